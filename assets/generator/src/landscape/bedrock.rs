@@ -1,0 +1,66 @@
+//! The rock that erosion works on: tilted beds of unequal hardness, broken into crags where the ground is steep.
+
+use super::{WIDTH_M, cell_m, slopes};
+use crate::grid::Grid;
+use crate::noise::{self, Fractal, smoothstep};
+use crate::random::Random;
+use glam::Vec2;
+
+/// The beds' rise per metre east and south. Level beds would look like contour lines.
+const DIP: Vec2 = Vec2::new(0.2, 0.12);
+
+pub struct Bedrock {
+    folds: Fractal,
+    outcrops: Fractal,
+    patches: Fractal,
+    seed: u32,
+}
+
+impl Bedrock {
+    pub fn new(random: &mut Random) -> Self {
+        Self {
+            folds: Fractal::new(5, 5, 0.45, random),
+            outcrops: Fractal::new(7, 2, 0.6, random),
+            patches: Fractal::new(12, 5, 0.85, random),
+            seed: random.bits() >> 9,
+        }
+    }
+
+    /// How readily each cell erodes, around 1. The variation also bends streams off the grid's eight directions.
+    pub fn softness(&self, height: &Grid) -> Grid {
+        let bare = bareness(height);
+        height.map(|index, _| (0.9 * self.patches.at(height.uv(index))).exp() * (0.25 + 0.75 * bare[index]))
+    }
+
+    /// Adds ribs and knolls, `cells` to the map's width, for the next round of erosion to organise.
+    pub fn roughen(&self, height: &mut Grid, cells: i32, amplitude_m: f32, random: &mut Random) {
+        let crags = Fractal::new(cells, 2, 0.5, random);
+        let warp = Fractal::new(cells, 2, 0.5, random);
+        let bare = bareness(height);
+        *height = height.map(|index, height_m| {
+            let uv = height.uv(index);
+            let warped = uv + 0.35 / cells as f32 * warp.vector(uv);
+            let knolls = 0.3 * smoothstep(0.0, 120.0, height_m) + 0.04;
+            height_m + amplitude_m * (1.5 * bare[index] * crags.ridged(warped) + knolls * warp.at(warped))
+        });
+    }
+
+    /// Steepens hard beds into cliff bands and lays soft ones back as ledges.
+    pub fn raise_cliffs(&self, height: &mut Grid, bed_m: f32, amplitude_m: f32) {
+        const BEDS: i32 = 64;
+        let slope = slopes(&height.blurred(2.0));
+        *height = height.map(|index, height_m| {
+            let uv = height.uv(index);
+            let depth_m = height_m - DIP.dot(uv * WIDTH_M) + 70.0 * self.folds.at(uv);
+            let bed = noise::gradient(Vec2::new(depth_m / bed_m / BEDS as f32, uv.x + uv.y), [BEDS, 3], self.seed);
+            let exposure = smoothstep(-0.35, 0.3, self.outcrops.at(uv)) * smoothstep(0.3, 0.8, slope[index]);
+            height_m + amplitude_m * exposure * (3.0 * bed).tanh()
+        });
+    }
+}
+
+/// 0 under the soil of low, gentle ground and 1 on high, steep rock.
+fn bareness(height: &Grid) -> Grid {
+    let slope = slopes(height).blurred(40.0 / cell_m(height));
+    slope.map(|index, slope| smoothstep(0.45, 1.25, slope + height[index] / 2500.0))
+}

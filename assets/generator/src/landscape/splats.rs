@@ -1,0 +1,76 @@
+//! Which material covers each sample, read from the eroded ground and what was left on it.
+
+use super::{cell_m, drainage, slopes};
+use crate::grid::Grid;
+use crate::noise::{Fractal, smoothstep};
+use crate::random::Random;
+
+pub const LAYERS: [&str; 6] = ["grass", "rock", "scree", "dirt", "sand", "snow"];
+const GRASS: usize = 0;
+const ROCK: usize = 1;
+const SCREE: usize = 2;
+const DIRT: usize = 3;
+const SAND: usize = 4;
+const SNOW: usize = 5;
+
+/// One weight for each of `LAYERS`, summing to 255.
+pub type Weights = [u8; 6];
+
+pub fn paint(height: &Grid, talus_m: &Grid, silt_m: &Grid, random: &mut Random) -> Vec<Weights> {
+    let slope = slopes(height);
+    let catchment = drainage::catchments(height, &drainage::lowest_first(height));
+    let (rib_m, spur_m) = (height.prominence(2.5), height.prominence(12.0));
+    let talus_m = talus_m.blurred(1.0);
+    let regions = Fractal::new(7, 3, 0.6, random);
+    let patches = Fractal::new(40, 4, 0.7, random);
+    let weights_at = |index: usize| {
+        let (uv, height_m, slope) = (height.uv(index), height[index], slope[index]);
+        let patch = patches.at(uv);
+        let climate_m = height_m + 130.0 * regions.at(uv) + 70.0 * patch;
+        let barren = smoothstep(450.0, 950.0, climate_m);
+        let stream = catchment[index].log10();
+
+        let mut weights = [0.0; 6];
+        weights[GRASS] = 1.0;
+        let mut cover = |layer: usize, opacity: f32| {
+            weights = weights.map(|weight| weight * (1.0 - opacity));
+            weights[layer] += opacity;
+        };
+        let stripped = smoothstep(0.5, 2.0, -silt_m[index] + 1.5 * patch) * smoothstep(0.45, 0.7, slope);
+        cover(DIRT, 0.7 * stripped.max(smoothstep(2.7, 3.3, stream)));
+        cover(SCREE, smoothstep(0.6, 0.9, barren - 0.01 * spur_m[index]));
+        cover(SCREE, smoothstep(3.1, 3.7, stream + barren) * smoothstep(0.02, 0.1, slope));
+        let steepness = slope + 0.38 * barren + 0.06 * rib_m[index] + 0.12 * patch;
+        cover(ROCK, smoothstep(0.98, 1.14, steepness));
+        // Turf takes back the heaps that lie low and are seldom fed.
+        let fresh = talus_m[index] * (0.1 + barren) * (0.3 + 0.4 * stream) * (1.0 + patch);
+        cover(SCREE, smoothstep(0.8, 1.8, fresh) * smoothstep(0.95, 0.75, slope));
+        cover(SAND, smoothstep(0.9, 0.4, height_m - 1.2 * patch.max(-0.2)));
+        // Summer snow lasts in hollows and on slopes that face north.
+        let northness = (height.gradient(index).y / cell_m(height)).clamp(-1.0, 1.0);
+        let chill_m = climate_m + 140.0 * northness - 14.0 * spur_m[index].clamp(-14.0, 10.0);
+        cover(SNOW, smoothstep(930.0, 980.0, chill_m) * smoothstep(1.2, 1.0, slope + 0.1 * rib_m[index]));
+        quantise(weights)
+    };
+    (0..height.values.len()).map(weights_at).collect()
+}
+
+/// Rounds the running total, so that the sum is exact. Fifteenths are fine enough, and halve the files.
+fn quantise(weights: [f32; 6]) -> Weights {
+    let (mut total, mut given) = (0.0, 0);
+    weights.map(|weight| {
+        total += weight;
+        let due = (total * 15.0).round() as u8 * 17;
+        due - std::mem::replace(&mut given, due)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn weights_sum_to_255() {
+        assert_eq!(quantise([1.0 / 6.0; 6]).map(u32::from).iter().sum::<u32>(), 255);
+    }
+}

@@ -1,0 +1,25 @@
+//! Writes Fellscape's sample landscape and built-in materials, the same bytes on every run.
+
+mod grid;
+mod landscape;
+mod materials;
+mod noise;
+mod random;
+
+use std::path::Path;
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+const SEED: u32 = 7;
+
+fn main() -> Result<()> {
+    let assets = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let sample = || landscape::write(&assets.join("sample"), SEED);
+    let materials = || materials::write(&assets.join("materials"), SEED);
+    match std::env::args().nth(1).as_deref() {
+        None => sample().and_then(|()| materials()),
+        Some("sample") => sample(),
+        Some("materials") => materials(),
+        Some(other) => Err(format!("unknown output '{other}': pass sample, materials, or nothing for both").into()),
+    }
+}
