@@ -1,5 +1,6 @@
 //! Writes Fellscape's sample landscape and built-in materials, the same bytes on every run.
 
+mod facets;
 mod grid;
 mod landscape;
 mod materials;

@@ -26,12 +26,12 @@ pub fn lowest_first(height: &Grid) -> Vec<usize> {
     keyed.into_iter().map(|(_, index)| index as usize).collect()
 }
 
-/// The cells that drain through each cell, itself included.
+/// The total of `sources` over the cells that drain through each cell, itself included.
 ///
 /// Flow is shared among all lower neighbours by a power of the slope (Holmgren 1994, "Multiple flow direction
 /// algorithms for runoff modelling"). Sending it all to the steepest draws streaks along the grid.
-pub fn catchments(height: &Grid, lowest_first: &[usize]) -> Grid {
-    let mut area = height.map(|_, _| 1.0);
+pub fn accumulate(height: &Grid, lowest_first: &[usize], sources: Grid) -> Grid {
+    let mut area = sources;
     for &index in lowest_first.iter().rev() {
         let share = |other: usize, distance: f32| ((height[index] - height[other]).max(0.0) / distance).powi(3);
         let total: f32 = neighbours(height, index).map(|(other, distance)| share(other, distance)).sum();
@@ -72,7 +72,7 @@ mod tests {
     #[test]
     fn a_funnel_drains_every_cell_to_its_centre() {
         let funnel = Grid::from_fn(17, Edge::Clamp, |uv| 100.0 * (uv - 0.5).length());
-        let area = catchments(&funnel, &lowest_first(&funnel));
+        let area = accumulate(&funnel, &lowest_first(&funnel), funnel.map(|_, _| 1.0));
         assert!((area.get(8, 8) - 17.0 * 17.0).abs() < 0.01);
     }
 

@@ -14,16 +14,16 @@ const DEPTH_M: f32 = 32.0;
 const FREEBOARD_M: f32 = 1.5;
 
 pub fn flood(height: &mut Grid, random: &mut Random) {
-    let bays = Fractal::new(12, 5, 0.48, random);
+    let bays = Fractal::new(10, 5, 0.52, random);
     *height = height.map(|index, height_m| {
         let uv = height.uv(index);
         let inside = |&[x, z, radius]: &[f32; 3]| radius - Vec2::new(x, z).distance(uv * WIDTH_M);
         // High ground pushes the shore back, so that spurs and fans become headlands.
         let offshore_m =
-            BASIN.iter().map(inside).fold(f32::MIN, f32::max) + 85.0 * bays.at(uv) + 50.0 - 4.0 * height_m.max(0.0);
+            BASIN.iter().map(inside).fold(f32::MIN, f32::max) + 120.0 * bays.at(uv) + 50.0 - 4.0 * height_m.max(0.0);
         let land_m = height_m.max(FREEBOARD_M);
         if offshore_m > 0.0 {
-            -(0.06 * offshore_m).min(3.0) - DEPTH_M * smoothstep(15.0, 260.0, offshore_m)
+            -3.0 * (0.03 * offshore_m).tanh() - DEPTH_M * smoothstep(15.0, 260.0, offshore_m)
         } else {
             (-0.06 * offshore_m).lerp(land_m, smoothstep(0.0, 260.0, -offshore_m)).min(land_m)
         }

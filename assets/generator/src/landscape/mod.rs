@@ -1,4 +1,4 @@
-//! The sample landscape: a drawn plan of ridges and valleys, eroded at four resolutions.
+//! The sample landscape: a drawn plan of ridges and valleys, eroded at five resolutions.
 //!
 //! Each resolution cuts landforms a few cells wide, so going from coarse to fine nests gullies inside valleys
 //! (Schott et al. 2024, "Terrain amplification using multi-scale erosion"). Eroding only the finest grid would take
@@ -15,7 +15,9 @@ mod sediment;
 mod splats;
 
 use crate::grid::{Edge, Grid};
+use crate::noise::Fractal;
 use crate::random::Random;
+use rivers::Carving;
 use std::path::Path;
 
 const WIDTH_M: f32 = 6144.0;
@@ -30,31 +32,43 @@ fn slopes(height: &Grid) -> Grid {
     height.map(|index, _| height.gradient(index).length() / cell_m(height))
 }
 
+/// Twice the resolution, bent by a few cells so that valleys which followed the coarse grid no longer do.
+fn refined(height: &Grid, random: &mut Random) -> Grid {
+    let fine = height.doubled();
+    let bend = Fractal::new(fine.size as i32 / 20, 2, 0.4, random);
+    fine.map(|index, _| fine.sample(fine.uv(index) + 1.3 / fine.cells() * bend.vector(fine.uv(index))))
+}
+
 pub fn write(folder: &Path, seed: u32) -> crate::Result<()> {
     let random = &mut Random::new(seed);
     let plan = plan::Plan::new(random);
     let bedrock = bedrock::Bedrock::new(random);
 
-    let mut height = Grid::from_fn(129, Edge::Clamp, |uv| plan.height_m(uv));
-    bedrock.roughen(&mut height, 8, 50.0, random);
-    rivers::carve(&mut height, &bedrock, rivers::Carving { steps: 60, strength: 0.022, keep_m: 260.0 });
+    let mut height = Grid::from_fn(65, Edge::Clamp, |uv| plan.height_m(uv));
+    bedrock.roughen(&mut height, 7, 70.0, random);
+    rivers::carve(&mut height, &bedrock, Carving { steps: 90, strength: 0.016, keep_m: 460.0, steepest: 1.15 });
 
-    height = height.doubled();
-    bedrock.roughen(&mut height, 22, 22.0, random);
-    rivers::carve(&mut height, &bedrock, rivers::Carving { steps: 30, strength: 0.022, keep_m: 130.0 });
+    height = refined(&height, random);
+    bedrock.roughen(&mut height, 14, 18.0, random);
+    rivers::carve(&mut height, &bedrock, Carving { steps: 60, strength: 0.018, keep_m: 300.0, steepest: 1.2 });
 
-    height = height.doubled();
-    bedrock.raise_cliffs(&mut height, 170.0, 30.0);
-    bedrock.roughen(&mut height, 50, 11.0, random);
-    rivers::carve(&mut height, &bedrock, rivers::Carving { steps: 14, strength: 0.022, keep_m: 70.0 });
-    sediment::wash(&mut height, 150_000, random);
+    height = refined(&height, random);
+    bedrock.roughen(&mut height, 28, 9.0, random);
+    rivers::carve(&mut height, &bedrock, Carving { steps: 30, strength: 0.018, keep_m: 170.0, steepest: 1.4 });
 
-    height = height.doubled();
-    bedrock.raise_cliffs(&mut height, 55.0, 8.0);
-    bedrock.roughen(&mut height, 120, 4.5, random);
-    rivers::carve(&mut height, &bedrock, rivers::Carving { steps: 6, strength: 0.025, keep_m: 40.0 });
-    let talus_m = sediment::shed_talus(&mut height, 2_500_000, random);
-    let silt_m = sediment::wash(&mut height, 250_000, random);
+    height = refined(&height, random);
+    bedrock.raise_cliffs(&mut height, 200.0, 22.0);
+    bedrock.roughen(&mut height, 50, 5.0, random);
+    rivers::carve(&mut height, &bedrock, Carving { steps: 16, strength: 0.024, keep_m: 70.0, steepest: 2.3 });
+    sediment::wash(&mut height, 120_000, random);
+
+    height = refined(&height, random);
+    bedrock.raise_cliffs(&mut height, 60.0, 6.0);
+    bedrock.roughen(&mut height, 110, 3.0, random);
+    rivers::carve(&mut height, &bedrock, Carving { steps: 10, strength: 0.03, keep_m: 40.0, steepest: 3.0 });
+    let silt_m = sediment::wash(&mut height, 120_000, random);
+    let talus_m = sediment::shed_talus(&mut height, 3_500_000, random);
+    bedrock.shatter(&mut height, &talus_m, random);
     lake::flood(&mut height, random);
 
     let splats = splats::paint(&height, &talus_m, &silt_m, random);

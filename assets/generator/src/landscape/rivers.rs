@@ -7,11 +7,15 @@ use super::bedrock::Bedrock;
 use super::{cell_m, drainage};
 use crate::grid::Grid;
 use crate::noise::smoothstep;
+use glam::Vec2;
+use std::f32::consts::SQRT_2;
 
 /// Below the 0.5 of lowland rivers, as in steep channels that debris flows scour.
 const AREA_EXPONENT: f32 = 0.45;
 /// Streams larger than this cut no faster, or they would saw slots into the glacial floors.
 const LARGEST_CATCHMENT_CELLS: f32 = 250.0;
+/// The share of an unstable slope's excess that falls in one step.
+const SLIDE_RATE: f32 = 0.25;
 /// Ground this low is the lake's plain, where streams end.
 const PLAIN_M: f32 = 8.0;
 
@@ -21,6 +25,8 @@ pub struct Carving {
     pub strength: f32,
     /// Uplift restores landforms broader than this, so that the coarser result survives.
     pub keep_m: f32,
+    /// Rise over run beyond which rock of average softness slides, leaving flat faces and sharp crests.
+    pub steepest: f32,
 }
 
 pub fn carve(height: &mut Grid, bedrock: &Bedrock, carving: Carving) {
@@ -30,23 +36,30 @@ pub fn carve(height: &mut Grid, bedrock: &Bedrock, carving: Carving) {
         if step % 4 == 0 {
             drainage::fill_pits(height, PLAIN_M);
         }
-        incise(height, &softness, carving.strength);
+        incise(height, &softness, &carving);
         let uplift = before.map(|index, was| was - height[index]).blurred(carving.keep_m / cell_m(height));
         *height = height.map(|index, now| now + uplift[index] * smoothstep(0.0, 150.0, before[index]));
     }
 }
 
-fn incise(height: &mut Grid, softness: &Grid, strength: f32) {
+fn incise(height: &mut Grid, softness: &Grid, carving: &Carving) {
     let order = drainage::lowest_first(height);
-    let area = drainage::catchments(height, &order);
+    let area = drainage::accumulate(height, &order, height.map(|_, _| 1.0));
+    let stable_drop_m = carving.steepest * cell_m(height);
     for index in order {
-        let here = height[index];
-        let steepest = drainage::neighbours(height, index)
-            .map(|(other, distance)| ((here - height[other]) / distance, distance))
-            .max_by(|a, b| a.0.total_cmp(&b.0));
-        if let Some((drop_per_cell, distance)) = steepest.filter(|&(drop, _)| drop > 0.0) {
-            let power = strength * softness[index] * area[index].min(LARGEST_CATCHMENT_CELLS).powf(AREA_EXPONENT);
-            height[index] -= drop_per_cell * power / (1.0 + power / distance);
-        }
+        let drop_m = drop_per_cell(height, index);
+        let power = carving.strength * softness[index] * area[index].min(LARGEST_CATCHMENT_CELLS).powf(AREA_EXPONENT);
+        let slide_m = SLIDE_RATE * (drop_m - stable_drop_m / softness[index].max(0.5).powf(0.3)).max(0.0);
+        height[index] -= (drop_m * power + slide_m) / (1.0 + power);
     }
+}
+
+/// The downhill gradient's length (Rouy and Tourin 1992). The straight stencil alone lines valleys up with the rows
+/// and columns, so it is mixed with the diagonal one.
+fn drop_per_cell(height: &Grid, index: usize) -> f32 {
+    let [x, y] = height.position(index).as_ivec2().to_array();
+    let along = |dx, dy| (height[index] - height.get(x - dx, y - dy).min(height.get(x + dx, y + dy))).max(0.0);
+    let straight = Vec2::new(along(1, 0), along(0, 1)).length();
+    let diagonal = Vec2::new(along(1, 1), along(1, -1)).length() / SQRT_2;
+    0.4 * straight + 0.6 * diagonal
 }

@@ -17,10 +17,10 @@ pub fn describe(height: &Grid, height_range_m: [f32; 2]) -> Value {
     let highest = (0..height.values.len()).max_by(|&a, &b| height[a].total_cmp(&height[b])).unwrap_or_default();
     let summit = height.uv(highest) * WIDTH_M;
     let mut shore = Vec2::new(3000.0, 4300.0);
-    while ground_m(shore) < 0.7 {
+    while ground_m(shore) < 0.3 {
         shore.y += 1.0;
     }
-    let (position, target) = (point(Vec2::new(2750.0, 5450.0), 330.0), point(Vec2::new(3080.0, 3000.0), 330.0));
+    let (position, target) = (point(Vec2::new(2750.0, 5450.0), 330.0), point(Vec2::new(3080.0, 3000.0), 260.0));
 
     json!({
         "version": 1,
@@ -37,9 +37,9 @@ pub fn describe(height: &Grid, height_range_m: [f32; 2]) -> Value {
         "viewpoints": [
             view("Valley", position, target),
             view("Lake shore", above(shore, 2.0), point(Vec2::new(3130.0, 2500.0), 330.0)),
-            view("High pasture", above(Vec2::new(4150.0, 4050.0), 12.0), point(Vec2::new(2600.0, 2600.0), 380.0)),
+            view("High pasture", above(Vec2::new(1850.0, 4450.0), 25.0), point(Vec2::new(3500.0, 2900.0), 400.0)),
             view("Cirque", above(Vec2::new(3900.0, 2750.0), 220.0), point(Vec2::new(4300.0, 1500.0), 750.0)),
-            view("Summit", above(summit, 25.0), point(Vec2::new(3000.0, 3800.0), 100.0)),
+            view("Summit", above(summit + Vec2::new(0.0, 30.0), 90.0), point(Vec2::new(3000.0, 3800.0), 100.0)),
         ],
     })
 }

@@ -38,9 +38,12 @@ impl Footprint {
 /// Thermal erosion (Musgrave, Kolb and Mace 1989): cliffs shed stones, which roll until the ground is gentler than
 /// their angle of repose. Returns the depth of the heaps.
 pub fn shed_talus(height: &mut Grid, stones: u32, random: &mut Random) -> Grid {
-    const ROUNDS: u32 = 10;
-    const STONE_M: f32 = 0.6;
-    let cliffs = slopes(height).map(|_, slope| smoothstep(0.85, 1.4, slope));
+    const ROUNDS: u32 = 14;
+    const STONE_M: f32 = 1.3;
+    // Gullies funnel the stones, so that they pile up as separate cones.
+    let gully_m = height.prominence(4.0);
+    let cliffs = slopes(height).blurred(3.0);
+    let cliffs = cliffs.map(|index, slope| smoothstep(0.9, 1.35, slope) * smoothstep(2.0, -8.0, gully_m[index]));
     let sources: Vec<usize> = (0..cliffs.values.len()).filter(|&index| random.chance(cliffs[index])).collect();
     let mut talus = height.map(|_, _| 0.0);
     for _ in 0..ROUNDS {
@@ -52,23 +55,23 @@ pub fn shed_talus(height: &mut Grid, stones: u32, random: &mut Random) -> Grid {
             }
         }
         // Creep evens out the lumps that single stones leave.
-        let even = height.blurred(1.2);
+        let even = height.blurred(1.0);
         let cover = talus.blurred(1.0);
-        *height = height.map(|index, now| now.lerp(even[index], smoothstep(0.5, 4.0, cover[index])));
+        *height = height.map(|index, now| now.lerp(even[index], smoothstep(1.0, 5.0, cover[index])));
     }
     talus
 }
 
 /// Where a stone comes to rest, unless it leaves the map.
 fn roll(height: &Grid, mut position: Vec2, random: &mut Random) -> Option<Footprint> {
-    // 29 to 35 degrees: the spread makes a heap's foot concave.
-    let repose = random.range(0.55, 0.7) * cell_m(height);
+    // 27 to 33 degrees: the spread makes a heap's foot concave.
+    let repose = random.range(0.5, 0.66) * cell_m(height);
     let mut heading = Vec2::ZERO;
     let mut momentum = 0.0;
     for _ in 0..300 {
         let here = Footprint::at(height, position)?;
         let gradient = here.gradient(height);
-        momentum = f32::min(0.6 * momentum + gradient.length() - repose, repose);
+        momentum = f32::min(0.5 * momentum + gradient.length() - repose, repose);
         if momentum < 0.0 {
             return Some(here);
         }

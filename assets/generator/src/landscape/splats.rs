@@ -18,7 +18,10 @@ pub type Weights = [u8; 6];
 
 pub fn paint(height: &Grid, talus_m: &Grid, silt_m: &Grid, random: &mut Random) -> Vec<Weights> {
     let slope = slopes(height);
-    let catchment = drainage::catchments(height, &drainage::lowest_first(height));
+    let order = drainage::lowest_first(height);
+    let catchment = drainage::accumulate(height, &order, height.map(|_, _| 1.0));
+    let rockfall = slope.map(|index, slope| smoothstep(1.0, 1.5, slope) * smoothstep(0.0, 700.0, height[index]));
+    let rockfall = drainage::accumulate(height, &order, rockfall);
     let (rib_m, spur_m) = (height.prominence(2.5), height.prominence(12.0));
     let talus_m = talus_m.blurred(1.0);
     let regions = Fractal::new(7, 3, 0.6, random);
@@ -37,19 +40,23 @@ pub fn paint(height: &Grid, talus_m: &Grid, silt_m: &Grid, random: &mut Random) 
             weights[layer] += opacity;
         };
         let stripped = smoothstep(0.5, 2.0, -silt_m[index] + 1.5 * patch) * smoothstep(0.45, 0.7, slope);
-        cover(DIRT, 0.7 * stripped.max(smoothstep(2.7, 3.3, stream)));
+        cover(DIRT, 0.7 * stripped.max(smoothstep(3.1, 3.9, stream + patch) * smoothstep(0.01, 0.08, slope)));
         cover(SCREE, smoothstep(0.6, 0.9, barren - 0.01 * spur_m[index]));
-        cover(SCREE, smoothstep(3.1, 3.7, stream + barren) * smoothstep(0.02, 0.1, slope));
+        cover(SCREE, smoothstep(3.6, 4.2, stream + 1.5 * barren + patch) * smoothstep(0.06, 0.2, slope));
         let steepness = slope + 0.38 * barren + 0.06 * rib_m[index] + 0.12 * patch;
         cover(ROCK, smoothstep(0.98, 1.14, steepness));
-        // Turf takes back the heaps that lie low and are seldom fed.
-        let fresh = talus_m[index] * (0.1 + barren) * (0.3 + 0.4 * stream) * (1.0 + patch);
-        cover(SCREE, smoothstep(0.8, 1.8, fresh) * smoothstep(0.95, 0.75, slope));
+        // Turf takes back the heaps, but for the tongues that the cliffs above still feed.
+        let fed = (1.0 + rockfall[index]).log10() + 1.3 * barren + 0.5 * patch;
+        let heaped = smoothstep(0.2, 3.0, talus_m[index]);
+        cover(
+            SCREE,
+            smoothstep(0.75, 1.05, fed * heaped * smoothstep(0.15, 0.55, slope)) * smoothstep(0.95, 0.75, slope),
+        );
         cover(SAND, smoothstep(0.9, 0.4, height_m - 1.2 * patch.max(-0.2)));
         // Summer snow lasts in hollows and on slopes that face north.
         let northness = (height.gradient(index).y / cell_m(height)).clamp(-1.0, 1.0);
-        let chill_m = climate_m + 140.0 * northness - 14.0 * spur_m[index].clamp(-14.0, 10.0);
-        cover(SNOW, smoothstep(930.0, 980.0, chill_m) * smoothstep(1.2, 1.0, slope + 0.1 * rib_m[index]));
+        let chill_m = climate_m + 90.0 * northness - 14.0 * spur_m[index].clamp(-14.0, 10.0);
+        cover(SNOW, smoothstep(880.0, 930.0, chill_m) * smoothstep(1.2, 1.0, slope + 0.1 * rib_m[index]));
         quantise(weights)
     };
     (0..height.values.len()).map(weights_at).collect()

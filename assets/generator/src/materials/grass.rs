@@ -10,10 +10,10 @@ use std::f32::consts::TAU;
 pub const GRASS: Material =
     Material { name: "grass", model, mean_albedo: [0.085, 0.125, 0.035], normal_strength: 0.22, budget_bytes: 240_000 };
 
-const LUSH: Vec3 = Vec3::new(0.06, 0.125, 0.03);
-const PARCHED: Vec3 = Vec3::new(0.125, 0.15, 0.038);
+const LUSH: Vec3 = Vec3::new(0.072, 0.125, 0.026);
+const PARCHED: Vec3 = Vec3::new(0.115, 0.145, 0.032);
 const STRAW: Vec3 = Vec3::new(0.26, 0.215, 0.1);
-const CLOVER: Vec3 = Vec3::new(0.06, 0.13, 0.045);
+const CLOVER: Vec3 = Vec3::new(0.072, 0.135, 0.034);
 
 pub struct Blade {
     pub root_uv: Vec2,
@@ -44,7 +44,7 @@ impl Blade {
 }
 
 fn model(random: &mut Random) -> Canvas {
-    let dryness = Fractal::new(4, 4, 0.8, random);
+    let dryness = Fractal::new(6, 4, 0.9, random);
     let vigour = Fractal::new(6, 3, 0.8, random);
     let wind = Fractal::new(4, 2, 0.6, random);
     let clover = Fractal::new(6, 3, 0.7, random);
@@ -52,16 +52,16 @@ fn model(random: &mut Random) -> Canvas {
         Canvas::new(2.0, |_| Texel { height_m: 0.0, albedo: Vec3::new(0.06, 0.058, 0.026), roughness: 0.95 });
 
     // Short sward first, then the tufts that stand above it.
-    for (tufts, blades, length_m) in [(9_000, 6, 0.04), (1_300, 26, 0.075), (110, 70, 0.12)] {
+    for (tufts, blades, length_m) in [(9_000, 6, 0.04), (900, 36, 0.06), (150, 110, 0.095)] {
         for _ in 0..tufts {
             let centre_uv = random.point();
             let dry = smoothstep(-0.7, 0.7, dryness.at(centre_uv) + random.range(-0.3, 0.3));
             let green = LUSH.lerp(PARCHED, dry) * random.range(0.85, 1.15);
             let length_m = length_m * (1.0 + 0.5 * vigour.at(centre_uv)) * random.range(0.75, 1.25);
-            let lean = 0.9 * wind.vector(centre_uv);
+            let lean = 0.6 * wind.vector(centre_uv);
             for _ in 0..blades {
                 let outward = random.direction();
-                let is_dead = random.chance(0.02 + 0.26 * dry.powi(3));
+                let is_dead = random.chance(0.02 + 0.2 * dry.powi(3));
                 Blade {
                     root_uv: centre_uv + outward * random.range(0.0, 0.35 * length_m) / canvas.width_m,
                     root_m: 0.0,
@@ -81,7 +81,7 @@ fn model(random: &mut Random) -> Canvas {
         }
     }
     canvas.darken_cavities(0.012, 0.04);
-    canvas.darken_cavities(0.05, 0.08);
+    canvas.darken_cavities(0.04, 0.05);
     canvas
 }
 

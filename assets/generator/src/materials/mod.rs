@@ -2,7 +2,6 @@
 
 mod canvas;
 mod dirt;
-mod facets;
 mod grass;
 mod rock;
 mod sand;

@@ -2,7 +2,7 @@
 
 use super::Material;
 use super::canvas::{Canvas, Texel};
-use super::facets::Facets;
+use crate::facets::Facets;
 use crate::noise::{Fractal, smoothstep};
 use crate::random::Random;
 use glam::{Vec2, Vec3};
@@ -11,54 +11,57 @@ pub const ROCK: Material =
     Material { name: "rock", model, mean_albedo: [0.2, 0.185, 0.17], normal_strength: 1.0, budget_bytes: 225_000 };
 
 const GREY: Vec3 = Vec3::new(0.2, 0.195, 0.19);
-const OCHRE: Vec3 = Vec3::new(0.27, 0.215, 0.155);
+const OCHRE: Vec3 = Vec3::new(0.245, 0.205, 0.16);
 const PALE_LICHEN: Vec3 = Vec3::new(0.33, 0.34, 0.27);
 const DARK_LICHEN: Vec3 = Vec3::new(0.08, 0.08, 0.07);
 
 /// Cells across and down, and relief in metres. Tall buttresses alternate with flat beds.
 const JOINTS: [([i32; 2], f32); 5] =
-    [([5, 3], 0.3), ([5, 11], 0.15), ([17, 12], 0.07), ([19, 44], 0.032), ([66, 80], 0.011)];
+    [([5, 3], 0.42), ([7, 11], 0.2), ([21, 15], 0.1), ([27, 48], 0.045), ([80, 90], 0.017)];
 
 fn model(random: &mut Random) -> Canvas {
     let joints = JOINTS.map(|(cells, relief_m)| (Facets::new(cells, random), relief_m));
+    let openings = JOINTS.map(|(cells, _)| Fractal::new(cells[0] + cells[1], 2, 0.5, random));
     let folds = Fractal::new(2, 2, 0.5, random);
     let chipping = Fractal::new(14, 5, 0.6, random);
-    let beds = Fractal::stretched([1, 14], 4, 0.7, random);
+    let beds = Fractal::stretched([2, 13], 4, 0.65, random);
     let shatter = Fractal::new(5, 3, 0.6, random);
     let grain = Fractal::new(50, 4, 0.85, random);
-    let iron = Fractal::new(4, 6, 0.75, random);
+    let iron = Fractal::new(6, 6, 0.85, random);
     let seepage = Fractal::stretched([22, 3], 4, 0.7, random);
     let colonies = Fractal::new(6, 3, 0.7, random);
     let lichen = Fractal::new(44, 4, 0.7, random);
 
     let mut canvas = Canvas::new(8.0, |uv| {
-        let mut p = uv + Vec2::new(0.02, 0.04) * folds.vector(uv) + 0.003 * chipping.vector(uv);
+        let mut p = uv + Vec2::new(0.02, 0.04) * folds.vector(uv) + 0.0045 * chipping.vector(uv);
         let broken = smoothstep(-0.5, 0.4, shatter.at(uv));
         let (mut height_m, mut tone, mut bedding_uv) = (0.0, 0.0, p);
         for (level, (facets, relief_m)) in joints.iter().enumerate() {
             let facet = facets.at(p);
             let presence = if level < 3 { 1.0 } else { 0.3 + 0.9 * broken };
-            height_m += presence * relief_m * (facet.height + 0.22 * facet.tone);
-            tone += 0.085 * presence * facet.tone;
+            // A joint opens for a stretch and closes again; one that ran all round its block would look like paving.
+            let opening = smoothstep(-0.05, 0.6, openings[level].at(uv));
+            height_m += presence * relief_m * (facet.height + 0.3 * opening * facet.tone);
+            tone += 0.07 * presence * facet.tone;
             // Each block has slipped a little, so finer joints and beds stop at its edge.
-            p.y += 0.03 * relief_m * facet.tone;
+            p.y += 0.008 * opening * relief_m * facet.tone;
             if level == 1 {
                 bedding_uv = p;
             }
         }
         let (bed, grain) = (beds.at(bedding_uv), grain.at(uv));
-        let parting = smoothstep(0.05, 0.0, bed.abs()) * broken;
-        height_m += 0.018 * (7.0 * bed).tanh() - 0.012 * parting + 0.004 * grain;
+        let parting = smoothstep(0.05, 0.0, bed.abs()) * (1.0 - broken);
+        height_m += 0.022 * (1.0 - 0.8 * broken) * (7.0 * bed).tanh() - 0.012 * parting + 0.004 * grain;
 
         let mut albedo = GREY.lerp(OCHRE, smoothstep(-0.1, 0.9, iron.at(uv) + 1.5 * tone));
-        albedo *= (tone + 0.2 * bed + 0.26 * grain - 0.3 * parting).exp();
-        albedo *= 1.0 - 0.35 * smoothstep(0.0, 0.7, seepage.at(uv));
+        albedo *= (tone + 0.13 * bed + 0.26 * grain - 0.3 * parting).exp();
+        albedo *= 1.0 - 0.25 * smoothstep(0.0, 0.7, seepage.at(uv));
         let (colony, spots) = (colonies.at(uv), lichen.at(uv));
         albedo = albedo.lerp(PALE_LICHEN, 0.65 * smoothstep(0.55, 0.68, spots + 0.55 * colony));
         albedo = albedo.lerp(DARK_LICHEN, 0.5 * smoothstep(0.5, 0.75, -spots - 0.45 * colony));
         Texel { height_m, albedo, roughness: 0.82 + 0.1 * colony }
     });
-    canvas.darken_cavities(0.025, 0.03);
-    canvas.darken_cavities(0.14, 0.2);
+    canvas.darken_cavities(0.025, 0.04);
+    canvas.darken_cavities(0.14, 0.3);
     canvas
 }

@@ -11,8 +11,8 @@ use std::f32::consts::TAU;
 pub const SAND: Material =
     Material { name: "sand", model, mean_albedo: [0.42, 0.36, 0.26], normal_strength: 1.0, budget_bytes: 90_000 };
 
-/// Waves across and down one repeat. Whole numbers tile, and these are all about 9 cm long.
-const WAVES: [[f32; 2]; 4] = [[4.0, 27.0], [-2.0, 30.0], [8.0, 24.0], [2.0, 33.0]];
+/// Waves across and down one repeat. Whole numbers tile, and these are all about 7 cm long.
+const WAVES: [[f32; 2]; 4] = [[6.0, 33.0], [-2.0, 36.0], [11.0, 30.0], [3.0, 40.0]];
 
 fn model(random: &mut Random) -> Canvas {
     let trains = WAVES.map(|waves| (Vec2::from(waves), Fractal::new(5, 2, 0.5, random)));
@@ -25,12 +25,12 @@ fn model(random: &mut Random) -> Canvas {
         let wave =
             |(waves, strength): &(Vec2, Fractal)| Vec2::from_angle(TAU * waves.dot(uv)).rotate(strength.vector(uv));
         let phasor: Vec2 = trains.iter().map(wave).sum();
-        let phase = phasor.to_angle() + 3.5 * sway.at(uv);
-        let strength = smoothstep(0.0, 0.5, phasor.length()) * (0.25 + 0.75 * smoothstep(-0.5, 0.3, calm.at(uv)));
+        let phase = phasor.to_angle() + 2.4 * sway.at(uv);
+        let strength = smoothstep(0.0, 0.5, phasor.length()) * (0.45 + 0.55 * smoothstep(-0.5, 0.3, calm.at(uv)));
         let ripple = strength * (phase + 0.5 * phase.cos()).cos();
         let (drift, grain) = (drifts.at(uv), grains.at(uv));
         Texel {
-            height_m: 0.0035 * ripple + 0.007 * drift + 0.0005 * grain,
+            height_m: 0.003 * ripple + 0.007 * drift + 0.0005 * grain,
             albedo: Vec3::new(0.42, 0.36, 0.26) * (0.045 * ripple + 0.13 * drift + 0.2 * grain).exp(),
             roughness: 0.88 + 0.08 * drift,
         }

@@ -20,7 +20,7 @@ fn model(random: &mut Random) -> Canvas {
     });
     // Chips come last as well as first, so that some lodge on the blocks.
     for (count, smallest_m, largest_m) in
-        [(22_000, 0.01, 0.03), (5_000, 0.028, 0.08), (620, 0.065, 0.21), (2_500, 0.014, 0.05)]
+        [(22_000, 0.01, 0.03), (5_000, 0.028, 0.08), (850, 0.065, 0.21), (2_500, 0.014, 0.05)]
     {
         let bed_m = canvas.height_m.blurred(5.0);
         for _ in 0..count {

@@ -18,7 +18,7 @@ fn model(random: &mut Random) -> Canvas {
     let grains = Fractal::new(110, 3, 0.8, random);
     let mut canvas = Canvas::new(4.0, |uv| {
         let p = uv + 0.04 * gusts.vector(uv);
-        let scoured = smoothstep(-0.5, 0.4, scouring.at(uv));
+        let scoured = 0.3 + 0.7 * smoothstep(-0.5, 0.4, scouring.at(uv));
         // A sharp scarp where a layer breaks off, and a long tail where it thins out.
         let layer = |crust: &Fractal| {
             let level = crust.at(p);
@@ -27,7 +27,7 @@ fn model(random: &mut Random) -> Canvas {
         let crust = scoured * crusts.iter().map(layer).sum::<f32>();
         let grain = grains.at(uv);
         Texel {
-            height_m: 0.04 * drifts.at(p) + 0.007 * crust + 0.004 * scoured * flutes.ridged(p) + 0.0009 * grain,
+            height_m: 0.055 * drifts.at(p) + 0.007 * crust + 0.004 * scoured * flutes.ridged(p) + 0.0013 * grain,
             albedo: Vec3::ONE + Vec3::new(0.016, 0.013, 0.008) * crust + 0.03 * grain,
             roughness: 0.7 - 0.2 * scoured,
         }
