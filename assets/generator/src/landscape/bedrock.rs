@@ -30,7 +30,7 @@ impl Bedrock {
     /// How readily each cell erodes, around 1. The variation also bends streams off the grid's eight directions.
     pub fn softness(&self, height: &Grid) -> Grid {
         let bare = bareness(height);
-        height.map(|index, _| (0.9 * self.patches.at(height.uv(index))).exp() * (0.4 + 0.6 * bare[index]))
+        height.map(|index, _| (0.9 * self.patches.at(height.uv(index))).exp() * (0.5 + 0.5 * bare[index]))
     }
 
     /// Adds ribs and knolls, `cells` to the map's width, for the next round of erosion to organise.
@@ -41,15 +41,15 @@ impl Bedrock {
         *height = height.map(|index, height_m| {
             let uv = height.uv(index);
             let warped = uv + 0.35 / cells as f32 * warp.vector(uv);
-            let knolls = 0.3 * smoothstep(0.0, 120.0, height_m) + 0.04;
+            let knolls = 0.45 * smoothstep(0.0, 100.0, height_m) + 0.08;
             height_m + amplitude_m * (1.5 * bare[index] * crags.ridged(warped) + knolls * warp.at(warped))
         });
     }
 
     /// Breaks bare rock into the angular blocks that frost leaves and running water would round off.
-    pub fn shatter(&self, height: &mut Grid, talus_m: &Grid, random: &mut Random) {
+    pub fn shatter(height: &mut Grid, talus_m: &Grid, random: &mut Random) {
         let joints =
-            [(60, 10.0), (130, 7.5), (290, 4.2)].map(|(cells, relief_m)| (Facets::new([cells; 2], random), relief_m));
+            [(60, 10.0), (130, 8.0), (290, 5.0)].map(|(cells, relief_m)| (Facets::new([cells; 2], random), relief_m));
         let (slope, cover_m) = (slopes(height).blurred(1.5), talus_m.blurred(2.0));
         *height = height.map(|index, height_m| {
             // Turned, so that the joints do not follow the grid.
@@ -57,7 +57,7 @@ impl Bedrock {
             let blocks_m: f32 = joints.iter().map(|(facets, relief_m)| relief_m * facets.at(uv).height).sum();
             let bare = smoothstep(0.6, 1.15, slope[index] + height_m / 4000.0);
             height_m
-                + (0.07 * smoothstep(0.0, 0.3, slope[index]) + bare) * smoothstep(3.0, 0.3, cover_m[index]) * blocks_m
+                + (0.11 * smoothstep(0.0, 0.3, slope[index]) + bare) * smoothstep(3.0, 0.3, cover_m[index]) * blocks_m
         });
     }
 
@@ -69,7 +69,7 @@ impl Bedrock {
             let uv = height.uv(index);
             let depth_m = height_m - DIP.dot(uv * WIDTH_M) + 70.0 * self.folds.at(uv);
             let bed = noise::gradient(Vec2::new(depth_m / bed_m / BEDS as f32, uv.x + uv.y), [BEDS, 3], self.seed);
-            let exposure = smoothstep(-0.35, 0.3, self.outcrops.at(uv)) * smoothstep(0.3, 0.8, slope[index]);
+            let exposure = smoothstep(-0.35, 0.3, self.outcrops.at(uv)) * smoothstep(0.45, 0.9, slope[index]);
             height_m + amplitude_m * exposure * (3.0 * bed).tanh()
         });
     }

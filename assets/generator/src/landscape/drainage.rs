@@ -31,17 +31,17 @@ pub fn lowest_first(height: &Grid) -> Vec<usize> {
 /// Flow is shared among all lower neighbours by a power of the slope (Holmgren 1994, "Multiple flow direction
 /// algorithms for runoff modelling"). Sending it all to the steepest draws streaks along the grid.
 pub fn accumulate(height: &Grid, lowest_first: &[usize], sources: Grid) -> Grid {
-    let mut area = sources;
+    let mut carried = sources;
     for &index in lowest_first.iter().rev() {
         let share = |other: usize, distance: f32| ((height[index] - height[other]).max(0.0) / distance).powi(3);
         let total: f32 = neighbours(height, index).map(|(other, distance)| share(other, distance)).sum();
         if total > 0.0 {
-            let flow = area[index];
+            let flow = carried[index];
             neighbours(height, index)
-                .for_each(|(other, distance)| area[other] += share(other, distance) / total * flow);
+                .for_each(|(other, distance)| carried[other] += share(other, distance) / total * flow);
         }
     }
-    area
+    carried
 }
 
 /// Raises every hollow until it spills to the map's edge or to ground below `outlet_m`.

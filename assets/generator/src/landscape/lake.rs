@@ -7,8 +7,13 @@ use crate::random::Random;
 use glam::{FloatExt, Vec2};
 
 /// Overlapping discs along the trough: x, z and radius in metres.
-const BASIN: [[f32; 3]; 4] =
-    [[3120.0, 3620.0, 330.0], [3050.0, 3950.0, 450.0], [2950.0, 4300.0, 420.0], [2760.0, 4620.0, 250.0]];
+const BASIN: [[f32; 3]; 5] = [
+    [3150.0, 3560.0, 260.0],
+    [3050.0, 3950.0, 430.0],
+    [2900.0, 4280.0, 330.0],
+    [2700.0, 4640.0, 210.0],
+    [3330.0, 4560.0, 170.0],
+];
 const DEPTH_M: f32 = 32.0;
 /// Dry land keeps this far above the water, so that it does not flicker through at a distance.
 const FREEBOARD_M: f32 = 1.5;
@@ -20,7 +25,7 @@ pub fn flood(height: &mut Grid, random: &mut Random) {
         let inside = |&[x, z, radius]: &[f32; 3]| radius - Vec2::new(x, z).distance(uv * WIDTH_M);
         // High ground pushes the shore back, so that spurs and fans become headlands.
         let offshore_m =
-            BASIN.iter().map(inside).fold(f32::MIN, f32::max) + 120.0 * bays.at(uv) + 50.0 - 4.0 * height_m.max(0.0);
+            BASIN.iter().map(inside).fold(f32::MIN, f32::max) + 140.0 * bays.at(uv) + 50.0 - 4.0 * height_m.max(0.0);
         let land_m = height_m.max(FREEBOARD_M);
         if offshore_m > 0.0 {
             -3.0 * (0.03 * offshore_m).tanh() - DEPTH_M * smoothstep(15.0, 260.0, offshore_m)

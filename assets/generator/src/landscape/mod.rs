@@ -7,6 +7,7 @@
 mod bedrock;
 mod drainage;
 mod export;
+mod glaciers;
 mod lake;
 mod plan;
 mod rivers;
@@ -17,6 +18,7 @@ mod splats;
 use crate::grid::{Edge, Grid};
 use crate::noise::Fractal;
 use crate::random::Random;
+use bedrock::Bedrock;
 use rivers::Carving;
 use std::path::Path;
 
@@ -42,7 +44,7 @@ fn refined(height: &Grid, random: &mut Random) -> Grid {
 pub fn write(folder: &Path, seed: u32) -> crate::Result<()> {
     let random = &mut Random::new(seed);
     let plan = plan::Plan::new(random);
-    let bedrock = bedrock::Bedrock::new(random);
+    let bedrock = Bedrock::new(random);
 
     let mut height = Grid::from_fn(65, Edge::Clamp, |uv| plan.height_m(uv));
     bedrock.roughen(&mut height, 7, 70.0, random);
@@ -55,6 +57,7 @@ pub fn write(folder: &Path, seed: u32) -> crate::Result<()> {
     height = refined(&height, random);
     bedrock.roughen(&mut height, 28, 9.0, random);
     rivers::carve(&mut height, &bedrock, Carving { steps: 30, strength: 0.018, keep_m: 170.0, steepest: 1.4 });
+    glaciers::scour(&mut height);
 
     height = refined(&height, random);
     bedrock.raise_cliffs(&mut height, 200.0, 22.0);
@@ -63,13 +66,14 @@ pub fn write(folder: &Path, seed: u32) -> crate::Result<()> {
     sediment::wash(&mut height, 120_000, random);
 
     height = refined(&height, random);
-    bedrock.raise_cliffs(&mut height, 60.0, 6.0);
     bedrock.roughen(&mut height, 110, 3.0, random);
     rivers::carve(&mut height, &bedrock, Carving { steps: 10, strength: 0.03, keep_m: 40.0, steepest: 3.0 });
     let silt_m = sediment::wash(&mut height, 120_000, random);
+    bedrock.raise_cliffs(&mut height, 80.0, 10.0);
     let talus_m = sediment::shed_talus(&mut height, 3_500_000, random);
-    bedrock.shatter(&mut height, &talus_m, random);
+    Bedrock::shatter(&mut height, &talus_m, random);
     lake::flood(&mut height, random);
+    glaciers::leave_moraines(&mut height, random);
 
     let splats = splats::paint(&height, &talus_m, &silt_m, random);
     export::write(folder, &height, &splats)

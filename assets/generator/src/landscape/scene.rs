@@ -16,11 +16,11 @@ pub fn describe(height: &Grid, height_range_m: [f32; 2]) -> Value {
 
     let highest = (0..height.values.len()).max_by(|&a, &b| height[a].total_cmp(&height[b])).unwrap_or_default();
     let summit = height.uv(highest) * WIDTH_M;
-    let mut shore = Vec2::new(3000.0, 4300.0);
+    let mut shore = Vec2::new(2780.0, 4500.0);
     while ground_m(shore) < 0.3 {
         shore.y += 1.0;
     }
-    let (position, target) = (point(Vec2::new(2750.0, 5450.0), 330.0), point(Vec2::new(3080.0, 3000.0), 260.0));
+    let (position, target) = (point(Vec2::new(2620.0, 5500.0), 340.0), point(Vec2::new(3250.0, 3000.0), 250.0));
 
     json!({
         "version": 1,
@@ -32,12 +32,12 @@ pub fn describe(height: &Grid, height_range_m: [f32; 2]) -> Value {
         "splats": ["splat0.png", "splat1.png"],
         "layers": LAYERS.map(|material| json!({ "material": material })),
         "water": { "level": LAKE_LEVEL_M as i32 },
-        "sun": { "azimuth": 252, "elevation": 30, "shadows": true },
+        "sun": { "azimuth": 250, "elevation": 32, "shadows": true },
         "camera": { "position": position, "target": target, "fov": 50 },
         "viewpoints": [
             view("Valley", position, target),
             view("Lake shore", above(shore, 2.0), point(Vec2::new(3130.0, 2500.0), 330.0)),
-            view("High pasture", above(Vec2::new(1850.0, 4450.0), 25.0), point(Vec2::new(3500.0, 2900.0), 400.0)),
+            view("High pasture", above(Vec2::new(1750.0, 4500.0), 70.0), point(Vec2::new(3500.0, 2900.0), 400.0)),
             view("Cirque", above(Vec2::new(3900.0, 2750.0), 220.0), point(Vec2::new(4300.0, 1500.0), 750.0)),
             view("Summit", above(summit + Vec2::new(0.0, 30.0), 90.0), point(Vec2::new(3000.0, 3800.0), 100.0)),
         ],

@@ -29,7 +29,8 @@ pub fn paint(height: &Grid, talus_m: &Grid, silt_m: &Grid, random: &mut Random) 
     let weights_at = |index: usize| {
         let (uv, height_m, slope) = (height.uv(index), height[index], slope[index]);
         let patch = patches.at(uv);
-        let climate_m = height_m + 130.0 * regions.at(uv) + 70.0 * patch;
+        let northness = (height.gradient(index).y / cell_m(height)).clamp(-1.0, 1.0);
+        let climate_m = height_m + 130.0 * regions.at(uv) + 70.0 * patch + 70.0 * northness.max(0.0);
         let barren = smoothstep(450.0, 950.0, climate_m);
         let stream = catchment[index].log10();
 
@@ -43,8 +44,8 @@ pub fn paint(height: &Grid, talus_m: &Grid, silt_m: &Grid, random: &mut Random) 
         cover(DIRT, 0.7 * stripped.max(smoothstep(3.1, 3.9, stream + patch) * smoothstep(0.01, 0.08, slope)));
         cover(SCREE, smoothstep(0.6, 0.9, barren - 0.01 * spur_m[index]));
         cover(SCREE, smoothstep(3.6, 4.2, stream + 1.5 * barren + patch) * smoothstep(0.06, 0.2, slope));
-        let steepness = slope + 0.38 * barren + 0.06 * rib_m[index] + 0.12 * patch;
-        cover(ROCK, smoothstep(0.98, 1.14, steepness));
+        let steepness = slope + 0.48 * barren + 0.06 * rib_m[index] + 0.12 * patch;
+        cover(ROCK, smoothstep(1.08, 1.24, steepness));
         // Turf takes back the heaps, but for the tongues that the cliffs above still feed.
         let fed = (1.0 + rockfall[index]).log10() + 1.3 * barren + 0.5 * patch;
         let heaped = smoothstep(0.2, 3.0, talus_m[index]);
@@ -52,17 +53,20 @@ pub fn paint(height: &Grid, talus_m: &Grid, silt_m: &Grid, random: &mut Random) 
             SCREE,
             smoothstep(0.75, 1.05, fed * heaped * smoothstep(0.15, 0.55, slope)) * smoothstep(0.95, 0.75, slope),
         );
-        cover(SAND, smoothstep(0.9, 0.4, height_m - 1.2 * patch.max(-0.2)));
+        cover(SAND, smoothstep(0.3, -0.1, height_m - 1.6 * patch.clamp(-0.1, 0.4)));
         // Summer snow lasts in hollows and on slopes that face north.
-        let northness = (height.gradient(index).y / cell_m(height)).clamp(-1.0, 1.0);
-        let chill_m = climate_m + 90.0 * northness - 14.0 * spur_m[index].clamp(-14.0, 10.0);
-        cover(SNOW, smoothstep(880.0, 930.0, chill_m) * smoothstep(1.2, 1.0, slope + 0.1 * rib_m[index]));
+        let chill_m = climate_m + 30.0 * northness - 14.0 * spur_m[index].clamp(-14.0, 10.0);
+        cover(
+            SNOW,
+            smoothstep(910.0, 960.0, chill_m)
+                * smoothstep(1.2, 1.0, slope + 0.1 * rib_m[index] - 0.45 * smoothstep(950.0, 1400.0, height_m)),
+        );
         quantise(weights)
     };
     (0..height.values.len()).map(weights_at).collect()
 }
 
-/// Rounds the running total, so that the sum is exact. Fifteenths are fine enough, and halve the files.
+/// Rounds the running total, so that the sum is exact. Fifteenths are fine enough, and compress better.
 fn quantise(weights: [f32; 6]) -> Weights {
     let (mut total, mut given) = (0.0, 0);
     weights.map(|weight| {

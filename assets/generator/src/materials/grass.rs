@@ -45,7 +45,7 @@ impl Blade {
 
 fn model(random: &mut Random) -> Canvas {
     let dryness = Fractal::new(6, 4, 0.9, random);
-    let vigour = Fractal::new(6, 3, 0.8, random);
+    let vigour = Fractal::new(7, 3, 0.9, random);
     let wind = Fractal::new(4, 2, 0.6, random);
     let clover = Fractal::new(6, 3, 0.7, random);
     let mut canvas =
@@ -56,16 +56,17 @@ fn model(random: &mut Random) -> Canvas {
         for _ in 0..tufts {
             let centre_uv = random.point();
             let dry = smoothstep(-0.7, 0.7, dryness.at(centre_uv) + random.range(-0.3, 0.3));
-            let green = LUSH.lerp(PARCHED, dry) * random.range(0.85, 1.15);
+            let green = LUSH.lerp(PARCHED, dry) * (1.0 - 0.3 * vigour.at(centre_uv)) * random.range(0.8, 1.2);
             let length_m = length_m * (1.0 + 0.5 * vigour.at(centre_uv)) * random.range(0.75, 1.25);
             let lean = 0.6 * wind.vector(centre_uv);
             for _ in 0..blades {
                 let outward = random.direction();
-                let is_dead = random.chance(0.02 + 0.2 * dry.powi(3));
+                let is_dead = random.chance(0.02 + 0.27 * dry.powi(3));
                 Blade {
-                    root_uv: centre_uv + outward * random.range(0.0, 0.35 * length_m) / canvas.width_m,
+                    root_uv: centre_uv
+                        + (outward + random.direction()) * random.range(0.0, 0.4 * length_m) / canvas.width_m,
                     root_m: 0.0,
-                    reach_m: (outward + lean + 0.4 * random.direction()) * length_m * random.range(0.4, 1.0),
+                    reach_m: (outward + lean + 0.55 * random.direction()) * length_m * random.range(0.4, 1.0),
                     rise_m: length_m.sqrt() * random.range(0.1, 0.24),
                     width_m: random.range(0.004, 0.0065) * if is_dead { 0.75 } else { 1.0 },
                     albedo: if is_dead { STRAW } else { green } * random.range(0.75, 1.3),

@@ -33,7 +33,7 @@ fn model(random: &mut Random) -> Canvas {
     let lichen = Fractal::new(44, 4, 0.7, random);
 
     let mut canvas = Canvas::new(8.0, |uv| {
-        let mut p = uv + Vec2::new(0.02, 0.04) * folds.vector(uv) + 0.0045 * chipping.vector(uv);
+        let mut p = uv + Vec2::new(0.02, 0.04) * folds.vector(uv) + 0.0035 * chipping.vector(uv);
         let broken = smoothstep(-0.5, 0.4, shatter.at(uv));
         let (mut height_m, mut tone, mut bedding_uv) = (0.0, 0.0, p);
         for (level, (facets, relief_m)) in joints.iter().enumerate() {
@@ -41,7 +41,8 @@ fn model(random: &mut Random) -> Canvas {
             let presence = if level < 3 { 1.0 } else { 0.3 + 0.9 * broken };
             // A joint opens for a stretch and closes again; one that ran all round its block would look like paving.
             let opening = smoothstep(-0.05, 0.6, openings[level].at(uv));
-            height_m += presence * relief_m * (facet.height + 0.3 * opening * facet.tone);
+            let step_m = (0.55 * relief_m).min(0.06) * opening * facet.tone;
+            height_m += presence * (relief_m * facet.height + step_m);
             tone += 0.07 * presence * facet.tone;
             // Each block has slipped a little, so finer joints and beds stop at its edge.
             p.y += 0.008 * opening * relief_m * facet.tone;
@@ -51,10 +52,10 @@ fn model(random: &mut Random) -> Canvas {
         }
         let (bed, grain) = (beds.at(bedding_uv), grain.at(uv));
         let parting = smoothstep(0.05, 0.0, bed.abs()) * (1.0 - broken);
-        height_m += 0.022 * (1.0 - 0.8 * broken) * (7.0 * bed).tanh() - 0.012 * parting + 0.004 * grain;
+        height_m += 0.03 * (1.0 - 0.65 * broken) * (9.0 * bed).tanh() - 0.012 * parting + 0.004 * grain;
 
         let mut albedo = GREY.lerp(OCHRE, smoothstep(-0.1, 0.9, iron.at(uv) + 1.5 * tone));
-        albedo *= (tone + 0.13 * bed + 0.26 * grain - 0.3 * parting).exp();
+        albedo *= (tone + 0.13 * bed + 0.22 * grain - 0.3 * parting).exp();
         albedo *= 1.0 - 0.25 * smoothstep(0.0, 0.7, seepage.at(uv));
         let (colony, spots) = (colonies.at(uv), lichen.at(uv));
         albedo = albedo.lerp(PALE_LICHEN, 0.65 * smoothstep(0.55, 0.68, spots + 0.55 * colony));

@@ -54,6 +54,6 @@ impl Stone {
 
 /// Grey, from cool and dark to warm and pale.
 pub fn random_albedo(random: &mut Random) -> Vec3 {
-    let hue = Vec3::new(0.25, 0.25, 0.25).lerp(Vec3::new(0.3, 0.25, 0.19), random.unit().powi(3));
+    let hue = Vec3::new(0.25, 0.25, 0.25).lerp(Vec3::new(0.275, 0.24, 0.198), random.unit().powi(3));
     hue * (random.range(-0.3, 0.3) + random.range(-0.2, 0.2)).exp()
 }

@@ -56,14 +56,14 @@ fn height_panel(height_m: &Grid) -> impl Iterator<Item = f32> + use<> {
 /// The usual tables starve chroma and fine detail. Here chroma holds the normals' x, and every texel is seen
 /// magnified, so all channels share one nearly flat table.
 fn compress(pixels: &[u8], width: u16, step: f32) -> crate::Result<Vec<u8>> {
-    let table = |scale: f32| {
-        let entry = |index: usize| (scale * step * (0.5 + 0.16 * (index % 8 + index / 8) as f32)).ceil() as u16;
+    let table = || {
+        let entry = |index: usize| (step * (0.5 + 0.16 * (index % 8 + index / 8) as f32)).ceil() as u16;
         QuantizationTableType::Custom(Box::new(std::array::from_fn(entry)))
     };
     let mut bytes = Vec::new();
     let mut encoder = Encoder::new(&mut bytes, 100);
     encoder.set_sampling_factor(SamplingFactor::R_4_4_4);
-    encoder.set_quantization_tables(table(1.0), table(1.0));
+    encoder.set_quantization_tables(table(), table());
     encoder.encode(pixels, width, width * 4, ColorType::Rgb)?;
     Ok(bytes)
 }
