@@ -1,0 +1,128 @@
+//! Renders a scene file to a PNG without a browser, and times the GPU's passes.
+//!
+//! cargo run --release --example render -- scene.json picture.png [1920x1080] [low|medium|high] [viewpoint]
+
+#[cfg(target_arch = "wasm32")]
+fn main() {}
+
+#[cfg(not(target_arch = "wasm32"))]
+fn main() -> native::Outcome<()> {
+    native::run(&std::env::args().skip(1).collect::<Vec<_>>())
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+mod native {
+    use fellscape::import::{self, File};
+    use fellscape::render::{Capture, Gpu, Options, Renderer, Slice, Timer};
+    use fellscape::scene::{Camera, Lens, Source};
+    use fellscape::world::{BUILT_IN_SCHEME, Draft, World};
+    use glam::UVec2;
+    use std::path::Path;
+    use std::rc::Rc;
+    use std::time::Instant;
+
+    pub type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
+    const TIMED_FRAMES: usize = 9;
+
+    fn load(scene: &Path) -> Outcome<World> {
+        let read = |Source(name): Source| -> Outcome<File> {
+            let path = match name.strip_prefix(BUILT_IN_SCHEME) {
+                Some(material) => {
+                    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("assets/materials/{material}.jpg"))
+                }
+                None => scene.with_file_name("").join(&name),
+            };
+            Ok(File { bytes: std::fs::read(&path).map_err(|cause| format!("{}: {cause}", path.display()))?, name })
+        };
+        let mut draft = Draft::new(&std::fs::read_to_string(scene)?, None)?;
+        for (number, job) in draft.pending() {
+            let files = job.sources.into_iter().map(|source| source.map(read).transpose()).collect::<Outcome<_>>()?;
+            let mut packets = Vec::new();
+            import::run(&job.task, files, &mut |packet| packets.push(packet))?;
+            packets.into_iter().try_for_each(|packet| draft.accept(number, packet))?;
+        }
+        Ok(draft.finish()?)
+    }
+
+    /// Each timed span's name and milliseconds.
+    fn read_spans(gpu: &Gpu, timer: &Timer) -> Outcome<Vec<(&'static str, f64)>> {
+        let names = timer.spans.take();
+        let resolved = gpu.buffer(
+            "timestamps",
+            16 * names.len(),
+            wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC,
+        );
+        let readable = gpu.buffer("timestamps", 16 * names.len(), wgpu::BufferUsages::MAP_READ);
+        let mut encoder = gpu.encoder();
+        encoder.resolve_query_set(&timer.queries, 0..2 * names.len() as u32, &resolved.raw, 0);
+        encoder.copy_buffer_to_buffer(&resolved.raw, 0, &readable.raw, 0, None);
+        gpu.queue.submit([encoder.finish()]);
+        readable.raw.map_async(wgpu::MapMode::Read, .., |_| {});
+        gpu.device.poll(wgpu::PollType::wait_indefinitely())?;
+        let ticks: Vec<[u64; 2]> = bytemuck::pod_collect_to_vec(&readable.raw.get_mapped_range(..)?);
+        let ms_per_tick = f64::from(gpu.queue.get_timestamp_period()) / 1e6;
+        Ok(names
+            .into_iter()
+            .zip(ticks)
+            .map(|(name, [start, end])| (name, end.saturating_sub(start) as f64 * ms_per_tick))
+            .collect())
+    }
+
+    pub fn run(arguments: &[String]) -> Outcome<()> {
+        let [scene, picture, rest @ ..] = arguments else {
+            return Err("usage: render scene.json picture.png [1920x1080] [low|medium|high] [viewpoint]".into());
+        };
+        let (width, height) =
+            rest.first().map_or("1920x1080", String::as_str).split_once('x').ok_or("give the size as 1920x1080")?;
+        let size = UVec2::new(width.parse()?, height.parse()?);
+        let quality = serde_json::from_value(rest.get(1).map_or("high", String::as_str).into())?;
+        let started = Instant::now();
+        let world = Rc::new(load(Path::new(scene))?);
+        println!("decoding: {:.0?}", started.elapsed());
+        let camera = match rest.get(2) {
+            None => world.opening_camera(f64::from(size.x) / f64::from(size.y)),
+            Some(name) => {
+                let found = world.scene.viewpoints.iter().flatten().find(|viewpoint| viewpoint.name == *name);
+                found
+                    .map(|found| Camera { position: found.position, target: found.target, fov: found.fov })
+                    .ok_or("no such viewpoint")?
+            }
+        };
+
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        let preference = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::HighPerformance,
+            ..Default::default()
+        };
+        let adapter = pollster::block_on(instance.request_adapter(&preference))?;
+        println!("adapter: {}", adapter.get_info().name);
+        let timestamps = adapter.features() & wgpu::Features::TIMESTAMP_QUERY;
+        let gpu = pollster::block_on(Gpu::new(&adapter, None, timestamps))?;
+        let mut renderer =
+            Renderer::new(gpu, wgpu::TextureFormat::Rgba8Unorm, Options { quality, ..Options::default() });
+        renderer.timer = (!timestamps.is_empty()).then(|| Timer::new(&renderer.gpu.device));
+        renderer.show(world);
+
+        let lens = Lens::new(&camera, size.as_dvec2());
+        let started = Instant::now();
+        renderer.prepare(&lens, &Slice { has_time: &|| true, pages: 0 });
+        println!("baking on the CPU: {:.0?}", started.elapsed());
+        while !renderer.prepare(&lens, &Slice { has_time: &|| true, pages: usize::MAX }) {}
+        let capture = Capture::new(&renderer.gpu, size.to_array(), renderer.format());
+        let stats = (0..if renderer.timer.is_some() { TIMED_FRAMES } else { 1 })
+            .fold(None, |_, _| Some(renderer.draw(&capture.texture.view, 0.0)));
+        println!("{:?}, {} MiB", stats.unwrap_or_default(), renderer.gpu.bytes() >> 20);
+        capture.request(&renderer.gpu, || {});
+        renderer.gpu.device.poll(wgpu::PollType::wait_indefinitely())?;
+        image::save_buffer(picture, &capture.pixels()?, size.x, size.y, image::ColorType::Rgba8)?;
+
+        let Some(timer) = &renderer.timer else { return Ok(println!("This adapter has no timestamp queries.")) };
+        let spans = read_spans(&renderer.gpu, timer)?;
+        let times = |wanted| spans.iter().filter(|(name, _)| *name == wanted).map(|(_, ms)| *ms).collect::<Vec<_>>();
+        let (pages, mut frames) = (times("pages"), times("frame"));
+        frames.sort_by(f64::total_cmp);
+        println!("page passes: {} in {:.2} ms", pages.len(), pages.iter().sum::<f64>());
+        println!("frame pass: {:.2} ms (median of {TIMED_FRAMES})", frames[frames.len() / 2]);
+        Ok(())
+    }
+}

@@ -1,0 +1,16 @@
+//! Fellscape turns a heightmap into a landscape. `docs/architecture.md` explains how the modules fit together.
+//! The crate is the engine of the npm package, and its Rust interface is not a stable one.
+
+pub mod color;
+pub mod error;
+#[cfg(feature = "import")]
+pub mod import;
+pub mod light;
+mod pod_bytes;
+#[cfg(feature = "render")]
+pub mod render;
+pub mod scene;
+pub mod terrain;
+#[cfg(target_arch = "wasm32")]
+pub mod web;
+pub mod world;

@@ -1,0 +1,199 @@
+//! The one instanced grid, and the cache of heights that displace it.
+
+use super::gpu::{Buffer, Gpu, Texture, TextureShape};
+use super::ground::Ground;
+use super::pages::Pages;
+use super::slots::Slots;
+use crate::scene::Lens;
+use crate::terrain::{NODE_CELLS, Patch, PatchMesh, Terrain, spacing};
+use crate::world::World;
+use bytemuck::{Pod, Zeroable};
+use glam::Vec3Swizzles;
+use std::ops::Range;
+
+/// Three patches to a row keep the atlas within 1024 texels.
+const PER_ROW: usize = 3;
+const SIDE: u16 = NODE_CELLS as u16 + 1;
+const SURFACE_INDICES: u32 = (NODE_CELLS * NODE_CELLS * 6) as u32;
+const SKIRTED_INDICES: u32 = SURFACE_INDICES + NODE_CELLS as u32 * 4 * 6;
+/// A page may be stretched this much by the slope before its patch is shaded live.
+const TOLERATED_STRETCH: f64 = 1.7;
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Instance {
+    place: [f32; 4],
+    extent: [f32; 4],
+    source: [f32; 4],
+    tiles: [[f32; 4]; 2],
+    page: [f32; 4],
+}
+
+pub const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout>; 2] = [
+    Some(wgpu::VertexBufferLayout {
+        array_stride: 12,
+        step_mode: wgpu::VertexStepMode::Vertex,
+        attributes: &wgpu::vertex_attr_array![0 => Float32x3],
+    }),
+    Some(wgpu::VertexBufferLayout {
+        array_stride: size_of::<Instance>() as u64,
+        step_mode: wgpu::VertexStepMode::Instance,
+        attributes: &wgpu::vertex_attr_array![1 => Float32x4, 2 => Float32x4, 3 => Float32x4, 4 => Float32x4, 5 => Float32x4, 6 => Float32x4],
+    }),
+];
+
+#[derive(Clone, Copy)]
+pub enum Batch {
+    Live,
+    Paged,
+    Water,
+}
+
+fn atlas_shape(patches: usize) -> TextureShape {
+    let rows = (patches * 5 / 4).div_ceil(PER_ROW);
+    TextureShape::sampled([(PER_ROW * PatchMesh::VERTICES) as u32, rows as u32], wgpu::TextureFormat::Rg32Float)
+}
+
+/// With room for the grid and the walls.
+pub fn bytes(patches: usize) -> u64 {
+    atlas_shape(patches).bytes() + (2 * patches * size_of::<Instance>()) as u64 + (1 << 19)
+}
+
+/// Counter-clockwise from above, split from (column + 1, row) to (column, row + 1). Skirts follow, facing out.
+fn grid() -> (Vec<[f32; 3]>, Vec<u16>) {
+    let mut vertices: Vec<_> =
+        (0..SIDE * SIDE).map(|vertex| [vertex % SIDE, vertex / SIDE, 0].map(f32::from)).collect();
+    let mut indices = Vec::new();
+    for corner in (0..SIDE - 1).flat_map(|row| (0..SIDE - 1).map(move |column| row * SIDE + column)) {
+        indices.extend([0, SIDE, 1, 1, SIDE, SIDE + 1].map(|offset| corner + offset));
+    }
+    let (last, row) = (SIDE as i16 - 1, SIDE as i16);
+    for (side, (start, step)) in [(0, 1), (last, row), (row * row - 1, -1), (last * row, -row)].into_iter().enumerate()
+    {
+        for along in 0..row {
+            let (top, bottom) = ((start + along * step) as u16, vertices.len() as u16);
+            let [column, row, _] = vertices[usize::from(top)];
+            vertices.push([column, row, f32::from(1_u8 << side)]);
+            if along > 0 {
+                let previous = top.wrapping_add_signed(-step);
+                indices.extend([previous, top, bottom - 1, top, bottom, bottom - 1]);
+            }
+        }
+    }
+    (vertices, indices)
+}
+
+pub struct Patches {
+    pub atlas: Texture,
+    pub meshes: Slots<PatchMesh>,
+    vertices: Buffer,
+    indices: Buffer,
+    instance_buffer: Buffer,
+    batches: [Vec<Instance>; 3],
+}
+
+impl Patches {
+    pub fn new(gpu: &Gpu, most_patches: usize) -> Self {
+        let (shape, (vertices, indices)) = (atlas_shape(most_patches), grid());
+        Self {
+            atlas: gpu.texture("patch heights", shape),
+            meshes: Slots::new(shape.size[1] as usize * PER_ROW),
+            vertices: gpu.filled_buffer("grid", &vertices, wgpu::BufferUsages::VERTEX),
+            indices: gpu.filled_buffer("grid", &indices, wgpu::BufferUsages::INDEX),
+            instance_buffer: gpu.buffer(
+                "patches",
+                2 * most_patches * size_of::<Instance>(),
+                wgpu::BufferUsages::VERTEX,
+            ),
+            batches: Default::default(),
+        }
+    }
+
+    pub fn upload(&mut self, gpu: &Gpu, terrain: &Terrain, patches: &[Patch]) {
+        self.meshes.keep(patches.iter().map(|patch| patch.node));
+        for patch in patches {
+            if !self.meshes.contains(patch.node) {
+                let mesh = PatchMesh::new(terrain, patch.node);
+                let heights = mesh.heights;
+                let slot = self.meshes.insert(patch.node, mesh);
+                let place = [slot % PER_ROW * PatchMesh::VERTICES, slot / PER_ROW, 0].map(|value| value as u32);
+                gpu.upload(&self.atlas, 0, place, PatchMesh::VERTICES as u32, &heights);
+            }
+        }
+    }
+
+    /// Whether a page would be sharp enough, `texel_rad` being the widest angle that a texel may span.
+    pub fn suits_page(&self, terrain: &Terrain, patch: &Patch, texel_rad: f64) -> bool {
+        let stretch = self.meshes.get(patch.node).map_or(1.0, |(_, mesh)| f64::from(mesh.stretch) / TOLERATED_STRETCH);
+        terrain.cell_m.max_element() * spacing(patch.tile.level) * stretch.max(0.999) <= patch.distance_m * texel_rad
+    }
+
+    /// Sorts the patches into batches, each nearest first.
+    pub fn arrange(
+        &mut self,
+        gpu: &Gpu,
+        world: &World,
+        lens: &Lens,
+        patches: &[Patch],
+        caches: (&Ground, &Pages),
+        texel_rad: f64,
+    ) {
+        let (terrain, (ground, pages)) = (&world.terrain, caches);
+        self.batches.iter_mut().for_each(Vec::clear);
+        for patch in patches {
+            let (node, Some((slot, _))) = (patch.node, self.meshes.get(patch.node)) else { continue };
+            let corner = node.corner(NODE_CELLS) * terrain.cell_m - lens.eye.xz();
+            let (cell, cells) = (terrain.cell_m * spacing(node.level), terrain.node_cells(node));
+            let skirts: u8 =
+                (0..).zip(terrain.outer_sides(node)).map(|(side, is_outer)| u8::from(!is_outer) << side).sum();
+            let page =
+                self.suits_page(terrain, patch, texel_rad).then(|| pages.place_patch(node, patch.tile)).flatten();
+            let [place, extent, source] = [
+                [corner.x, corner.y, cell.x, cell.y],
+                [cells.x, cells.y, 1.0 / patch.parent_range_m, patch.morph_limit],
+                [slot as f64, skirts.into(), node.level.into(), patch.min_y],
+            ]
+            .map(|values| values.map(|value| value as f32));
+            let instance = Instance {
+                place,
+                extent,
+                source,
+                tiles: ground.place_patch(node, patch.tile),
+                page: page.unwrap_or_default(),
+            };
+            self.batches[if page.is_some() { Batch::Paged } else { Batch::Live } as usize].push(instance);
+            if world.water_level().is_some_and(|level| patch.min_y < level) {
+                self.batches[Batch::Water as usize].push(instance);
+            }
+        }
+        for batch in [Batch::Live, Batch::Paged, Batch::Water] {
+            let bytes = self.bytes_of(batch);
+            if !bytes.is_empty() {
+                gpu.queue.write_buffer(
+                    &self.instance_buffer.raw,
+                    bytes.start,
+                    bytemuck::cast_slice(&self.batches[batch as usize]),
+                );
+            }
+        }
+    }
+
+    fn bytes_of(&self, batch: Batch) -> Range<u64> {
+        let before = |end: usize| self.batches[..end].iter().map(|batch| size_of_val(&batch[..]) as u64).sum();
+        before(batch as usize)..before(batch as usize + 1)
+    }
+
+    pub fn count(&self, batch: Batch) -> usize {
+        self.batches[batch as usize].len()
+    }
+
+    /// Returns the number of triangles.
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, batch: Batch) -> u32 {
+        let indices = if matches!(batch, Batch::Water) { SURFACE_INDICES } else { SKIRTED_INDICES };
+        pass.set_vertex_buffer(0, self.vertices.raw.slice(..));
+        pass.set_vertex_buffer(1, self.instance_buffer.raw.slice(self.bytes_of(batch)));
+        pass.set_index_buffer(self.indices.raw.slice(..), wgpu::IndexFormat::Uint16);
+        pass.draw_indexed(0..indices, 0, 0..self.count(batch) as u32);
+        indices / 3 * self.count(batch) as u32
+    }
+}

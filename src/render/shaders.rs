@@ -1,0 +1,108 @@
+//! Assembles each pass's WGSL. What a scene does not use is switched off by constants, and so costs nothing.
+
+use crate::scene::{MAX_SPLATS, View};
+use crate::world::{Air, Weighting, World};
+use std::fmt::{Display, Write};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pass {
+    Live,
+    Paged,
+    Walls,
+    Sky,
+    Water,
+    PageBake,
+}
+
+macro_rules! wgsl {
+    ($($name:literal),*) => { concat!($(include_str!(concat!("../../shaders/", $name, ".wgsl")),)*) };
+}
+
+const COMMON: &str = wgsl!("helpers/color", "helpers/normals", "helpers/brdf", "frame", "lighting");
+const SURFACE: &str = wgsl!("helpers/relief", "helpers/automatic", "layers", "surface");
+const PATCHES: &str = wgsl!("patches");
+
+#[derive(Default)]
+struct Constants(String);
+
+impl Constants {
+    fn set(&mut self, name: &str, value: impl Display) {
+        // Writing to a String cannot fail.
+        _ = writeln!(self.0, "const {name} = {value};");
+    }
+
+    fn describe_surface(&mut self, world: &World, is_used: bool, is_anisotropic: bool) {
+        let surface = &world.surface;
+        let has_grain = !surface.grain.is_empty() && world.view() == View::Shaded;
+        for (name, is_on) in [
+            ("ANISOTROPIC", is_anisotropic),
+            ("AUTOMATIC", surface.is_automatic),
+            ("RULES", surface.layers.iter().any(|layer| layer.weighting != Weighting::Map)),
+            ("VARIED", surface.is_automatic || surface.macro_variation > 0.0),
+            (
+                "TEXTURED",
+                has_grain || surface.layers.iter().any(|layer| layer.material.is_some() || layer.detail.is_some()),
+            ),
+            ("DETAIL_NORMALS", surface.layers.iter().any(|layer| layer.detail.is_some())),
+            ("GRAIN", has_grain),
+        ] {
+            self.set(name, is_used && is_on);
+        }
+        let layers = if is_used { &surface.layers[..] } else { &[] };
+        self.set("GROUPS", layers.len().div_ceil(4));
+        for group in 0..MAX_SPLATS {
+            let is_mapped = |channel| {
+                u8::from(
+                    layers
+                        .get(4 * group + channel)
+                        .is_some_and(|layer: &crate::world::SurfaceLayer| layer.weighting == Weighting::Map),
+                )
+            };
+            let [red, green, blue, alpha] = [0, 1, 2, 3].map(is_mapped);
+            self.set(&format!("MAPPED_{group}"), format!("vec4f({red}, {green}, {blue}, {alpha})"));
+        }
+        // Each map's plane in a map tile, or -1.
+        let names = ["WEIGHTS_0", "WEIGHTS_1", "WEIGHTS_2", "WEIGHTS_3", "COLOR_MAP", "NORMAL_MAP", "OCCLUSION_MAP"];
+        let mut planes = 0..;
+        for (name, map) in names.into_iter().zip(surface.maps()) {
+            self.set(name, map.filter(|_| is_used).and_then(|_| planes.next()).unwrap_or(-1));
+        }
+    }
+}
+
+impl Pass {
+    pub const ALL: [Self; 6] = [Self::Live, Self::Paged, Self::Walls, Self::Sky, Self::Water, Self::PageBake];
+
+    /// Two worlds with the same constants share a pipeline.
+    pub fn constants(self, world: &World, is_anisotropic: bool) -> String {
+        let mut constants = Constants::default();
+        let (is_ground, is_lit) = (matches!(self, Self::Live | Self::Paged), self != Self::PageBake);
+        let is_glossy = world.surface.layers.iter().any(|layer| layer.metalness > 0.0 || layer.roughness < 0.7);
+        constants.set("GLOSSY", is_ground && is_glossy);
+        constants.set("BUILT_IN_SKY", is_lit && world.lighting.sky_elevation.is_some());
+        constants.set("HAZE", is_lit && matches!(world.air, Air::Haze { .. }));
+        constants.set("SHADOWS", (is_ground || self == Self::Water) && world.casts_shadows());
+        constants.describe_surface(
+            world,
+            matches!(self, Self::Live | Self::PageBake),
+            is_anisotropic && self == Self::Live,
+        );
+        if is_ground {
+            constants.set("PAGED", self == Self::Paged);
+            constants.set("VIEW", world.view() as u32);
+            constants.set("WATER", world.water_level().is_some());
+        }
+        constants.0
+    }
+
+    pub fn source(self, constants: &str) -> String {
+        let parts: &[&str] = match self {
+            Self::Live | Self::Paged => &[SURFACE, PATCHES, wgsl!("terrain")],
+            Self::Walls => &[SURFACE, wgsl!("walls")],
+            Self::Sky => &[wgsl!("sky")],
+            Self::Water => &[PATCHES, wgsl!("water")],
+            Self::PageBake => &[SURFACE, wgsl!("pages")],
+        };
+        [constants, COMMON, &parts.concat()].concat()
+    }
+}

@@ -1,0 +1,110 @@
+//! One world's resources on the GPU. A new world takes over whatever of the last one's still holds.
+
+use super::bindings::{Bindings, Textures};
+use super::caches::Caches;
+use super::capacity::Capacity;
+use super::gpu::{Gpu, Texture};
+use super::layers::LayerPlan;
+use super::{Settings, SurfaceUniform, environment};
+use crate::world::World;
+use std::rc::Rc;
+
+/// The noise, the uniforms and the like.
+const FIXED_BYTES: u64 = 1 << 19;
+
+pub struct Stage {
+    pub world: Rc<World>,
+    pub panorama: Texture,
+    pub caches: Option<(Caches, [wgpu::BindGroup; 2])>,
+    layers: [Texture; 2],
+    layer_plan: LayerPlan,
+    /// The picture size that the caches were planned for. It only grows, so that resizing does not empty them.
+    planned_pixels: f64,
+}
+
+impl Stage {
+    pub fn new(
+        gpu: &Gpu,
+        bindings: &Bindings,
+        settings: &Settings,
+        world: Rc<World>,
+        previous: Option<Self>,
+        rebakes_pages: bool,
+    ) -> Self {
+        let most_size = settings.layer_size.min(gpu.limits.max_texture_size);
+        let layer_plan =
+            LayerPlan::new(&world.surface, most_size, gpu.limits.max_array_layers, settings.budget_bytes * 2 / 5);
+        let (mut layers, mut panorama, mut caches, mut planned_pixels) = (None, None, None, 0.0);
+        // What is not kept is freed here, before anything new is allocated.
+        if let Some(old) = previous {
+            layers = (old.layer_plan == layer_plan).then_some(old.layers);
+            panorama = Rc::ptr_eq(&old.world.lighting.panorama, &world.lighting.panorama).then_some(old.panorama);
+            let is_same_ground = old.world.terrain == world.terrain && old.world.surface.maps() == world.surface.maps();
+            caches = old.caches.filter(|_| is_same_ground).map(|(caches, _)| caches);
+            planned_pixels = old.planned_pixels;
+            if let Some(caches) = &mut caches {
+                caches.lens = None;
+                if rebakes_pages || old.world.surface != world.surface {
+                    caches.pages.clear();
+                }
+            }
+        }
+        // With its mipmaps, a panorama of width w takes under 3 w² bytes.
+        let affordable_width = ((settings.budget_bytes / 8 / 3).isqrt() as u32).max(256);
+        let most_width = settings.panorama_width.min(gpu.limits.max_texture_size).min(affordable_width);
+        gpu.write(&bindings.surface, &[SurfaceUniform::new(&world, &layer_plan)]);
+        let mut stage = Self {
+            panorama: panorama.unwrap_or_else(|| environment::upload(gpu, &world.lighting.panorama, most_width)),
+            layers: layers.unwrap_or_else(|| layer_plan.upload(gpu)),
+            caches: None,
+            world,
+            layer_plan,
+            planned_pixels,
+        };
+        stage.caches = caches
+            .filter(|caches| caches.capacity == stage.capacity(gpu, settings))
+            .map(|caches| stage.bind(gpu, bindings, caches));
+        stage
+    }
+
+    fn capacity(&self, gpu: &Gpu, settings: &Settings) -> Capacity {
+        let taken = self.layer_plan.bytes() + 3 * u64::from(self.panorama.raw.width()).pow(2) + FIXED_BYTES;
+        Capacity::plan(
+            &self.world,
+            settings,
+            gpu.limits,
+            self.planned_pixels,
+            settings.budget_bytes.saturating_sub(taken),
+        )
+    }
+
+    fn bind(&self, gpu: &Gpu, bindings: &Bindings, caches: Caches) -> (Caches, [wgpu::BindGroup; 2]) {
+        let textures = Textures {
+            patch_heights: &caches.patches.atlas,
+            ground: &caches.ground.texture,
+            layers: &self.layers,
+            panorama: &self.panorama,
+            pages: &caches.pages.textures,
+        };
+        let groups = bindings.groups(gpu, &textures);
+        (caches, groups)
+    }
+
+    pub fn caches_for(
+        &mut self,
+        gpu: &Gpu,
+        bindings: &Bindings,
+        settings: &Settings,
+        pixels: f64,
+    ) -> &mut (Caches, [wgpu::BindGroup; 2]) {
+        if pixels > self.planned_pixels {
+            self.planned_pixels = pixels.log2().ceil().exp2();
+            let capacity = self.capacity(gpu, settings);
+            self.caches.take_if(|(caches, _)| caches.capacity != capacity);
+        }
+        let caches = self.caches.take();
+        let caches = caches
+            .unwrap_or_else(|| self.bind(gpu, bindings, Caches::new(gpu, &self.world, self.capacity(gpu, settings))));
+        self.caches.insert(caches)
+    }
+}

@@ -1,0 +1,225 @@
+//! The scene file. These types are its one definition: the JSON Schema and the TypeScript types derive from them,
+//! doc comments included.
+
+mod camera;
+mod parse;
+mod values;
+
+pub use camera::{Camera, Lens};
+pub use parse::{Warning, parse};
+pub use values::*;
+
+use serde::{Deserialize, Serialize};
+
+pub const VERSION: u32 = 1;
+pub const MAX_LAYERS: usize = 16;
+pub const MAX_SPLATS: usize = 4;
+
+macro_rules! scene_types {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+        $item
+    )*};
+}
+
+scene_types! {
+    /// A landscape: its terrain, surface, light and camera.
+    #[serde(rename_all = "camelCase", expecting = "an object")]
+    pub struct Scene {
+        /// The address of this schema, for editors.
+        #[serde(rename = "$schema")]
+        pub schema: Option<String>,
+        /// The format's version: 1.
+        #[cfg_attr(feature = "schema", schemars(range(min = 1, max = VERSION)))]
+        pub version: Option<u32>,
+        pub terrain: Terrain,
+        /// Weight maps. Channel c of splat s weights layer 4s + c.
+        #[cfg_attr(feature = "schema", schemars(length(max = MAX_SPLATS)))]
+        pub splats: Option<Vec<Source>>,
+        /// The ground's materials. Without layers or a colour map, built-in ones are placed by the lie of the land.
+        #[cfg_attr(feature = "schema", schemars(length(max = MAX_LAYERS)))]
+        pub layers: Option<Vec<Layer>>,
+        /// How much large-scale variation is added to the layers. 0 turns it off.
+        pub macro_variation: Option<Fraction>,
+        pub environment: Option<Environment>,
+        pub sun: Option<Sun>,
+        /// Multiplies the automatic exposure.
+        pub exposure: Option<NonNegative>,
+        /// Haze, linear fog, or false for neither.
+        pub fog: Option<OrFalse<Fog>>,
+        /// A flat colour in place of the sky.
+        pub background: Option<Color>,
+        pub water: Option<Water>,
+        pub camera: Option<Camera>,
+        /// Named cameras.
+        pub viewpoints: Option<Vec<Viewpoint>>,
+        pub controls: Option<Controls>,
+        pub view: Option<View>,
+    }
+
+    #[serde(rename_all = "camelCase", expecting = "an object")]
+    pub struct Terrain {
+        /// The heightmap.
+        pub src: Source,
+        /// Metres between samples, east and south. Overrides the file's own.
+        pub cell_size: Option<[Positive; 2]>,
+        /// Metres from the first sample to the last, east and south, in place of `cellSize`.
+        pub size: Option<[Positive; 2]>,
+        /// The heights in metres of a sample of zero and of the sample type's maximum (1 for floats).
+        pub height_range: Option<[Number; 2]>,
+        /// Multiplies the drawn height.
+        pub exaggeration: Option<NonNegative>,
+        /// A whole-terrain normal map, in place of normals from the heights.
+        pub normal_map: Option<Source>,
+        pub normal_strength: Option<NonNegative>,
+        pub normal_convention: Option<NormalConvention>,
+        /// The ground's colour wherever the layers' weights sum to less than one.
+        pub color_map: Option<Source>,
+        /// A whole-terrain ambient occlusion map: white is open, black is hidden from the sky.
+        pub occlusion_map: Option<Source>,
+    }
+
+    #[derive(Default)]
+    #[serde(rename_all = "camelCase", expecting = "an object")]
+    pub struct Layer {
+        /// A tiling colour texture.
+        pub albedo: Option<Source>,
+        /// A flat colour, in place of `albedo`.
+        pub color: Option<Color>,
+        /// A built-in material, in place of `albedo`.
+        pub material: Option<BuiltIn>,
+        /// A tiling normal map.
+        pub normal: Option<Source>,
+        pub normal_strength: Option<NonNegative>,
+        pub normal_convention: Option<NormalConvention>,
+        pub detail_normal: Option<DetailNormal>,
+        /// A tiling grey map. Where layers meet, the higher one shows.
+        pub height_map: Option<Source>,
+        /// A tiling grey map, which `roughness` multiplies.
+        pub roughness_map: Option<Source>,
+        pub roughness: Option<Fraction>,
+        pub metalness: Option<Fraction>,
+        /// Metres covered by one repeat of the textures.
+        pub tile_size: Option<Positive>,
+        /// Hides the textures' repetition.
+        pub no_tile: Option<bool>,
+        /// Projects the textures from the side on steep ground.
+        pub triplanar: Option<bool>,
+        /// Multiplies the colour.
+        pub tint: Option<Color>,
+        /// 0 is grey and 1 leaves the colour as it is.
+        pub saturation: Option<NonNegative>,
+        /// A grey weight map that spans the terrain, in place of a splat channel.
+        pub mask: Option<Source>,
+        /// A rule that places the layer, in place of a splat channel. It paints over earlier layers.
+        #[serde(rename = "where")]
+        pub rule: Option<Rule>,
+    }
+
+    /// A second, finer normal map.
+    #[serde(rename_all = "camelCase", expecting = "an object")]
+    pub struct DetailNormal {
+        pub src: Source,
+        pub tile_size: Option<Positive>,
+        pub strength: Option<NonNegative>,
+    }
+
+    #[serde(expecting = "an object")]
+    pub struct Rule {
+        /// Lowest and highest, in metres before exaggeration.
+        pub height: Option<[Number; 2]>,
+        /// Least and most, in degrees.
+        pub slope: Option<[Slope; 2]>,
+    }
+
+    #[derive(Default)]
+    #[serde(expecting = "an object")]
+    pub struct Environment {
+        /// An equirectangular HDR image, in place of the built-in sky. Its centre column is north.
+        pub src: Option<Source>,
+        pub intensity: Option<NonNegative>,
+        /// Degrees clockwise.
+        pub rotation: Option<Number>,
+        /// Whether the image is shown behind the terrain.
+        pub background: Option<bool>,
+    }
+
+    #[derive(Default)]
+    #[serde(expecting = "an object")]
+    pub struct Sun {
+        /// Degrees clockwise from north.
+        pub azimuth: Option<Number>,
+        /// Degrees above the horizon.
+        pub elevation: Option<Elevation>,
+        /// Multiplies the sun's light. 0 leaves only the sky's.
+        pub intensity: Option<NonNegative>,
+        pub shadows: Option<bool>,
+    }
+
+    /// Either `visibility`, or `color`, `near` and `far`.
+    #[serde(expecting = "an object or false")]
+    pub struct Fog {
+        /// Metres at which haze hides the lowest ground.
+        pub visibility: Option<Positive>,
+        pub color: Option<Color>,
+        /// Metres at which linear fog begins.
+        pub near: Option<NonNegative>,
+        /// Metres at which linear fog hides everything.
+        pub far: Option<Positive>,
+    }
+
+    #[serde(expecting = "an object")]
+    pub struct Water {
+        /// The surface's drawn height.
+        pub level: Number,
+        /// Moves the ripples, unless the user prefers reduced motion.
+        pub animate: Option<bool>,
+    }
+
+    #[serde(expecting = "an object")]
+    pub struct Viewpoint {
+        pub name: String,
+        pub position: [Number; 3],
+        pub target: [Number; 3],
+        pub fov: Option<FieldOfView>,
+    }
+
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "lowercase")]
+    pub enum BuiltIn { Grass, Rock, Scree, Dirt, Sand, Snow }
+
+    /// Which way green points: up the image (OpenGL) or down (DirectX).
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "lowercase")]
+    pub enum NormalConvention { OpenGl, DirectX }
+
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "lowercase")]
+    pub enum Controls { Orbit, None }
+
+    #[derive(Copy, Eq, Default)]
+    #[serde(rename_all = "lowercase")]
+    pub enum View { #[default] Shaded, Albedo, Normal, Lod, Wireframe }
+}
+
+impl Fog {
+    pub fn is_linear(&self) -> bool {
+        self.color.is_some() || self.near.is_some() || self.far.is_some()
+    }
+}
+
+/// A guess made about the input, with the scene key that overrides it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Assumption {
+    pub key: String,
+    /// JSON text.
+    pub value: String,
+    pub message: String,
+}
+
+impl Assumption {
+    pub fn new(key: impl Into<String>, value: impl Into<String>, message: impl Into<String>) -> Self {
+        Self { key: key.into(), value: value.into(), message: message.into() }
+    }
+}

@@ -1,0 +1,113 @@
+//! Reads a scene from JSON: wrong values are errors with the key's path, and unknown keys are warnings.
+
+use super::{MAX_LAYERS, MAX_SPLATS, OrFalse, Scene, VERSION, given_or};
+use crate::error::{Code, Error, Result};
+use serde::Serialize;
+use serde_json::Value;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Warning {
+    pub key: String,
+    pub message: String,
+}
+
+pub fn parse(json: &str) -> Result<(Scene, Vec<Warning>)> {
+    let given: Value =
+        serde_json::from_str(json).map_err(|cause| Error::scene("scene", &format!("not valid JSON: {cause}.")))?;
+    // First, because a newer file may be wrong in every other way as far as this version can tell.
+    if let Some(version) = given.get("version").and_then(Value::as_f64).filter(|&found| found != f64::from(VERSION)) {
+        let remedy = if version > f64::from(VERSION) { "Update Fellscape to open it" } else { "Set it to 1" };
+        return Err(Error::scene("version", &format!("the scene is version {version}, not {VERSION}. {remedy}.")));
+    }
+    let scene: Scene = serde_path_to_error::deserialize(&given).map_err(|cause| {
+        let (path, cause) = (cause.path().to_string(), cause.inner().to_string());
+        let path = path.trim_start_matches('.');
+        match cause.strip_prefix("missing field `") {
+            Some(field) => Error::scene(&child_path(path, field.trim_end_matches('`')), "is required. Add it."),
+            None => Error::scene(if path.is_empty() { "scene" } else { path }, &format!("{cause}.")),
+        }
+    })?;
+    let mut warnings = Vec::new();
+    // Written back, the scene has every known key, the absent ones as null.
+    compare_keys(&given, &serde_json::to_value(&scene).map_err(Error::internal)?, "", &mut warnings)?;
+    check_relations(&scene)?;
+    Ok((scene, warnings))
+}
+
+fn child_path(path: &str, key: &str) -> String {
+    if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") }
+}
+
+fn compare_keys(given: &Value, known: &Value, path: &str, warnings: &mut Vec<Warning>) -> Result<()> {
+    match (given, known) {
+        (Value::Object(given), Value::Object(known)) => {
+            for (name, value) in given {
+                let key = child_path(path, name);
+                if let Some(known) = known.get(name) {
+                    compare_keys(value, known, &key, warnings)?;
+                    continue;
+                }
+                let likeness = |other: &String| strsim::jaro_winkler(&name.to_lowercase(), &other.to_lowercase());
+                let nearest =
+                    known.keys().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).map_or("", String::as_str);
+                let message = format!("{key} is not a scene key, and is ignored. The nearest is \"{nearest}\".");
+                warnings.push(Warning { key, message });
+            }
+        }
+        (Value::Array(given), Value::Array(known)) => {
+            for (index, (given, known)) in given.iter().zip(known).enumerate() {
+                compare_keys(given, known, &format!("{path}[{index}]"), warnings)?;
+            }
+        }
+        // Serde would read the array as the object's fields in order.
+        (Value::Array(_), Value::Object(_)) => return Err(Error::scene(path, "is an array; expected an object.")),
+        _ => {}
+    }
+    Ok(())
+}
+
+fn require(holds: bool, key: &str, message: &str) -> Result<()> {
+    if holds { Ok(()) } else { Err(Error::scene(key, message)) }
+}
+
+fn check_relations(scene: &Scene) -> Result<()> {
+    let terrain = &scene.terrain;
+    require(terrain.size.is_none() || terrain.cell_size.is_none(), "terrain.size", "give size or cellSize, not both.")?;
+    require(terrain.height_range.is_none_or(|[low, high]| low.0 <= high.0), "terrain.heightRange", LOWER_FIRST)?;
+
+    let layers = scene.layers.as_deref().unwrap_or_default();
+    let splats = scene.splats.as_deref().unwrap_or_default();
+    for (key, count, most) in [("layers", layers.len(), MAX_LAYERS), ("splats", splats.len(), MAX_SPLATS)] {
+        if count > most {
+            let message = format!("{key}: there are {count}, and the limit is {most}. Remove some.");
+            return Err(Error::new(Code::TooLarge, message));
+        }
+    }
+    for (index, layer) in layers.iter().enumerate() {
+        let key = format!("layers[{index}]");
+        let colors = [layer.albedo.is_some(), layer.color.is_some(), layer.material.is_some()];
+        require(colors.iter().filter(|&&set| set).count() <= 1, &key, "give only one of albedo, color and material.")?;
+        if let Some(rule) = &layer.rule {
+            require(
+                rule.height.is_none_or(|[low, high]| low.0 <= high.0),
+                &format!("{key}.where.height"),
+                LOWER_FIRST,
+            )?;
+            require(rule.slope.is_none_or(|[low, high]| low.0 <= high.0), &format!("{key}.where.slope"), LOWER_FIRST)?;
+        }
+    }
+    if let Some(OrFalse(Some(fog))) = &scene.fog
+        && fog.is_linear()
+    {
+        require(fog.visibility.is_none(), "fog", "give visibility, or color, near and far, but not both forms.")?;
+        require(given_or(fog.near, 0.0) < given_or(fog.far, f64::INFINITY), "fog.far", "must be beyond fog.near.")?;
+    }
+    require(scene.camera.is_none_or(|camera| camera.position != camera.target), "camera.target", APART)?;
+    for (index, viewpoint) in scene.viewpoints.iter().flatten().enumerate() {
+        require(viewpoint.position != viewpoint.target, &format!("viewpoints[{index}].target"), APART)?;
+    }
+    Ok(())
+}
+
+const LOWER_FIRST: &str = "put the lower value first.";
+const APART: &str = "must differ from the position.";

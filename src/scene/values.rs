@@ -1,0 +1,154 @@
+//! Values that check themselves as they are read, so that a bad one is refused with its key's path.
+
+use serde::de::{self, Deserializer, MapAccess, Unexpected, Visitor};
+use serde::{Deserialize, Serialize, Serializer};
+use std::{fmt, marker::PhantomData};
+
+macro_rules! schema {
+    ($type:ty, $name:expr, inline: $inline:literal, $($json:tt)*) => {
+        #[cfg(feature = "schema")]
+        impl schemars::JsonSchema for $type {
+            fn inline_schema() -> bool {
+                $inline
+            }
+            fn schema_name() -> std::borrow::Cow<'static, str> {
+                $name.into()
+            }
+            fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+                schemars::json_schema!($($json)*)
+            }
+        }
+    };
+}
+
+struct Bounded {
+    min: f64,
+    max: f64,
+    expected: &'static str,
+}
+
+impl Visitor<'_> for Bounded {
+    type Value = f64;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.expected)
+    }
+    fn visit_f64<E: de::Error>(self, value: f64) -> Result<f64, E> {
+        if (self.min..=self.max).contains(&value) {
+            return Ok(value);
+        }
+        Err(E::invalid_value(Unexpected::Other(&value.to_string()), &self))
+    }
+    fn visit_i64<E: de::Error>(self, value: i64) -> Result<f64, E> {
+        self.visit_f64(value as f64)
+    }
+    fn visit_u64<E: de::Error>(self, value: u64) -> Result<f64, E> {
+        self.visit_f64(value as f64)
+    }
+}
+
+macro_rules! bounded_numbers {
+    ($($name:ident: $min:expr, $max:expr, $expected:literal;)*) => {$(
+        #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+        pub struct $name(pub f64);
+
+        impl<'de> Deserialize<'de> for $name {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                deserializer.deserialize_f64(Bounded { min: $min, max: $max, expected: $expected }).map(Self)
+            }
+        }
+
+        impl From<$name> for f64 {
+            fn from(number: $name) -> f64 {
+                number.0
+            }
+        }
+
+        schema!($name, stringify!($name), inline: true, { "type": "number", "minimum": $min, "maximum": $max });
+    )*};
+}
+
+// The outer bounds keep every product of these inside what the GPU's f32 can hold.
+bounded_numbers! {
+    Number: -1e12, 1e12, "a number between -1e12 and 1e12";
+    Positive: 1e-9, 1e12, "a number above 0, at most 1e12";
+    NonNegative: 0.0, 1e12, "a number from 0 to 1e12";
+    Fraction: 0.0, 1.0, "a number from 0 to 1";
+    Slope: 0.0, 90.0, "degrees from 0 to 90";
+    Elevation: -90.0, 90.0, "degrees from -90 to 90";
+    FieldOfView: 0.01, 179.0, "degrees from 0.01 to 179";
+}
+
+/// The number that the scene gives, or the default.
+pub fn given_or(number: Option<impl Into<f64>>, default: f64) -> f64 {
+    number.map_or(default, Into::into)
+}
+
+/// A URL or path, or the host's name for a Blob.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Source(pub String);
+
+schema!(Source, "Source", inline: false, { "type": "string", "description": "A URL, relative to the scene file." });
+
+/// sRGB.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Color(pub [u8; 3]);
+
+schema!(Color, "Color", inline: true, { "type": "string", "pattern": "^#([0-9a-fA-F]{3}){1,2}$" });
+
+impl<'de> Deserialize<'de> for Color {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(deserializer)?;
+        let digits: Option<Vec<u8>> =
+            text.strip_prefix('#').and_then(|hex| hex.chars().map(|digit| Some(digit.to_digit(16)? as u8)).collect());
+        match digits.as_deref() {
+            Some(short @ [_, _, _]) => Ok(Self([0, 1, 2].map(|channel| short[channel] * 17))),
+            Some(long @ [_, _, _, _, _, _]) => Ok(Self([0, 2, 4].map(|at| long[at] * 16 + long[at + 1]))),
+            _ => Err(de::Error::invalid_value(Unexpected::Str(&text), &"a hex colour such as \"#74bbd0\"")),
+        }
+    }
+}
+
+/// Settings, or `false` to turn the feature off. An untagged enum would lose the path of a bad key inside.
+#[derive(Clone, Debug, PartialEq)]
+pub struct OrFalse<T>(pub Option<T>);
+
+impl<T: Serialize> Serialize for OrFalse<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.serialize(serializer)
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for OrFalse<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Either<T>(PhantomData<T>);
+        impl<'de, T: Deserialize<'de>> Visitor<'de> for Either<T> {
+            type Value = Option<T>;
+
+            fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+                formatter.write_str("an object or false")
+            }
+            fn visit_bool<E: de::Error>(self, value: bool) -> Result<Option<T>, E> {
+                if value { Err(E::invalid_value(Unexpected::Bool(value), &self)) } else { Ok(None) }
+            }
+            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Option<T>, A::Error> {
+                T::deserialize(de::value::MapAccessDeserializer::new(map)).map(Some)
+            }
+        }
+        deserializer.deserialize_any(Either(PhantomData)).map(Self)
+    }
+}
+
+#[cfg(feature = "schema")]
+impl<T: schemars::JsonSchema> schemars::JsonSchema for OrFalse<T> {
+    fn inline_schema() -> bool {
+        true
+    }
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        T::schema_name() + "OrFalse"
+    }
+    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({ "anyOf": [generator.subschema_for::<T>(), { "const": false }] })
+    }
+}

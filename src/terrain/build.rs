@@ -1,0 +1,168 @@
+//! Builds a height pyramid and its nodes' bounds from a whole raster.
+//!
+//! Coarser levels are tent-filtered, because keeping every second sample aliases the lighting. Level 0 is never
+//! held as floats: it is read from the decoder's own buffer a run at a time.
+
+use super::patch::{locate, on_triangles};
+use super::pyramid::{cut_level, level_size, top_level};
+use super::{NODE_CELLS, NODES_ACROSS_TILE, NodeBounds, Tile};
+use glam::IVec2;
+use serde::{Deserialize, Serialize};
+
+/// A node is compared with the level this many below it, and inherits the error of that level. Comparing with
+/// level 0 would cost N log N; comparing with the next level alone adds up errors that rarely coincide.
+const ERROR_REACH: i32 = 3;
+const SIDE: usize = NODE_CELLS as usize + 1;
+
+pub trait HeightRows {
+    fn size(&self) -> IVec2;
+    /// Fills `out` from `first` eastward, with NaN where a sample is missing.
+    fn read(&self, first: IVec2, out: &mut [f32]);
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct HeightTile {
+    pub samples: Tile<f32>,
+    #[serde(with = "crate::pod_bytes")]
+    pub nodes: Vec<NodeBounds>,
+}
+
+struct Level {
+    size: IVec2,
+    values: Vec<f32>,
+}
+
+impl HeightRows for Level {
+    fn size(&self) -> IVec2 {
+        self.size
+    }
+
+    fn read(&self, first: IVec2, out: &mut [f32]) {
+        let start = first.y as usize * self.size.x as usize + first.x as usize;
+        out.copy_from_slice(&self.values[start..start + out.len()]);
+    }
+}
+
+/// Leaves out missing neighbours in pairs, so that a slope keeps its height beside a hole.
+#[inline]
+fn tent(before: f32, centre: f32, after: f32) -> f32 {
+    let around = 0.5 * before + 0.5 * after;
+    if around.is_nan() { centre } else { 0.5 * centre + 0.5 * around }
+}
+
+fn halve(finer: &dyn HeightRows) -> Level {
+    let (from, size) = (finer.size(), level_size(finer.size(), 1));
+    let width = from.x as usize;
+    let mut values = Vec::with_capacity(size.x as usize * size.y as usize);
+    let [mut above, mut row, mut below] = [(); 3].map(|()| vec![0.0; width]);
+    for y in (0..size.y).map(|y| (2 * y).min(from.y - 1)) {
+        finer.read(IVec2::new(0, y), &mut row);
+        if y > 0 && y < from.y - 1 {
+            finer.read(IVec2::new(0, y - 1), &mut above);
+            finer.read(IVec2::new(0, y + 1), &mut below);
+            for ((centre, &above), &below) in row.iter_mut().zip(&above).zip(&below) {
+                *centre = tent(above, *centre, below);
+            }
+        }
+        values.push(row[0]);
+        values.extend((2..width - 1).step_by(2).map(|x| tent(row[x - 1], row[x], row[x + 1])));
+        values.push(row[width - 1]);
+    }
+    Level { size, values }
+}
+
+struct Nodes {
+    count: IVec2,
+    bounds: Vec<NodeBounds>,
+}
+
+impl Nodes {
+    fn get(&self, index: IVec2) -> NodeBounds {
+        if index.cmplt(self.count).all() {
+            self.bounds[(index.y * self.count.x + index.x) as usize]
+        } else {
+            NodeBounds::EMPTY
+        }
+    }
+
+    /// The nodes here that lie under one node `levels` coarser.
+    fn under(&self, index: IVec2, levels: i32) -> impl Iterator<Item = NodeBounds> {
+        let across = 1 << levels;
+        (0..across * across).map(move |number| self.get(index * across + IVec2::new(number % across, number / across)))
+    }
+}
+
+fn measure_node(levels: &[&dyn HeightRows], finer_nodes: &[Nodes], index: IVec2) -> NodeBounds {
+    let level = finer_nodes.len();
+    let first = index * NODE_CELLS;
+    let extent = (levels[level].size() - first).min(IVec2::splat(SIDE as i32));
+    let mut grid = [[0.0; SIDE]; SIDE];
+    let mut bounds = NodeBounds::EMPTY;
+    for (y, row) in (0..extent.y).zip(&mut grid) {
+        let row = &mut row[..extent.x as usize];
+        levels[level].read(first + IVec2::new(0, y), row);
+        for &sample in &*row {
+            bounds.min = if sample < bounds.min { sample } else { bounds.min };
+            bounds.max = if sample > bounds.max { sample } else { bounds.max };
+            bounds.holes |= u32::from(sample.is_nan());
+        }
+    }
+    let Some(children) = finer_nodes.last() else { return bounds };
+
+    let steps = ERROR_REACH.min(level as i32);
+    let reference = level - steps as usize;
+    let inherited = finer_nodes[reference].under(index, steps).fold(0.0_f32, |most, node| most.max(node.error));
+    bounds.error = inherited + deviation(&grid, levels[reference], first << steps, steps);
+    for child in children.under(index, 1) {
+        bounds.min = bounds.min.min(child.min);
+        bounds.max = bounds.max.max(child.max);
+        bounds.error = bounds.error.max(child.error * NodeBounds::ERROR_GROWTH);
+        bounds.holes |= child.holes;
+    }
+    bounds
+}
+
+/// The farthest that the samples of a level `steps` finer are from the grid's triangles.
+fn deviation(grid: &[[f32; SIDE]; SIDE], finer: &dyn HeightRows, first: IVec2, steps: i32) -> f32 {
+    const MOST: usize = (NODE_CELLS << ERROR_REACH) as usize + 1;
+    let last = (finer.size() - 1 - first).min(IVec2::splat(NODE_CELLS << steps));
+    let place = |at: i32, last: i32| locate(at.into(), last.into(), f64::from(1 << steps));
+    let (mut row, mut columns) = ([0.0; MOST], [(0, 0.0); MOST]);
+    let row = &mut row[..=last.x as usize];
+    (0..=last.x).zip(&mut columns).for_each(|(x, column)| *column = place(x, last.x));
+    let mut worst = 0.0;
+    for y in 0..=last.y {
+        finer.read(first + IVec2::new(0, y), row);
+        let (cell_y, south) = place(y, last.y);
+        let (upper, lower) = (&grid[cell_y], &grid[cell_y + 1]);
+        for (&sample, &(x, east)) in row.iter().zip(&columns) {
+            let miss = (on_triangles([upper[x], upper[x + 1], lower[x], lower[x + 1]], east, south) - sample).abs();
+            worst = if miss > worst { miss } else { worst };
+        }
+    }
+    worst
+}
+
+/// Hands over every tile, coarsest level first. The raster must be at least 2 x 2.
+pub fn build_height_tiles(raster: &dyn HeightRows, mut emit: impl FnMut(HeightTile)) {
+    let mut coarser: Vec<Level> = Vec::new();
+    for _ in 0..top_level(raster.size()) {
+        coarser.push(halve(coarser.last().map_or(raster, |level| level)));
+    }
+    let levels: Vec<&dyn HeightRows> = [raster].into_iter().chain(coarser.iter().map(|level| level as _)).collect();
+
+    let mut nodes: Vec<Nodes> = Vec::new();
+    for level in &levels {
+        let count = (level.size() - 2 + NODE_CELLS) / NODE_CELLS;
+        let bounds = (0..count.x * count.y)
+            .map(|number| measure_node(&levels, &nodes, IVec2::new(number % count.x, number / count.x)))
+            .collect();
+        nodes.push(Nodes { count, bounds });
+    }
+    for (number, (level, nodes)) in levels.iter().zip(&nodes).enumerate().rev() {
+        for samples in cut_level(number as i32, level.size(), |first, out| level.read(first, out)) {
+            let nodes = nodes.under(samples.key.index(), NODES_ACROSS_TILE.ilog2() as i32).collect();
+            emit(HeightTile { samples, nodes });
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Maps that span the terrain (splats, colour, normals), of any size, with corner texels on corner samples.
+
+use super::pyramid::{cut_level, level_size, top_level};
+use super::{APRON, BAKED_SIZE, Key, Pyramid, TILE_CELLS, Tile, spacing};
+use crate::color::{Rgba, linear_from_srgb, mix_texels, srgb_from_linear};
+use glam::{DVec2, IVec2};
+
+pub type Map = Pyramid<Rgba>;
+
+fn tent([before, centre, after]: [Rgba; 3], is_color: bool) -> Rgba {
+    if !is_color {
+        let sum =
+            |channel: usize| u16::from(before[channel]) + 2 * u16::from(centre[channel]) + u16::from(after[channel]);
+        return std::array::from_fn(|channel| ((sum(channel) + 2) / 4) as u8);
+    }
+    let linear = |[red, green, blue, _]: Rgba| linear_from_srgb([red, green, blue]);
+    let [red, green, blue] = srgb_from_linear(0.5 * linear(centre) + 0.25 * (linear(before) + linear(after)));
+    [red, green, blue, centre[3]]
+}
+
+/// Hands over every tile of a map. Colour is averaged in linear light, and anything else as it stands.
+pub fn build_map_tiles(size: IVec2, mut texels: Vec<Rgba>, is_color: bool, mut emit: impl FnMut(Tile<Rgba>)) {
+    let taps = |at: i32, count: i32| {
+        let at = (2 * at).min(count - 1) as usize;
+        if at == 0 || at == count as usize - 1 { [at; 3] } else { [at - 1, at, at + 1] }
+    };
+    for level in 0..=top_level(size) {
+        let (from, to) = (level_size(size, level), level_size(size, level + 1));
+        let row = |y: usize| &texels[y * from.x as usize..][..from.x as usize];
+        let read = |first: IVec2, out: &mut [Rgba]| {
+            out.copy_from_slice(&row(first.y as usize)[first.x as usize..][..out.len()])
+        };
+        cut_level(level, from, read).for_each(&mut emit);
+
+        let mut halved = Vec::with_capacity(to.x as usize * to.y as usize);
+        for y in 0..to.y {
+            let rows = taps(y, from.y).map(row);
+            let merged: Vec<Rgba> = (0..from.x as usize).map(|x| tent(rows.map(|row| row[x]), is_color)).collect();
+            halved.extend((0..to.x).map(|x| tent(taps(x, from.x).map(|x| merged[x]), is_color)));
+        }
+        texels = halved;
+    }
+}
+
+impl Map {
+    /// The coarsest tile level that loses none of this map's detail on a terrain of `cells`.
+    pub fn finest_tile_level(&self, cells: IVec2) -> i32 {
+        let cells_per_texel = (cells.as_dvec2() / (self.size - 1).max(IVec2::ONE).as_dvec2()).min_element();
+        // 1024 texels on 1025 samples, or the reverse, is the same resolution.
+        let level = (cells_per_texel.log2() + 0.02).floor() as i32;
+        // A small map is magnified on screen, where resampling would show as a shift, and finer tiles cost little.
+        if self.size.max_element() <= TILE_CELLS { level - 2 } else { level }
+    }
+
+    /// Resamples the map onto a baked tile's texels.
+    pub fn resample(&self, cells: IVec2, tile: Key) -> Vec<Rgba> {
+        let step = (self.size - 1).as_dvec2() / cells.as_dvec2() * spacing(tile.level);
+        let level = ((step.min_element().log2() + 0.5).floor() as i32).clamp(0, self.top_level());
+        let (step, last) = (step / spacing(level), self.level_size(level) - 1);
+        let place = |texel: usize| {
+            let at = (tile.index() * TILE_CELLS + (texel as i32 - APRON)).as_dvec2() * step;
+            let at = at.clamp(DVec2::ZERO, last.as_dvec2());
+            (at.as_ivec2(), (at.fract() * 256.0).round().as_uvec2())
+        };
+        let places: Vec<_> = (0..BAKED_SIZE).map(place).collect();
+        let first_x = places[0].0.x;
+        let width = (places[BAKED_SIZE - 1].0.x - first_x + 2) as usize;
+
+        let (mut upper, mut lower) = (vec![[0; 4]; width], vec![[0; 4]; width]);
+        let mut texels = Vec::with_capacity(BAKED_SIZE * BAKED_SIZE);
+        for (row, weight) in &places {
+            self.read_row(level, IVec2::new(first_x, row.y), &mut upper);
+            if weight.y > 0 {
+                self.read_row(level, IVec2::new(first_x, row.y + 1), &mut lower);
+                upper.iter_mut().zip(&lower).for_each(|(upper, &lower)| *upper = mix_texels(*upper, lower, weight.y));
+            }
+            texels.extend(places.iter().map(|(column, weight)| {
+                let x = (column.x - first_x) as usize;
+                mix_texels(upper[x], upper[x + 1], weight.x)
+            }));
+        }
+        texels
+    }
+}

@@ -1,0 +1,97 @@
+//! The terrain on the CPU: tile pyramids, queries, level-of-detail selection, and what is baked from the heights.
+
+mod bounds;
+mod build;
+mod key;
+mod map;
+mod occlusion;
+mod patch;
+mod pyramid;
+mod query;
+mod relief;
+mod select;
+mod shadow;
+mod window;
+
+pub use bounds::{Aabb, NodeBounds};
+pub use build::{HeightRows, HeightTile, build_height_tiles};
+pub use key::*;
+pub use map::{Map, build_map_tiles};
+pub use patch::{MISSING_VERTEX, PatchMesh};
+pub use pyramid::{Pyramid, Tile};
+pub use relief::{Relief, bake_relief};
+pub use select::{Detail, Patch, Selection};
+pub use shadow::bake_shadow;
+
+use glam::{DVec2, IVec2};
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+/// Samples as the file holds them, NaN where missing, so that a new scale needs no new decode.
+pub struct HeightField {
+    pub samples: Pyramid<f32>,
+    /// By the tile that holds each node's first sample.
+    nodes: FxHashMap<Key, Vec<NodeBounds>>,
+}
+
+impl HeightField {
+    pub fn new(size: IVec2) -> Self {
+        Self { samples: Pyramid::new(size), nodes: FxHashMap::default() }
+    }
+
+    pub fn insert(&mut self, tile: HeightTile) {
+        self.nodes.insert(tile.samples.key, tile.nodes);
+        self.samples.insert(tile.samples);
+    }
+}
+
+/// A height field placed in the world.
+#[derive(Clone)]
+pub struct Terrain {
+    pub field: Rc<HeightField>,
+    pub cell_m: DVec2,
+    /// Drawn Y is `y_offset + y_scale * sample`. The scale is never negative.
+    pub y_offset: f64,
+    pub y_scale: f64,
+    /// The lowest and highest samples.
+    pub sample_range: [f32; 2],
+    /// How far a sample may be from the true surface because of the file's precision.
+    pub sample_noise: f32,
+    pub has_holes: bool,
+}
+
+impl PartialEq for Terrain {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.field, &other.field)
+            && (self.cell_m, self.y_offset, self.y_scale) == (other.cell_m, other.y_offset, other.y_scale)
+    }
+}
+
+impl Terrain {
+    pub fn cells(&self) -> IVec2 {
+        self.field.samples.size - 1
+    }
+
+    pub fn extent_m(&self) -> DVec2 {
+        self.cells().as_dvec2() * self.cell_m
+    }
+
+    pub fn y(&self, sample: f32) -> f64 {
+        self.y_offset + self.y_scale * f64::from(sample)
+    }
+
+    pub fn y_range(&self) -> [f64; 2] {
+        self.sample_range.map(|sample| self.y(sample))
+    }
+
+    /// Where the cut sides end: far enough below the lowest ground to read as a block.
+    pub fn base_y(&self) -> f64 {
+        let [low, high] = self.y_range();
+        low - 0.012 * self.extent_m().max_element() - 0.05 * (high - low)
+    }
+
+    /// The quadtree's root.
+    pub fn root(&self) -> Key {
+        Key::new(self.field.samples.top_level(), IVec2::ZERO)
+    }
+}

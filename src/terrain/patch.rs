@@ -1,0 +1,134 @@
+//! The heights of one node's grid, each beside the height that its parent draws at the same place.
+
+use super::{Key, NODE_CELLS, Terrain, spacing};
+use glam::{DVec2, IVec2};
+
+const SIDE: usize = NODE_CELLS as usize + 1;
+/// Stands for a missing sample on the GPU, where NaN is not dependable.
+pub const MISSING_VERTEX: f32 = 1e30;
+
+/// The cell of width `step` that holds `at`, and how far across it. The last cell ends at `end`, so may be narrower.
+#[inline]
+pub(super) fn locate(at: f64, end: f64, step: f64) -> (usize, f32) {
+    let cell = (at / step).floor().min((end / step).ceil() - 1.0);
+    let start = cell * step;
+    (cell as usize, ((at - start) / step.min(end - start)) as f32)
+}
+
+/// Interpolates north-west, north-east, south-west and south-east over the cell's two triangles.
+#[inline]
+pub(super) fn on_triangles([nw, ne, sw, se]: [f32; 4], east: f32, south: f32) -> f32 {
+    if east + south <= 1.0 {
+        nw + (ne - nw) * east + (sw - nw) * south
+    } else {
+        se + (sw - se) * (1.0 - east) + (ne - se) * (1.0 - south)
+    }
+}
+
+pub struct PatchMesh {
+    /// Row by row: the drawn Y at this level, and at the parent's.
+    pub heights: [[f32; 2]; SIDE * SIDE],
+    /// Triangle edges with ground on one side only, as pairs of vertices with the ground on their right.
+    pub rim: Vec<[u16; 2]>,
+    /// How many times a view from above stretches the steeper part of this ground.
+    pub stretch: f32,
+}
+
+impl PatchMesh {
+    pub const VERTICES: usize = SIDE * SIDE;
+
+    pub fn new(terrain: &Terrain, node: Key) -> Self {
+        let own = Neighbourhood::new(terrain, node);
+        let parent = (node.level >= 0 && node != terrain.root())
+            .then(|| Neighbourhood::new(terrain, node.ancestor(node.level + 1)));
+        let (cells, offset) = (terrain.node_cells(node), (node.index() % 2 * NODE_CELLS).as_dvec2());
+        let parent_end = terrain.node_cells(node.ancestor(node.level + 1)) * 2.0;
+        let last = cells.ceil().as_ivec2();
+
+        let heights = std::array::from_fn(|vertex| {
+            let at = Self::grid_position(vertex).min(last);
+            let sample = own.get(at);
+            if sample.is_nan() {
+                return [MISSING_VERTEX; 2];
+            }
+            let coarse = parent.as_ref().map_or(sample, |parent| {
+                let within = offset + at.as_dvec2().min(cells);
+                let ((x, east), (y, south)) =
+                    (locate(within.x, parent_end.x, 2.0), locate(within.y, parent_end.y, 2.0));
+                on_triangles(parent.corners(IVec2::new(x as i32, y as i32)), east, south)
+            });
+            [sample, if coarse.is_nan() { sample } else { coarse }].map(|sample| terrain.y(sample) as f32)
+        });
+        let has_rim = terrain.has_holes || terrain.outer_sides(node).contains(&true);
+        Self {
+            heights,
+            rim: if has_rim { own.rim(last) } else { Vec::new() },
+            stretch: own.stretch(terrain, node, last),
+        }
+    }
+
+    pub fn grid_position(vertex: usize) -> IVec2 {
+        IVec2::new((vertex % SIDE) as i32, (vertex / SIDE) as i32)
+    }
+}
+
+/// A node's samples and one more all round, NaN outside the terrain.
+struct Neighbourhood([[f32; SIDE + 2]; SIDE + 2]);
+
+impl Neighbourhood {
+    fn new(terrain: &Terrain, node: Key) -> Self {
+        let mut rows = [[f32::NAN; SIDE + 2]; SIDE + 2];
+        for (y, row) in (0..).zip(&mut rows) {
+            let first = node.index() * NODE_CELLS + IVec2::new(-1, y - 1);
+            if node.level >= 0 {
+                terrain.field.samples.read_row(node.level, first, row);
+                continue;
+            }
+            for (x, sample) in (0..).zip(row) {
+                let at = (first + IVec2::new(x, 0)).as_dvec2() * spacing(node.level);
+                *sample = terrain.sample_at(at).map_or(f32::NAN, |sample| sample as f32);
+            }
+        }
+        Self(rows)
+    }
+
+    fn get(&self, at: IVec2) -> f32 {
+        self.0[(at.y + 1) as usize][(at.x + 1) as usize]
+    }
+
+    fn corners(&self, cell: IVec2) -> [f32; 4] {
+        [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|corner| self.get(cell + corner))
+    }
+
+    fn rim(&self, cells: IVec2) -> Vec<[u16; 2]> {
+        let mut rim = Vec::new();
+        for cell in (0..cells.y).flat_map(|y| (0..cells.x).map(move |x| IVec2::new(x, y))) {
+            // Clockwise from above.
+            for triangle in [[IVec2::ZERO, IVec2::X, IVec2::Y], [IVec2::X, IVec2::ONE, IVec2::Y]] {
+                let [a, b, c] = triangle.map(|corner| cell + corner);
+                if [a, b, c].iter().any(|&corner| self.get(corner).is_nan()) {
+                    continue;
+                }
+                for (from, to, opposite) in [(a, b, c), (b, c, a), (c, a, b)] {
+                    // The triangle across the edge completes a parallelogram.
+                    if self.get(from + to - opposite).is_nan() {
+                        rim.push([from, to].map(|at| (at.y * SIDE as i32 + at.x) as u16));
+                    }
+                }
+            }
+        }
+        rim
+    }
+
+    /// A fourth-power mean of the slope, which a cliff dominates and one steep cell does not.
+    fn stretch(&self, terrain: &Terrain, node: Key, cells: IVec2) -> f32 {
+        let per_sample = (DVec2::splat(terrain.y_scale) / (terrain.cell_m * spacing(node.level))).as_vec2();
+        let mut sum = 0.0;
+        for cell in (0..cells.y).flat_map(|y| (0..cells.x).map(move |x| IVec2::new(x, y))) {
+            let [nw, ne, sw, _] = self.corners(cell);
+            let squared = ((ne - nw) * per_sample.x).powi(2) + ((sw - nw) * per_sample.y).powi(2);
+            sum += if squared.is_nan() { 0.0 } else { squared * squared };
+        }
+        (1.0 + (sum / cells.element_product() as f32).sqrt()).sqrt()
+    }
+}

@@ -1,0 +1,144 @@
+//! A raster as fixed-size tiles at every level. Level n has a sample on every 2^n-th of the file's, and one on the
+//! last, so any width and height is valid. Tiles may arrive in any order, or never: a coarser level stands in.
+
+use super::{Key, NODE_CELLS, TILE_CELLS, TILE_NODE_LEVELS};
+use crate::color::{Rgba, mix_texels};
+use bytemuck::Pod;
+use glam::{DVec2, IVec2};
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+pub trait Texel: Pod {
+    const ABSENT: Self;
+    fn mix(self, other: Self, fraction: f32) -> Self;
+}
+
+impl Texel for f32 {
+    const ABSENT: Self = f32::NAN;
+
+    fn mix(self, other: Self, fraction: f32) -> Self {
+        // A hole next door must not spread to a point that lies on this sample.
+        if fraction == 0.0 { self } else { self + (other - self) * fraction }
+    }
+}
+
+impl Texel for Rgba {
+    const ABSENT: Self = [0; 4];
+
+    fn mix(self, other: Self, fraction: f32) -> Self {
+        mix_texels(self, other, (fraction * 256.0) as u32)
+    }
+}
+
+/// Up to 256 x 256 samples; fewer at the raster's east and south edges.
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "T: Pod")]
+pub struct Tile<T> {
+    pub key: Key,
+    pub width: i32,
+    #[serde(with = "crate::pod_bytes")]
+    pub values: Vec<T>,
+}
+
+pub struct Pyramid<T> {
+    /// Samples at level 0.
+    pub size: IVec2,
+    tiles: FxHashMap<Key, Tile<T>>,
+}
+
+pub(super) fn level_size(size: IVec2, level: i32) -> IVec2 {
+    ((size - 1 + ((1 << level) - 1)) >> level) + 1
+}
+
+/// The level at which one node covers everything. It is at least the level whose node is a level-0 tile.
+pub(super) fn top_level(size: IVec2) -> i32 {
+    (TILE_NODE_LEVELS..).find(|&level| level_size(size, level).max_element() <= NODE_CELLS + 1).unwrap_or(0)
+}
+
+/// Cuts one level into tiles. `read` fills a run of one row.
+pub(super) fn cut_level<T: Texel>(
+    level: i32,
+    size: IVec2,
+    read: impl Fn(IVec2, &mut [T]),
+) -> impl Iterator<Item = Tile<T>> {
+    let count = (size + (TILE_CELLS - 1)) / TILE_CELLS;
+    (0..count.x * count.y).map(move |number| {
+        let index = IVec2::new(number % count.x, number / count.x);
+        let first = index * TILE_CELLS;
+        let extent = (size - first).min(IVec2::splat(TILE_CELLS));
+        let mut values = vec![T::ABSENT; extent.element_product() as usize];
+        for (row, run) in (0..).zip(values.chunks_exact_mut(extent.x as usize)) {
+            read(first + IVec2::new(0, row), run);
+        }
+        Tile { key: Key::new(level, index), width: extent.x, values }
+    })
+}
+
+impl<T: Texel> Pyramid<T> {
+    pub fn new(size: IVec2) -> Self {
+        Self { size, tiles: FxHashMap::default() }
+    }
+
+    pub fn insert(&mut self, tile: Tile<T>) {
+        self.tiles.insert(tile.key, tile);
+    }
+
+    pub fn level_size(&self, level: i32) -> IVec2 {
+        level_size(self.size, level)
+    }
+
+    pub fn top_level(&self) -> i32 {
+        top_level(self.size)
+    }
+
+    /// The rest of a tile's row, from `at`.
+    fn run(&self, level: i32, at: IVec2) -> Option<&[T]> {
+        let tile = self.tiles.get(&Key::new(level, at / TILE_CELLS))?;
+        let row = (at.y % TILE_CELLS * tile.width) as usize;
+        tile.values.get(row + (at.x % TILE_CELLS) as usize..row + tile.width as usize)
+    }
+
+    /// One sample, which must be inside the level.
+    pub fn get(&self, level: i32, at: IVec2) -> T {
+        match self.run(level, at) {
+            Some(run) => run[0],
+            None if level < self.top_level() => self.bilinear(level + 1, at.as_dvec2() / 2.0),
+            None => T::ABSENT,
+        }
+    }
+
+    /// `at` is in the level's own samples, and is clamped to them.
+    pub fn bilinear(&self, level: i32, at: DVec2) -> T {
+        let last = self.level_size(level) - 1;
+        let at = at.clamp(DVec2::ZERO, last.as_dvec2());
+        let low = at.as_ivec2();
+        let high = (low + 1).min(last);
+        let fraction = (at - low.as_dvec2()).as_vec2();
+        let [north, south] = [low.y, high.y].map(|y| match self.run(level, IVec2::new(low.x, y)) {
+            Some([west, east, ..]) => west.mix(*east, fraction.x),
+            _ => self.get(level, IVec2::new(low.x, y)).mix(self.get(level, IVec2::new(high.x, y)), fraction.x),
+        });
+        north.mix(south, fraction.y)
+    }
+
+    /// Copies a run of one row. What lies outside the raster is left as it was.
+    pub fn read_row(&self, level: i32, first: IVec2, out: &mut [T]) {
+        let size = self.level_size(level);
+        if !(0..size.y).contains(&first.y) {
+            return;
+        }
+        let end = (first.x + out.len() as i32).min(size.x);
+        let mut at = IVec2::new(first.x.max(0), first.y);
+        while at.x < end {
+            let target = &mut out[(at.x - first.x) as usize..(end - first.x) as usize];
+            if let Some(run) = self.run(level, at) {
+                let count = run.len().min(target.len());
+                target[..count].copy_from_slice(&run[..count]);
+                at.x += count as i32;
+            } else {
+                target[0] = self.get(level, at);
+                at.x += 1;
+            }
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! Chooses the nodes to draw: CDLOD (Strugar 2009), with a range for each node from its own error.
+//!
+//! One range per level would refine plains as much as the roughest ridge. Ranges per node let neighbours differ by
+//! up to the tolerance, which a skirt under each patch's edge covers.
+
+use super::{Aabb, Key, NodeBounds, TILE_NODE_LEVELS, Terrain, spacing};
+use crate::scene::Lens;
+use glam::DVec3;
+
+/// A vertex starts to move toward its parent's surface at this fraction of the parent's range.
+const MORPH_START: f64 = 0.7;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Detail {
+    /// The most that the drawn surface may be from the file's, on screen.
+    pub error_px: f64,
+    /// The most pixels that a texel of a baked tile may span.
+    pub texel_px: f64,
+    /// No tile is finer than this.
+    pub finest_tile_level: i32,
+    pub max_patches: usize,
+    pub water_level: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Patch {
+    pub node: Key,
+    /// The tile whose texels suit this distance. It covers all of the node.
+    pub tile: Key,
+    pub distance_m: f64,
+    pub min_y: f64,
+    /// At this distance the parent takes over.
+    pub parent_range_m: f64,
+    /// Falls to 0 before the node splits, so that even a tall node's far corners are unmorphed by then.
+    pub morph_limit: f64,
+}
+
+impl Patch {
+    /// 0 draws the node's own heights and 1 its parent's. `terrain.wgsl` has the same formula.
+    pub fn morph(&self, vertex_distance_m: f64) -> f64 {
+        ((vertex_distance_m / self.parent_range_m - MORPH_START) / (1.0 - MORPH_START)).clamp(0.0, self.morph_limit)
+    }
+}
+
+#[derive(Default)]
+pub struct Selection {
+    /// Nearest first.
+    pub patches: Vec<Patch>,
+    /// The tolerance that was met: above the one asked for if that needed too many patches.
+    pub error_px: f64,
+    /// Nothing drawn is nearer than this.
+    pub nearest_m: f64,
+}
+
+struct Walk<'a> {
+    terrain: &'a Terrain,
+    lens: &'a Lens,
+    sides: [DVec3; 4],
+    detail: Detail,
+    base_y: f64,
+}
+
+impl Selection {
+    pub fn update(&mut self, terrain: &Terrain, lens: &Lens, detail: Detail) {
+        let mut walk = Walk { terrain, lens, sides: lens.side_normals(), detail, base_y: terrain.base_y() };
+        loop {
+            self.patches.clear();
+            (self.error_px, self.nearest_m) = (walk.detail.error_px, f64::INFINITY);
+            if let Some(bounds) = terrain.node_bounds(terrain.root()) {
+                walk.visit(terrain.root(), bounds, f64::INFINITY, None, self);
+            }
+            if self.patches.len() <= detail.max_patches {
+                break;
+            }
+            walk.detail.error_px *= 1.1;
+            if walk.detail.error_px > 16.0 * detail.error_px {
+                walk.detail.texel_px *= 1.1;
+            }
+        }
+        self.patches.sort_unstable_by(|a, b| a.distance_m.total_cmp(&b.distance_m));
+    }
+}
+
+impl Walk<'_> {
+    /// Everything drawn for the node: its ground, the water over it, and the cut sides under it.
+    fn drawn_box(&self, node: Key, bounds: &NodeBounds, mut aabb: Aabb) -> Aabb {
+        aabb.max.y = aabb.max.y.max(self.detail.water_level.unwrap_or(f64::NEG_INFINITY));
+        if bounds.holes != 0 || self.terrain.outer_sides(node).contains(&true) {
+            aabb.min.y = self.base_y;
+        }
+        aabb
+    }
+
+    fn visit(&self, node: Key, bounds: NodeBounds, parent_range_m: f64, tile: Option<Key>, out: &mut Selection) {
+        if bounds.is_empty() || out.patches.len() > self.detail.max_patches {
+            return;
+        }
+        let aabb = self.terrain.node_box(node, &bounds);
+        let drawn = self.drawn_box(node, &bounds, aabb);
+        if self.sides.iter().any(|&side| drawn.is_behind(self.lens.eye, side)) {
+            return;
+        }
+        let distance_m = aabb.distance(self.lens.eye);
+        let cell_m = self.terrain.cell_m.max_element() * spacing(node.level);
+
+        // A hole's outline moves sideways with the grid, which is an error too.
+        let outline_m = if bounds.holes != 0 && node.level > 0 { 0.5 * cell_m } else { 0.0 };
+        let error_m = (f64::from(bounds.error) * self.terrain.y_scale).max(outline_m);
+        let texel_m = if node.node_tile().level > self.detail.finest_tile_level {
+            cell_m / spacing(TILE_NODE_LEVELS)
+        } else {
+            0.0
+        };
+        let texel_range_m = texel_m * self.lens.focal_px / self.detail.texel_px;
+        let range_m = (error_m * self.lens.focal_px / self.detail.error_px)
+            .max(texel_range_m)
+            .min(parent_range_m / f64::from(NodeBounds::ERROR_GROWTH));
+        let tile = tile.or((distance_m >= texel_range_m).then(|| node.node_tile()));
+
+        if distance_m < range_m {
+            let children = node.children().map(|child| Some((child, self.terrain.node_bounds(child)?)));
+            // Until all four have arrived, this node stands in for them.
+            if children.iter().all(Option::is_some) {
+                for (child, bounds) in children.into_iter().flatten() {
+                    self.visit(child, bounds, range_m, tile, out);
+                }
+                return;
+            }
+        }
+        let morph_limit =
+            if range_m > 0.0 { ((distance_m - range_m) / (parent_range_m - range_m)).clamp(0.0, 1.0) } else { 1.0 };
+        out.nearest_m = out.nearest_m.min(drawn.distance(self.lens.eye));
+        let tile = tile.unwrap_or(node.node_tile());
+        out.patches.push(Patch { node, tile, distance_m, min_y: aabb.min.y, parent_range_m, morph_limit });
+    }
+}

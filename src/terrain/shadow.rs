@@ -1,0 +1,140 @@
+//! Cast shadows for one tile, by sweeping the shadow's top height across it away from the sun.
+//!
+//! Marching a ray from every texel costs tens of samples each; the sweep costs one. Rays are marched only from the
+//! window's two sunward sides, through coarser levels, to bring in the shadows of distant ridges. The sweep follows
+//! the sun's lower edge and carries the distance to the caster, from which the penumbra follows.
+
+use super::window::{MARGIN, Window};
+use super::{BAKED_SIZE, Key, Terrain, spacing};
+use crate::color::{Rgba, unorm};
+use glam::{DVec2, IVec2, Vec2, Vec3, Vec3Swizzles};
+
+/// Twice the real sun's, as haze makes it.
+const SUN_RADIUS_RAD: f32 = 0.009;
+/// Rays are marched from every so many edge texels.
+const RAY_SPACING: usize = 3;
+
+/// The shadow over a point: its top, in the window's heights, and how far away its caster is.
+#[derive(Clone, Copy)]
+struct Shade {
+    top_m: f32,
+    distance_m: f32,
+}
+
+impl Shade {
+    #[inline]
+    fn mix(self, other: Self, fraction: f32) -> Self {
+        Self {
+            top_m: self.top_m + (other.top_m - self.top_m) * fraction,
+            distance_m: self.distance_m + (other.distance_m - self.distance_m) * fraction,
+        }
+    }
+}
+
+struct Rays<'a> {
+    terrain: &'a Terrain,
+    level: i32,
+    /// One step toward the sun: in the level's samples, in metres, and how far the shadow's top falls over it.
+    step: DVec2,
+    step_m: f32,
+    fall_m: f32,
+}
+
+impl Rays<'_> {
+    /// The shadow's top that the ground `steps` toward the sun casts on `from`.
+    fn cast(&self, from: DVec2, steps: f64, coarser: i32) -> f32 {
+        let level = (self.level + coarser).min(self.terrain.root().level);
+        let at = (from + self.step * steps) * spacing(self.level);
+        if at.min_element() < 0.0 || at.cmpgt(self.terrain.cells().as_dvec2()).any() {
+            return f32::NAN;
+        }
+        let sample = self.terrain.field.samples.bilinear(level, at / spacing(level));
+        (sample - self.terrain.sample_range[0]) * self.terrain.y_scale as f32 - steps as f32 * self.fall_m
+    }
+
+    fn march(&self, from: IVec2) -> Shade {
+        let from = from.as_dvec2();
+        let [low, high] = self.terrain.y_range();
+        let last = self.terrain.cells().as_dvec2() / spacing(self.level);
+        let edge = DVec2::select(self.step.cmpgt(DVec2::ZERO), last - from, from);
+        let steps_to_edge = (edge / self.step.abs().max(DVec2::splat(1e-9))).min_element();
+        let (mut top_m, mut best, mut stride, mut steps) = (-self.fall_m, 1.0, 0.0, 1.0);
+        while steps <= steps_to_edge && (high - low) as f32 - steps as f32 * self.fall_m > top_m {
+            let coarser = (steps as u32 / 16).max(1).ilog2() as i32;
+            let cast = self.cast(from, steps, (coarser - 1).max(0));
+            if cast > top_m {
+                (top_m, best, stride) = (cast, steps, spacing(coarser));
+            }
+            steps += spacing(coarser);
+        }
+        // Coarse levels round off a crest, and the next tile's sweep does not: home in on it to leave no seam.
+        while stride > 1.0 {
+            stride /= 2.0;
+            for steps in [best - stride, best, best + stride] {
+                let cast = self.cast(from, steps, 0);
+                if cast > top_m {
+                    (top_m, best) = (cast, steps);
+                }
+            }
+        }
+        Shade { top_m, distance_m: best as f32 * self.step_m }
+    }
+
+    fn march_side(&self, first: IVec2, along: IVec2, length: usize) -> Vec<Shade> {
+        let marched: Vec<Shade> =
+            (0..length / RAY_SPACING + 2).map(|ray| self.march(first + along * (ray * RAY_SPACING) as i32)).collect();
+        let fraction = |at: usize| (at % RAY_SPACING) as f32 / RAY_SPACING as f32;
+        (0..length).map(|at| marched[at / RAY_SPACING].mix(marched[at / RAY_SPACING + 1], fraction(at))).collect()
+    }
+}
+
+/// Red is the sun's visibility on the ground, or on the water above it.
+pub fn bake_shadow(terrain: &Terrain, tile: Key, to_sun: Vec3, water_level: Option<f64>) -> Vec<Rgba> {
+    let mut texels = vec![[255; 4]; BAKED_SIZE * BAKED_SIZE];
+    let elevation = to_sun.y.asin().max(2.0 * SUN_RADIUS_RAD);
+    if elevation > 89_f32.to_radians() - SUN_RADIUS_RAD {
+        return texels;
+    }
+    let window = Window::for_tile(terrain, tile);
+    let water_m = water_level.map_or(f32::MIN, |level| (level - terrain.y_range()[0]) as f32);
+    let heading = to_sun.xz().normalize_or(Vec2::X) / window.cell_m;
+    let step = heading / heading.abs().max_element();
+    let step_m = (step * window.cell_m).length();
+    let [lower, middle, upper] = [-1.0, 0.0, 1.0].map(|edge| (elevation + edge * SUN_RADIUS_RAD).tan());
+    let rays = Rays { terrain, level: window.level, step: step.as_dvec2(), step_m, fall_m: step_m * lower };
+
+    // Lines follow one another along `ahead`, and each runs along `across`. Both lead away from the sun.
+    let side = window.side;
+    let away = IVec2::select(step.cmpgt(Vec2::ZERO), IVec2::NEG_ONE, IVec2::ONE);
+    let (ahead, across) = if step.x.abs() > step.y.abs() { (IVec2::X, IVec2::Y) } else { (IVec2::Y, IVec2::X) };
+    let (ahead, across, drift) = (ahead * away, across * away, step.abs().min_element());
+    let corner = (1 - away) / 2 * (side as i32 - 1);
+    let mut line = rays.march_side(window.first + corner, across, side);
+    let line_starts = rays.march_side(window.first + corner, ahead, side);
+
+    let inner = MARGIN..MARGIN + BAKED_SIZE;
+    let mut casters = line.clone();
+    for (number, &start) in line_starts.iter().enumerate().take(inner.end) {
+        if number > 0 {
+            line[0] = start;
+            for (shade, pair) in line[1..].iter_mut().zip(casters.windows(2)) {
+                let Shade { top_m, distance_m } = pair[1].mix(pair[0], drift);
+                *shade = Shade { top_m: top_m - rays.fall_m, distance_m: distance_m + step_m };
+            }
+        }
+        for (place, (&shade, caster)) in line.iter().zip(&mut casters).enumerate().take(inner.end) {
+            let at = corner + ahead * number as i32 + across * place as i32;
+            let height = window.heights[at.y as usize * side + at.x as usize];
+            let height = if height < water_m { water_m } else { height };
+            *caster = if height >= shade.top_m { Shade { top_m: height, distance_m: 0.0 } } else { shade };
+            if number >= inner.start && place >= inner.start {
+                let penumbra_m = shade.distance_m * (upper - lower);
+                // An edge sharper than a texel would show the grid.
+                let lit = 0.5 - (shade.top_m - height - 0.5 * penumbra_m) / (penumbra_m + step_m * middle);
+                texels[(at.y as usize - MARGIN) * BAKED_SIZE + at.x as usize - MARGIN][0] = unorm(lit);
+            }
+        }
+    }
+    window.spread_over_rim(&mut texels);
+    texels
+}

@@ -1,0 +1,36 @@
+//! What the worker calls.
+
+use crate::error::{Error, Result};
+use crate::import::{self, File};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Decoder {
+    files: Vec<Option<File>>,
+}
+
+#[wasm_bindgen]
+impl Decoder {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds the job's next source, or with no bytes, skips it.
+    pub fn add(&mut self, name: String, bytes: Option<Vec<u8>>) {
+        self.files.push(bytes.map(|bytes| File { name, bytes }));
+    }
+
+    /// Calls `emit` with each packet.
+    pub fn run(self, task: &[u8], emit: &js_sys::Function) -> Result<()> {
+        let mut outcome = Ok(());
+        import::run(&postcard::from_bytes(task).map_err(Error::internal)?, self.files, &mut |packet| {
+            match postcard::to_allocvec(&packet) {
+                Ok(bytes) => _ = emit.call1(&JsValue::NULL, &js_sys::Uint8Array::from(&bytes[..])),
+                Err(cause) => outcome = Err(Error::internal(cause)),
+            }
+        })?;
+        outcome
+    }
+}

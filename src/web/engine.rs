@@ -1,0 +1,182 @@
+//! What one viewer calls. Cameras cross as seven numbers: position, target and field of view.
+
+use super::screen::Screen;
+use crate::error::{Code, Error, Result};
+use crate::render::{Capture, Slice};
+use crate::scene::{Camera, Lens};
+use crate::world::{Draft, World};
+use glam::{DVec2, DVec3};
+use serde_json::json;
+use std::rc::Rc;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = performance)]
+    fn now() -> f64;
+}
+
+fn lens(camera: &[f64], width: f64, height: f64) -> Lens {
+    Lens::new(
+        &Camera::new(DVec3::from_slice(camera), DVec3::from_slice(&camera[3..]), camera[6]),
+        DVec2::new(width, height),
+    )
+}
+
+fn numbers(vector: Option<DVec3>) -> Option<Vec<f64>> {
+    vector.map(|vector| vector.to_array().to_vec())
+}
+
+/// A scene that is being decoded.
+#[wasm_bindgen]
+pub struct Pending(Draft);
+
+#[wasm_bindgen]
+impl Pending {
+    /// JSON: each job's number, its task for the decoder, and its sources.
+    pub fn jobs(&self) -> Result<String> {
+        let mut jobs = Vec::new();
+        for (number, job) in self.0.pending() {
+            jobs.push(json!({ "number": number, "task": postcard::to_allocvec(&job.task).map_err(Error::internal)?, "sources": job.sources }));
+        }
+        serde_json::to_string(&jobs).map_err(Error::internal)
+    }
+
+    pub fn accept(&mut self, job: usize, packet: &[u8]) -> Result<()> {
+        self.0.accept(job, postcard::from_bytes(packet).map_err(Error::internal)?)
+    }
+}
+
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Engine {
+    world: Option<Rc<World>>,
+    capture: Option<Capture>,
+    screen: Option<Screen>,
+    pub triangles: u32,
+    #[wasm_bindgen(js_name = drawCalls)]
+    pub draw_calls: u32,
+}
+
+#[wasm_bindgen]
+impl Engine {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The world outlives its screen, so a new one picks up where a lost one left off.
+    pub fn attach(&mut self, mut screen: Screen) {
+        self.world.iter().for_each(|world| screen.renderer.show(world.clone()));
+        self.screen = Some(screen);
+    }
+
+    pub fn detach(&mut self) {
+        (self.capture, self.screen) = (None, None);
+    }
+
+    /// With `reuse`, files that the present scene has decoded are not asked for again.
+    pub fn begin(&self, scene: &str, reuse: bool) -> Result<Pending> {
+        Draft::new(scene, self.world.as_deref().filter(|_| reuse)).map(Pending)
+    }
+
+    /// Returns JSON: the public `TerrainInfo`, and what else the host needs to know of the scene.
+    pub fn commit(&mut self, pending: Pending) -> Result<String> {
+        let world = Rc::new(pending.0.finish()?);
+        let [azimuth, elevation] = world.lighting.sun_angles;
+        let summary = json!({ "info": world.info(), "sun": { "azimuth": azimuth, "elevation": elevation }, "yRange": world.terrain.y_range() });
+        self.screen.iter_mut().for_each(|screen| screen.renderer.show(world.clone()));
+        self.world = Some(world);
+        Ok(summary.to_string())
+    }
+
+    #[wasm_bindgen(js_name = openingCamera)]
+    pub fn opening_camera(&self, aspect: f64) -> Option<Vec<f64>> {
+        let Camera { position, target, fov } = self.world.as_ref()?.opening_camera(aspect);
+        let fov = crate::scene::given_or(fov, Camera::DEFAULT_FOV);
+        Some(position.into_iter().chain(target).map(f64::from).chain([fov]).collect())
+    }
+
+    #[wasm_bindgen(js_name = heightAt)]
+    pub fn height_at(&self, x: f64, z: f64) -> Option<f64> {
+        self.world.as_ref()?.terrain.height_at(DVec2::new(x, z))
+    }
+
+    #[wasm_bindgen(js_name = normalAt)]
+    pub fn normal_at(&self, x: f64, z: f64) -> Option<Vec<f64>> {
+        numbers(self.world.as_ref()?.terrain.normal_at(DVec2::new(x, z)))
+    }
+
+    /// `ray` is the origin, then the direction.
+    pub fn raycast(&self, ray: &[f64]) -> Option<Vec<f64>> {
+        numbers(self.world.as_ref()?.terrain.raycast(DVec3::from_slice(ray), DVec3::from_slice(&ray[3..])))
+    }
+
+    #[wasm_bindgen(js_name = rayThrough)]
+    pub fn ray_through(&self, camera: &[f64], width: f64, height: f64, x: f64, y: f64) -> Vec<f64> {
+        lens(camera, width, height).ray(DVec2::new(x, y)).to_array().to_vec()
+    }
+
+    pub fn project(&self, camera: &[f64], width: f64, height: f64, point: &[f64]) -> Option<Vec<f64>> {
+        lens(camera, width, height).project(DVec3::from_slice(point)).map(|pixel| pixel.to_array().to_vec())
+    }
+
+    /// `view` is the picture's width and height, then the left, top, width and height of the part to draw.
+    /// Bakes for about `milliseconds`, and returns whether nothing is left to bake.
+    pub fn prepare(&mut self, camera: &[f64], view: &[f64], milliseconds: f64, pages: usize) -> Result<bool> {
+        let size = DVec2::from_slice(&view[4..]);
+        let lens = lens(camera, view[0], view[1]).cropped(DVec2::from_slice(&view[2..]), size);
+        let deadline = now() + milliseconds;
+        Ok(self.screen()?.renderer.prepare(&lens, &Slice { has_time: &|| now() < deadline, pages }))
+    }
+
+    /// Draws the prepared view on the canvas.
+    pub fn present(&mut self, width: u32, height: u32, seconds: f32) -> Result<()> {
+        let stats = self.screen()?.present([width, height], seconds)?;
+        (self.triangles, self.draw_calls) = (stats.triangles, stats.draw_calls);
+        Ok(())
+    }
+
+    /// Draws the prepared view off screen, and calls `ready` when `takeCapture` can be called.
+    pub fn capture(&mut self, width: u32, height: u32, seconds: f32, ready: js_sys::Function) -> Result<()> {
+        let renderer = &mut self.screen()?.renderer;
+        let capture = Capture::new(&renderer.gpu, [width, height], renderer.format());
+        renderer.draw(&capture.texture.view, seconds);
+        capture.request(&renderer.gpu, move || _ = ready.call0(&JsValue::NULL));
+        self.capture = Some(capture);
+        Ok(())
+    }
+
+    #[wasm_bindgen(js_name = takeCapture)]
+    pub fn take_capture(&mut self) -> Result<Vec<u8>> {
+        self.screen()?.check()?;
+        self.capture.take().ok_or_else(lost)?.pixels()
+    }
+
+    /// Lets WebGL2 notice finished work, and reports any fault of the GPU's since the last call.
+    pub fn poll(&mut self) -> Result<()> {
+        let screen = self.screen()?;
+        screen.renderer.gpu.device.poll(wgpu::PollType::Poll).map_err(Error::internal)?;
+        screen.check()
+    }
+
+    #[wasm_bindgen(js_name = showsWater)]
+    pub fn shows_water(&self) -> bool {
+        self.screen.as_ref().is_some_and(|screen| screen.renderer.shows_water())
+    }
+
+    #[wasm_bindgen(js_name = gpuBytes)]
+    pub fn gpu_bytes(&self) -> f64 {
+        self.screen.as_ref().map_or(0.0, |screen| screen.renderer.gpu.bytes() as f64)
+    }
+}
+
+fn lost() -> Error {
+    Error::new(Code::DeviceLost, "The graphics device is not available.")
+}
+
+impl Engine {
+    fn screen(&mut self) -> Result<&mut Screen> {
+        self.screen.as_mut().ok_or_else(lost)
+    }
+}

@@ -1,0 +1,67 @@
+//! What crosses between the viewer and the decoder: jobs one way, packets the other.
+
+use super::Material;
+use crate::color::Rgba;
+use crate::light::Hdri;
+use crate::scene::{Assumption, Source};
+use crate::terrain::{HeightTile, Tile};
+use serde::{Deserialize, Serialize};
+
+/// The source of a built-in material is this and its name. The host knows where they are served.
+pub const BUILT_IN_SCHEME: &str = "built-in:";
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Job {
+    pub task: Task,
+    pub sources: Vec<Option<Source>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Task {
+    Heights,
+    /// From a splat map and four masks, any of which may be absent, for layers 4 * `group` onward.
+    Weights {
+        group: usize,
+    },
+    ColorMap,
+    NormalMap,
+    OcclusionMap,
+    /// From a built-in strip, an albedo, a normal map, a height map and a roughness map, any of which may be absent.
+    Material,
+    Environment,
+}
+
+/// A job's result comes in small packets, so that neither side holds it twice or blocks for long.
+#[derive(Serialize, Deserialize)]
+pub enum Packet {
+    Heights(HeightsHeader),
+    HeightTile(HeightTile),
+    Map { size: [i32; 2], assumptions: Vec<Assumption> },
+    MapTile(Tile<Rgba>),
+    Material(Material),
+    Environment(Hdri),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct HeightsHeader {
+    pub size: [i32; 2],
+    pub sample_range: [f32; 2],
+    pub missing_samples: u64,
+    /// The sample that the top of `heightRange` stands for.
+    pub full_scale: f64,
+    /// Offset and scale from samples to metres, where the file has a unit.
+    pub metres: Option<[f64; 2]>,
+    pub cell_m: Option<[f64; 2]>,
+    /// How far rounding and compression may have moved a sample.
+    pub sample_noise: f32,
+    /// The mean steepness, in sample units per cell.
+    pub mean_rise: f64,
+    pub assumptions: Vec<Assumption>,
+}
+
+impl Job {
+    pub(super) fn new<'a>(task: Task, sources: impl IntoIterator<Item = Option<&'a Source>>) -> Option<Self> {
+        let sources: Vec<_> = sources.into_iter().map(Option::<&Source>::cloned).collect();
+        sources.iter().any(Option::is_some).then_some(Self { task, sources })
+    }
+}

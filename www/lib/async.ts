@@ -1,0 +1,50 @@
+export function sleep(milliseconds: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}
+
+/** Lets other tasks run. Unlike a timer, it is not slowed by nesting or in a hidden tab. */
+export function nextTask(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = (): void => resolve(port1.close());
+    port2.postMessage(null);
+  });
+}
+
+/** Browsers stop animation frames for hidden tabs and frames, so a timer backs this up. */
+export function nextFrame(): Promise<void> {
+  return new Promise((resolve) => {
+    const done = (): void => {
+      cancelAnimationFrame(frame);
+      clearTimeout(timer);
+      resolve();
+    };
+    const [frame, timer] = [requestAnimationFrame(done), setTimeout(done, 200)];
+  });
+}
+
+/** Rejects with the signal's reason as soon as it is aborted. */
+export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener("abort", abort);
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
+}
+
+/** Runs tasks one after another, whether or not the earlier ones fail. */
+export class Queue {
+  #last: Promise<unknown> = Promise.resolve();
+
+  add<T>(task: () => T | Promise<T>): Promise<T> {
+    const result = this.#last.then(task);
+    this.#last = result.catch(() => {});
+    return result;
+  }
+
+  /** Waits for tasks that are added in the meantime too. */
+  async drained(): Promise<void> {
+    for (let seen: unknown; seen !== this.#last; await seen) seen = this.#last;
+  }
+}

@@ -1,0 +1,114 @@
+// Turns mouse, touch and keys into three gestures, bound as in three.js's OrbitControls.
+import { clamp } from "../vector.ts";
+
+export type Point = [number, number];
+
+export interface GestureTarget {
+  isEnabled(): boolean;
+  /** A drag or key press starts, at this point of the picture. */
+  begin(at: Point): void;
+  /** In CSS pixels. */
+  rotate(by: Point): void;
+  pan(by: Point): void;
+  /** The logarithm of the change in distance. */
+  zoom(amount: number, at: Point): void;
+}
+
+const KEY_PIXELS = 24;
+const ARROWS: Record<string, Point> = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+const ZOOM_KEYS: Record<string, number> = { "+": -0.2, "=": -0.2, "-": 0.2, _: 0.2, PageUp: -0.2, PageDown: 0.2 };
+/** By `deltaMode`: pixels, lines, pages. */
+const WHEEL_PIXELS = [1, 16, 100];
+
+export class Gestures {
+  readonly #element: HTMLElement;
+  readonly #target: GestureTarget;
+  readonly #pointers = new Map<number, Point>();
+  /** Leaves the plain wheel and one finger's vertical drag to the page. */
+  isCooperative: boolean;
+
+  constructor(element: HTMLElement, target: GestureTarget, isCooperative: boolean, signal: AbortSignal) {
+    this.#element = element;
+    this.#target = target;
+    this.isCooperative = isCooperative;
+    const on = <Type extends keyof HTMLElementEventMap>(
+      type: Type,
+      handle: (event: HTMLElementEventMap[Type]) => void,
+    ): void =>
+      element.addEventListener(type, (event) => target.isEnabled() && handle(event), { signal, passive: false });
+    on("pointerdown", (event) => this.#press(event));
+    on("pointermove", (event) => this.#drag(event));
+    on("wheel", (event) => this.#wheel(event));
+    on("keydown", (event) => this.#key(event));
+    on("contextmenu", (event) => event.preventDefault());
+    // With `pan-y`, two fingers moving together would scroll the page too.
+    on("touchmove", (event) => event.touches.length > 1 && event.cancelable && event.preventDefault());
+    for (const type of ["pointerup", "pointercancel"] as const) {
+      element.addEventListener(type, (event) => this.#pointers.delete(event.pointerId), { signal });
+    }
+  }
+
+  get isDragging(): boolean {
+    return this.#pointers.size > 0;
+  }
+
+  /** Call when `isEnabled` may have changed. */
+  refresh(): void {
+    const isEnabled = this.#target.isEnabled();
+    this.#element.style.touchAction = !isEnabled ? "" : this.isCooperative ? "pan-y" : "none";
+    this.#element.style.cursor = isEnabled ? "grab" : "";
+  }
+
+  #place({ clientX, clientY }: MouseEvent): Point {
+    const { left, top } = this.#element.getBoundingClientRect();
+    return [clientX - left, clientY - top];
+  }
+
+  #press(event: PointerEvent): void {
+    if (event.isTrusted) this.#element.setPointerCapture(event.pointerId);
+    this.#pointers.set(event.pointerId, this.#place(event));
+    this.#target.begin(this.#place(event));
+  }
+
+  #drag(event: PointerEvent): void {
+    const [before, now] = [this.#pointers.get(event.pointerId), this.#place(event)];
+    if (!before) return;
+    this.#pointers.set(event.pointerId, now);
+    const by: Point = [now[0] - before[0], now[1] - before[1]];
+    const other = [...this.#pointers].find(([id]) => id !== event.pointerId)?.[1];
+    if (other) {
+      const gap = ([x, y]: Point): number => Math.max(Math.hypot(x - other[0], y - other[1]), 1);
+      this.#target.zoom(Math.log(gap(before) / gap(now)), [(now[0] + other[0]) / 2, (now[1] + other[1]) / 2]);
+      this.#target.pan([by[0] / 2, by[1] / 2]);
+    } else if (event.buttons & 4) {
+      this.#target.zoom(by[1] * 0.005, now);
+    } else if (event.buttons & 2 || event.shiftKey || event.ctrlKey || event.metaKey) {
+      this.#target.pan(by);
+    } else {
+      this.#target.rotate(by);
+    }
+  }
+
+  #wheel(event: WheelEvent): void {
+    // A trackpad's pinch arrives as a wheel with Ctrl held, in much smaller steps.
+    const isMeant = event.ctrlKey || event.metaKey;
+    if (this.isCooperative && !isMeant) return;
+    event.preventDefault();
+    const pixels = event.deltaY * (WHEEL_PIXELS[event.deltaMode] ?? 1);
+    this.#target.zoom(clamp(pixels * (isMeant && Math.abs(pixels) < 50 ? 0.01 : 0.0015), -1, 1), this.#place(event));
+  }
+
+  #key(event: KeyboardEvent): void {
+    const [arrow, zoom] = [ARROWS[event.key], ZOOM_KEYS[event.key]];
+    const isBrowsers = event.altKey || (zoom !== undefined && (event.ctrlKey || event.metaKey));
+    if (isBrowsers || (arrow ?? zoom) === undefined) return;
+    event.preventDefault();
+    const centre: Point = [this.#element.clientWidth / 2, this.#element.clientHeight / 2];
+    this.#target.begin(centre);
+    if (zoom) this.#target.zoom(zoom, centre);
+    if (!arrow) return;
+    const by: Point = [arrow[0] * KEY_PIXELS, arrow[1] * KEY_PIXELS];
+    if (event.shiftKey || event.ctrlKey || event.metaKey) this.#target.rotate(by);
+    else this.#target.pan(by);
+  }
+}

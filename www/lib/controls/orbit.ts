@@ -1,0 +1,94 @@
+// Orbiting, panning and zooming, with damping. Input is owed to the camera, which pays a share of it each frame.
+import type { Vec3 } from "../types.ts";
+import { add, clamp, distance, mix, scale } from "../vector.ts";
+import { cameraOf, type FullCamera, poseOf } from "./pose.ts";
+
+const DAMPING_SECONDS = 0.09;
+/** Just short of straight down, where the heading would be lost. */
+const MOST_PITCH = Math.PI / 2 - 1e-3;
+const LEAST_PITCH = -1.2;
+
+export interface Land {
+  /** The lowest that the camera may be here. */
+  floorAt(x: number, z: number): number;
+  /** How near the camera may come to the ground, and how far it may go. */
+  reach(): [least: number, most: number];
+}
+
+export class Orbit {
+  readonly #land: Land;
+  #heading = 0;
+  #pitch = 0;
+  /** The logarithm of the change in distance. */
+  #zoom = 0;
+  #zoomCentre: Vec3 = [0, 0, 0];
+  #shift: Vec3 = [0, 0, 0];
+  #isMoving = false;
+
+  constructor(land: Land) {
+    this.#land = land;
+  }
+
+  get isMoving(): boolean {
+    return this.#isMoving;
+  }
+
+  rotate(heading: number, pitch: number): void {
+    this.#heading += heading;
+    this.#pitch += pitch;
+    this.#isMoving = true;
+  }
+
+  pan(shift: Vec3): void {
+    this.#shift = add(this.#shift, shift);
+    this.#isMoving = true;
+  }
+
+  /** The centre stays where it is on screen. */
+  zoom(logarithm: number, centre: Vec3): void {
+    this.#zoom += logarithm;
+    this.#zoomCentre = centre;
+    this.#isMoving = true;
+  }
+
+  stop(): void {
+    [this.#heading, this.#pitch, this.#zoom, this.#shift, this.#isMoving] = [0, 0, 0, [0, 0, 0], false];
+  }
+
+  advance(camera: FullCamera, seconds: number): FullCamera {
+    const range = distance(camera.position, camera.target);
+    const owed = Math.max(
+      Math.abs(this.#heading),
+      Math.abs(this.#pitch),
+      Math.abs(this.#zoom),
+      Math.hypot(...this.#shift) / range,
+    );
+    const share = owed * Math.exp(-seconds / DAMPING_SECONDS) < 2e-4 ? 1 : 1 - Math.exp(-seconds / DAMPING_SECONDS);
+
+    const [least, most] = this.#land.reach();
+    const toCentre = distance(camera.position, this.#zoomCentre);
+    const factor = clamp(Math.exp(this.#zoom * share), Math.min(least / toCentre, 1), Math.max(most / range, 1));
+    const pose = poseOf(camera);
+    const moved = cameraOf({
+      ...pose,
+      target: add(
+        factor === 1 ? camera.target : mix(this.#zoomCentre, camera.target, factor),
+        scale(this.#shift, share),
+      ),
+      distance: range * factor,
+      heading: pose.heading + this.#heading * share,
+      pitch: this.#pitch === 0 ? pose.pitch : clamp(pose.pitch + this.#pitch * share, LEAST_PITCH, MOST_PITCH),
+    });
+
+    const rest = 1 - share;
+    [this.#heading, this.#pitch, this.#zoom] = [this.#heading * rest, this.#pitch * rest, this.#zoom * rest];
+    [this.#shift, this.#isMoving] = [scale(this.#shift, rest), rest > 0];
+    return moved;
+  }
+}
+
+export function aboveGround(camera: FullCamera, land: Land): FullCamera {
+  const [x, y, z] = camera.position;
+  const position: Vec3 = [x, Math.max(y, land.floorAt(x, z)), z];
+  return distance(position, camera.target) > 0 ? { ...camera, position } : camera;
+}

@@ -1,0 +1,77 @@
+// The workers of one load. They end with it, because their memory would otherwise never be given back.
+import type { Assets } from "./assets.ts";
+import { unlessAborted } from "./async.ts";
+import { failure } from "./errors.ts";
+import type { DecodeReply, DecodeRequest } from "./worker.ts";
+
+const MOST_WORKERS = 4;
+
+export class Decoders {
+  readonly #assets: Assets;
+  readonly #signal: AbortSignal;
+  readonly #idle: Worker[] = [];
+  readonly #waiting: ((worker: Worker) => void)[] = [];
+  #started = 0;
+
+  /** The workers end when `signal` is aborted. */
+  constructor(assets: Assets, signal: AbortSignal) {
+    this.#assets = assets;
+    this.#signal = signal;
+  }
+
+  #start(): Worker {
+    const url = this.#assets.url("worker.js");
+    // A worker must come from the page's origin, but may import from a CDN.
+    const shim =
+      url.origin === location.origin
+        ? undefined
+        : URL.createObjectURL(new Blob([`import ${JSON.stringify(url)}`], { type: "text/javascript" }));
+    const worker = new Worker(shim ?? url, { type: "module" });
+    this.#signal.addEventListener("abort", () => {
+      worker.terminate();
+      if (shim) URL.revokeObjectURL(shim);
+    });
+    return worker;
+  }
+
+  #take(): Worker | Promise<Worker> {
+    this.#signal.throwIfAborted();
+    const idle = this.#idle.pop();
+    if (idle) return idle;
+    if (this.#started++ < Math.min(navigator.hardwareConcurrency, MOST_WORKERS)) return this.#start();
+    return unlessAborted(new Promise((resolve) => this.#waiting.push(resolve)), this.#signal);
+  }
+
+  async decode(task: number[], files: DecodeRequest["files"], accept: (packet: Uint8Array) => void): Promise<void> {
+    const module = await this.#assets.wasm("decoder.wasm");
+    const worker = await this.#take();
+    const died = (cause: string): Error => {
+      const names = files.flatMap((file) => file?.name ?? []).join(", ");
+      return failure(
+        "format",
+        `${names}: the decoder stopped (${cause}). The file may be damaged, or too large for this device. Export it again.`,
+      );
+    };
+    const decoded = new Promise<void>((resolve, reject) => {
+      // An error with no message is the browser's way of saying that the script did not load.
+      worker.onerror = (event): void => {
+        event.preventDefault();
+        reject(event.message ? died(event.message) : this.#assets.missing("worker.js", "the worker did not start"));
+      };
+      worker.onmessage = ({ data }: MessageEvent<DecodeReply>): void => {
+        try {
+          if ("packet" in data) accept(data.packet);
+          else if ("done" in data) resolve();
+          else reject(data.code ? failure(data.code, data.message) : died(data.message));
+        } catch (error) {
+          reject(error);
+        }
+      };
+      worker.postMessage({ module, task, files } satisfies DecodeRequest);
+    });
+    await unlessAborted(decoded, this.#signal);
+    const next = this.#waiting.shift();
+    if (next) next(worker);
+    else this.#idle.push(worker);
+  }
+}

@@ -1,0 +1,91 @@
+// Fetches and decodes whatever a scene needs that the engine lacks, then makes it the engine's scene.
+import type { AssetName, Assets } from "./assets.ts";
+import { unlessAborted } from "./async.ts";
+import type { Core } from "./core.ts";
+import { Decoders } from "./decoders.ts";
+import { checkFileSize, download, nameOf } from "./download.ts";
+import type { Opened } from "./opening.ts";
+import { mapSources, toJson } from "./scene-data.ts";
+import type { TerrainInfo } from "./types.ts";
+
+const BUILT_IN = "built-in:";
+/** Of a job's progress; decoding is the rest. */
+const DOWNLOAD_SHARE = 0.7;
+
+interface Job {
+  number: number;
+  task: number[];
+  sources: (string | null)[];
+}
+
+export interface Summary {
+  info: TerrainInfo;
+  sun: { azimuth: number; elevation: number };
+  /** The lowest and highest drawn ground. */
+  yRange: [number, number];
+}
+
+export interface Decoding {
+  core: Core;
+  assets: Assets;
+  signal: AbortSignal;
+  /** Whether files that the present scene has decoded may be reused. */
+  reuse: boolean;
+  onProgress?(fraction: number): void;
+  /** Runs in the same task as the change, so that nothing sees the one without the other. */
+  onCommit(summary: Summary): void;
+}
+
+const blobNames = new WeakMap<Blob, string>();
+let blobCount = 0;
+
+export async function decodeScene({ scene, fetched }: Opened, decoding: Decoding): Promise<void> {
+  const { core, assets, signal, reuse, onProgress } = decoding;
+  const blobs = new Map<string, Blob>();
+  const named = mapSources(scene, (source) => {
+    if (!(source instanceof Blob)) return source;
+    const name = blobNames.get(source) ?? `blob#${blobCount++}`;
+    blobNames.set(source, name);
+    blobs.set(name, source);
+    return name;
+  });
+  const json = toJson(named);
+  const pending = core.call((engine) => engine.begin(json, reuse));
+  const ended = new AbortController();
+  let isCommitted = false;
+  try {
+    const jobs: Job[] = JSON.parse(core.call(() => pending.jobs()));
+    const shares = new Map<unknown, number>();
+    const sources = new Set(jobs.flatMap((job) => job.sources.filter((source) => source !== null)));
+    const report = (part: unknown, share: number): void => {
+      if (ended.signal.aborted) return;
+      shares.set(part, share);
+      onProgress?.([...shares.values()].reduce((sum, value) => sum + value));
+    };
+
+    const obtain = async (source: string): Promise<{ name: string; blob: Blob }> => {
+      const progress = (fraction: number): void => report(source, (fraction * DOWNLOAD_SHARE) / sources.size);
+      const builtIn = source.startsWith(BUILT_IN) && (`${source.slice(BUILT_IN.length)}.jpg` as AssetName);
+      const atHand = builtIn ? await assets.blob(builtIn, ended.signal) : (blobs.get(source) ?? fetched?.get(source));
+      const blob = atHand ?? (await download(source, ended.signal, progress)).blob;
+      const name = builtIn || nameOf(blobs.get(source) ?? source);
+      checkFileSize(name, blob.size);
+      progress(1);
+      return { name, blob };
+    };
+    const files = new Map([...sources].map((source) => [source, obtain(source)]));
+    const decoders = new Decoders(assets, ended.signal);
+    const run = async (job: Job): Promise<void> => {
+      const inputs = await Promise.all(job.sources.map((source) => files.get(source ?? "") ?? null));
+      await decoders.decode(job.task, inputs, (packet) => core.call(() => pending.accept(job.number, packet)));
+      report(job, (1 - DOWNLOAD_SHARE) / jobs.length);
+    };
+    await unlessAborted(Promise.all(jobs.map(run)), signal);
+    signal.throwIfAborted();
+    isCommitted = true;
+    decoding.onCommit(JSON.parse(core.call((engine) => engine.commit(pending))));
+  } finally {
+    ended.abort();
+    if (!isCommitted && core.isAlive) core.call(() => pending.free());
+  }
+}

@@ -1,0 +1,108 @@
+// A canvas with a live graphics context. A lost or released one is never revived: a new one takes its place.
+import { sleep, unlessAborted } from "./async.ts";
+import type { Core } from "./core.ts";
+import { GL_ATTRIBUTES } from "./device.ts";
+import { failure } from "./errors.ts";
+import type { Limits, ViewerError } from "./types.ts";
+
+export function fillingCanvas(): HTMLCanvasElement {
+  const canvas = document.createElement("canvas");
+  Object.assign(canvas.style, { position: "absolute", inset: "0", width: "100%", height: "100%" });
+  return canvas;
+}
+
+function lost(): ViewerError {
+  return failure("device-lost", "The graphics device was lost.");
+}
+
+export class Display {
+  /** Called once, and not for a deliberate `close`. */
+  onLost: (error: ViewerError) => void = () => {};
+  readonly canvas = fillingCanvas();
+  limits: Limits;
+  readonly #core: Core;
+  readonly #ended = new AbortController();
+  #gl: WebGL2RenderingContext | null = null;
+  #device: GPUDevice | undefined;
+
+  private constructor(core: Core, limits: Limits) {
+    this.#core = core;
+    this.limits = limits;
+  }
+
+  static async open(core: Core, options: object, limits: Limits): Promise<Display> {
+    const display = new Display(core, limits);
+    try {
+      await display.#connect(options);
+      return display;
+    } catch (error) {
+      display.close();
+      throw error;
+    }
+  }
+
+  async #connect(options: object): Promise<void> {
+    const { canvas } = this;
+    if (this.#core.backend === "webgl2") this.#gl = canvas.getContext("webgl2", GL_ATTRIBUTES);
+    canvas.addEventListener("webglcontextlost", () => this.#lose(), { signal: this.#ended.signal });
+    const screen = await this.#core.wait((_, { Screen }) =>
+      Screen.open(canvas, JSON.stringify(options), JSON.stringify(this.limits)),
+    );
+    this.#core.call((engine) => {
+      this.limits = JSON.parse(screen.limits());
+      this.#device = screen.device();
+      engine.attach(screen);
+    });
+    this.#device?.lost.then(() => this.#lose());
+  }
+
+  #lose(): void {
+    if (this.#ended.signal.aborted) return;
+    this.close();
+    this.onLost(lost());
+  }
+
+  /** WebGL2's event comes later than the loss, and calling in between would panic. */
+  check(): void {
+    if (this.#gl?.isContextLost()) this.#lose();
+    this.#ended.signal.throwIfAborted();
+  }
+
+  /** Resolves when the GPU has done all that it has been given so far. */
+  async finished(): Promise<void> {
+    this.check();
+    const gl = this.#gl;
+    const fence = gl?.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
+    if (gl && fence) {
+      gl.flush();
+      while (gl.getSyncParameter(fence, gl.SYNC_STATUS) === gl.UNSIGNALED) await sleep(1);
+      gl.deleteSync(fence);
+    } else if (this.#device) {
+      await unlessAborted(
+        this.#device.queue.onSubmittedWorkDone().catch(() => this.#lose()),
+        this.#ended.signal,
+      );
+    }
+    this.check();
+    this.#core.call((engine) => engine.poll());
+  }
+
+  /** A plain canvas with the frame that was presented in this same task. */
+  freeze(): HTMLCanvasElement {
+    const still = Object.assign(fillingCanvas(), { width: this.canvas.width, height: this.canvas.height });
+    still.getContext("2d")?.drawImage(this.canvas, 0, 0);
+    return still;
+  }
+
+  close(): void {
+    if (this.#ended.signal.aborted) return;
+    this.#ended.abort(lost());
+    try {
+      this.#core.call((engine) => engine.detach());
+    } catch {
+      // A poisoned instance frees nothing, and the two calls below do it instead.
+    }
+    this.#device?.destroy();
+    this.#gl?.getExtension("WEBGL_lose_context")?.loseContext();
+  }
+}

@@ -1,0 +1,262 @@
+// Decides when to draw: only after a change, only what can be seen, and never far ahead of the GPU.
+import { nextFrame, nextTask, Queue } from "./async.ts";
+import { prefersReducedMotion } from "./device.ts";
+import type { Display } from "./display.ts";
+import type { Graphics } from "./graphics.ts";
+import type { Stats } from "./types.ts";
+import { clamp } from "./vector.ts";
+import type { Viewport } from "./viewport.ts";
+
+/** Milliseconds on the CPU, and pages on the GPU, that one step may spend on baking. */
+const WHILE_MOVING = [4, 1] as const;
+export const WHILE_STILL = [12, 3] as const;
+/** With `quality: "auto"`, a moving view gives up resolution to keep frames about this short. */
+const TARGET_FRAME_MS = 28;
+const LEAST_SCALE = 0.4;
+/** A viewer that never comes to rest must still let the others have a turn. */
+const LONGEST_TURN_MS = 5000;
+
+export interface Subject {
+  hasScene(): boolean;
+  hasRipples(): boolean;
+  /** Position, target and field of view. */
+  camera(): Float64Array;
+  /** Whether anything will move the camera, and whether that is only an idle turn. */
+  motion(): "none" | "idle" | "wanted";
+  advance(seconds: number): void;
+}
+
+interface Waiter {
+  needsAll: boolean;
+  resolve(): void;
+  reject(error: unknown): void;
+}
+
+export class Painter {
+  readonly #graphics: Graphics;
+  readonly #viewport: Viewport;
+  readonly #subject: Subject;
+  readonly #adapts: boolean;
+  readonly #turns = new Queue();
+  #waiters: Waiter[] = [];
+  #inFlight: Promise<void> = Promise.resolve();
+  #isRunning = false;
+  #isInTurn = false;
+  #isStale = true;
+  #isFinal = false;
+  #isStopped = false;
+  #shownSize = "";
+  #scale = 1;
+  #frameMs = 0;
+  #framesDrawn = 0;
+  #lastStep = 0;
+  #lastPresent = 0;
+  #lastRest = 0;
+  #rippleSeconds = 0;
+
+  constructor(graphics: Graphics, viewport: Viewport, subject: Subject, adapts: boolean) {
+    this.#graphics = graphics;
+    this.#viewport = viewport;
+    this.#subject = subject;
+    this.#adapts = adapts;
+  }
+
+  get stats(): Stats {
+    const { core } = this.#graphics;
+    const none = { triangles: 0, drawCalls: 0, gpuBytes: 0 };
+    const counts = core.isAlive
+      ? core.call((engine) => ({
+          triangles: engine.triangles,
+          drawCalls: engine.drawCalls,
+          gpuBytes: engine.gpuBytes(),
+        }))
+      : none;
+    return { framesDrawn: this.#framesDrawn, ...counts };
+  }
+
+  get pixels(): [number, number] {
+    return this.#viewport.pixels(this.#graphics.limits.maxTextureSize, this.#graphics.quality === "low" ? 2 : 4);
+  }
+
+  get rippleSeconds(): number {
+    return this.#rippleSeconds;
+  }
+
+  invalidate(): void {
+    this.#isStale = true;
+    this.wake();
+  }
+
+  wake(): void {
+    if (!this.#isRunning) void this.#run();
+  }
+
+  /** Resolves when the present view is on screen, or, with `needsAll`, fully baked too; at once if it cannot be seen. */
+  shown(needsAll: boolean): Promise<void> {
+    this.#viewport.measure();
+    return new Promise((resolve, reject) => {
+      this.#waiters.push({ needsAll, resolve, reject });
+      this.wake();
+    });
+  }
+
+  /** Has the display to itself while `work` runs. */
+  turn<T>(work: (display: Display) => Promise<T>): Promise<T> {
+    return this.#turns.add(() =>
+      this.#graphics.using(async (display) => {
+        this.#isInTurn = true;
+        try {
+          display.check();
+          return await work(display);
+        } finally {
+          this.#isInTurn = false;
+        }
+      }),
+    );
+  }
+
+  async renderFrame(): Promise<void> {
+    this.#viewport.measure();
+    if (!this.#viewport.hasSize || !this.#subject.hasScene()) return;
+    await this.turn(async (display) => {
+      let isComplete = this.#prepare([Number.POSITIVE_INFINITY, 1000]);
+      while (!isComplete) isComplete = this.#prepare(WHILE_STILL);
+      this.#present(display, 1, true);
+      await display.finished();
+      this.#graphics.isProven = true;
+    });
+  }
+
+  /** For the sharing of contexts: visible viewers outrank hidden ones, and recent ones outrank the rest. */
+  claim(): number | undefined {
+    const isBusy = this.#isRunning && performance.now() - this.#lastRest < LONGEST_TURN_MS;
+    if (this.#isInTurn || isBusy || !this.#graphics.display) return undefined;
+    return this.#lastPresent + (this.#viewport.isVisible ? 1e12 : 0);
+  }
+
+  /** Leaves the last frame on screen as a plain picture. */
+  vacate(): void {
+    const { display } = this.#graphics;
+    try {
+      if (display?.canvas.isConnected) {
+        display.check();
+        // A canvas can be read only in the task that drew it.
+        this.#prepare(WHILE_MOVING);
+        this.#graphics.core.call((engine) => engine.present(...this.pixels, this.#rippleSeconds));
+        this.#viewport.show(display.freeze());
+      }
+    } catch {
+      this.#isStale = true;
+    }
+    this.#graphics.release();
+  }
+
+  stop(error: unknown): void {
+    this.#isStopped = true;
+    for (const { reject } of this.#waiters.splice(0)) reject(error);
+  }
+
+  #ripples(): boolean {
+    const { core } = this.#graphics;
+    return (
+      this.#subject.hasRipples() &&
+      !prefersReducedMotion() &&
+      core.isAlive &&
+      core.call((engine) => engine.showsWater())
+    );
+  }
+
+  #isBehind(): boolean {
+    return this.#isStale || this.#shownSize !== String(this.pixels) || this.#subject.motion() === "wanted";
+  }
+
+  #isAnimated(): boolean {
+    return (this.#subject.motion() === "idle" || this.#ripples()) && this.#graphics.isAtHand;
+  }
+
+  async #run(): Promise<void> {
+    this.#isRunning = true;
+    this.#lastStep = this.#lastRest = performance.now();
+    try {
+      while (!this.#isStopped && this.#subject.hasScene()) {
+        if (this.#graphics.fatal) throw this.#graphics.fatal;
+        const isMoving = this.#isBehind() || this.#isAnimated();
+        if (!this.#viewport.isVisible || !(isMoving || !this.#isFinal)) break;
+        await (isMoving ? nextFrame() : nextTask());
+        if (this.#viewport.isVisible) await this.turn((display) => this.#step(display));
+      }
+      // A move that nobody can see is over at once.
+      if (!this.#isStopped && this.#subject.motion() === "wanted") this.#subject.advance(Number.POSITIVE_INFINITY);
+      this.#resolveWaiters(true);
+    } catch (error) {
+      for (const { reject } of this.#waiters.splice(0)) reject(error);
+    } finally {
+      this.#isRunning = false;
+    }
+  }
+
+  #resolveWaiters(hasAll: boolean, among = this.#waiters): void {
+    const met = among.filter(({ needsAll }) => hasAll || !needsAll);
+    this.#waiters = this.#waiters.filter((waiter) => !met.includes(waiter));
+    for (const { resolve } of met) resolve();
+  }
+
+  #prepare([milliseconds, pages]: readonly [number, number]): boolean {
+    const size = this.pixels;
+    const view = Float64Array.of(...size, 0, 0, ...size);
+    return this.#graphics.core.call((engine) => engine.prepare(this.#subject.camera(), view, milliseconds, pages));
+  }
+
+  #present(display: Display, scale: number, isComplete: boolean): void {
+    const [width, height] = this.pixels;
+    this.#graphics.core.call((engine) =>
+      engine.present(Math.ceil(width * scale), Math.ceil(height * scale), this.#rippleSeconds),
+    );
+    this.#viewport.show(display.canvas);
+    [this.#isStale, this.#isFinal, this.#shownSize] = [false, isComplete && scale === 1, String([width, height])];
+    this.#lastPresent = performance.now();
+    this.#framesDrawn++;
+  }
+
+  async #step(display: Display): Promise<void> {
+    const started = performance.now();
+    const seconds = Math.max(started - this.#lastStep, 1) / 1000;
+    const isInMotion = this.#subject.motion() !== "none";
+    const isMoving = this.#isBehind() || this.#isAnimated();
+    const followsFrame = this.#lastPresent > this.#lastStep;
+    this.#lastStep = started;
+    if (!isMoving && this.#isFinal) return;
+    // The ripples' noise repeats after 256 seconds, so the clock can too, and stays exact in f32.
+    if (this.#ripples()) this.#rippleSeconds = (this.#rippleSeconds + seconds) % 256;
+    this.#subject.advance(seconds);
+    if (this.#adapts && isInMotion && followsFrame) this.#adapt(seconds * 1000);
+
+    const isComplete = this.#prepare(isMoving ? WHILE_MOVING : WHILE_STILL);
+    // While a still view bakes, frames would only slow it down, so there are few.
+    const isDue = isMoving || isComplete || started - this.#lastPresent > Math.max(200, 8 * this.#frameMs);
+    const waiting = [...this.#waiters];
+    const isSharp = !isInMotion || (this.#subject.motion() !== "wanted" && waiting.length > 0);
+    if (isDue) this.#present(display, isSharp ? 1 : this.#scale, isComplete);
+
+    // While moving, the CPU may run one frame ahead. Otherwise the frame is seen to finish before anyone is told.
+    const [previous, finished] = [this.#inFlight, display.finished()];
+    this.#inFlight = finished.catch(() => {});
+    if (isMoving && waiting.length === 0 && this.#graphics.isProven) {
+      await previous;
+      this.#graphics.core.call((engine) => engine.poll());
+    } else {
+      await finished;
+      if (isDue) this.#frameMs = performance.now() - started;
+    }
+    if (!isDue) return;
+    this.#graphics.isProven = true;
+    const isAtRest = this.#isFinal && !this.#isStale && this.#subject.motion() !== "wanted";
+    this.#resolveWaiters(isAtRest || (this.#isFinal && this.#subject.motion() === "idle"), waiting);
+  }
+
+  /** In steps, because each new size costs new buffers. */
+  #adapt(frameMs: number): void {
+    const step = frameMs > 1.4 * TARGET_FRAME_MS ? -0.15 : frameMs < 0.65 * TARGET_FRAME_MS ? 0.05 : 0;
+    this.#scale = clamp(this.#scale + step, LEAST_SCALE, 1);
+  }
+}

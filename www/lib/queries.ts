@@ -1,0 +1,66 @@
+// Questions about the ground and the picture, answered by the engine. With no scene, each answer is null.
+import type { Point } from "./controls/gestures.ts";
+import type { Land } from "./controls/orbit.ts";
+import type { Wasm } from "./core.ts";
+import type { Graphics } from "./graphics.ts";
+import type { Shown } from "./scenes.ts";
+import type { Vec3 } from "./types.ts";
+
+/** About the height of a person's eyes, on terrain large enough to stand on. */
+const CLEARANCE_M = 1.5;
+
+export class Queries implements Land {
+  readonly #graphics: Graphics;
+  readonly #shown: () => Shown | undefined;
+
+  constructor(graphics: Graphics, shown: () => Shown | undefined) {
+    this.#graphics = graphics;
+    this.#shown = shown;
+  }
+
+  #ask<T>(question: (engine: Wasm.Engine) => T | undefined): T | null {
+    const { core } = this.#graphics;
+    return (core.isAlive ? core.call(question) : null) ?? null;
+  }
+
+  #numbers<T extends number[]>(question: (engine: Wasm.Engine) => Float64Array | undefined): T | null {
+    const numbers = this.#ask(question);
+    return numbers && ([...numbers] as T);
+  }
+
+  heightAt(x: number, z: number): number | null {
+    return this.#ask((engine) => engine.heightAt(x, z));
+  }
+
+  normalAt(x: number, z: number): Vec3 | null {
+    return this.#numbers((engine) => engine.normalAt(x, z));
+  }
+
+  raycast([x, y, z]: Vec3, [east, up, south]: Vec3): Vec3 | null {
+    return this.#numbers((engine) => engine.raycast(Float64Array.of(x, y, z, east, up, south)));
+  }
+
+  rayThrough(camera: Float64Array, size: Point, at: Point): Vec3 {
+    return this.#numbers<Vec3>((engine) => engine.rayThrough(camera, ...size, ...at)) ?? [0, 0, 0];
+  }
+
+  project(camera: Float64Array, size: Point, [x, y, z]: Vec3): Point | null {
+    return this.#numbers((engine) => engine.project(camera, ...size, Float64Array.of(x, y, z)));
+  }
+
+  reach(): [number, number] {
+    const { info, yRange } = this.#shown() ?? {};
+    const across =
+      info && yRange
+        ? Math.hypot(info.columns * info.cellSize[0], info.rows * info.cellSize[1], yRange[1] - yRange[0])
+        : 1;
+    return [Math.min(CLEARANCE_M, across / 100), 8 * across];
+  }
+
+  /** Beyond the edge and over holes, the floor is the lowest ground, so that the block is never seen from below. */
+  floorAt(x: number, z: number): number {
+    const shown = this.#shown();
+    const ground = this.heightAt(x, z) ?? shown?.yRange[0] ?? Number.NEGATIVE_INFINITY;
+    return Math.max(ground, shown?.scene.water?.level ?? ground) + this.reach()[0];
+  }
+}

@@ -1,0 +1,136 @@
+// The present scene, and the order in which loads and updates replace it.
+import type { Assets } from "./assets.ts";
+import { Queue, unlessAborted } from "./async.ts";
+import type { Core } from "./core.ts";
+import { decodeScene, type Summary } from "./decoding.ts";
+import { aborted, failure } from "./errors.ts";
+import type { Camera, Scene } from "./generated/scene.ts";
+import { type Opened, open, resolved } from "./opening.ts";
+import { applyPatch, mapSources } from "./scene-data.ts";
+import type { DeepPartial, Source } from "./types.ts";
+
+export interface Shown extends Summary {
+  scene: Scene;
+  notes: Opened["notes"];
+}
+
+export interface SceneOwner {
+  liveCore(): Promise<Core>;
+  camera(): Camera;
+  onProgress(fraction: number): void;
+  onShown(movesCamera: boolean): void;
+}
+
+export class Scenes {
+  shown: Shown | undefined;
+  readonly #assets: Assets;
+  readonly #owner: SceneOwner;
+  readonly #lifetime: AbortSignal;
+  readonly #changes = new Queue();
+  /** One for each load and update that has not finished. */
+  readonly #unfinished = new Set<AbortController>();
+
+  constructor(assets: Assets, owner: SceneOwner, lifetime: AbortSignal) {
+    this.#assets = assets;
+    this.#owner = owner;
+    this.#lifetime = lifetime;
+    lifetime.addEventListener("abort", () => this.#abortAll(lifetime.reason));
+  }
+
+  get isBusy(): boolean {
+    return this.#unfinished.size > 0;
+  }
+
+  #abortAll(reason: unknown): void {
+    for (const change of this.#unfinished) change.abort(reason);
+  }
+
+  async #change(work: (signal: AbortSignal) => Promise<void>, outer?: AbortSignal): Promise<void> {
+    this.#lifetime.throwIfAborted();
+    const change = new AbortController();
+    const abort = (): void => change.abort(aborted("The load was aborted."));
+    outer?.addEventListener("abort", abort);
+    this.#unfinished.add(change);
+    try {
+      const start = (): Promise<void> => {
+        change.signal.throwIfAborted();
+        return work(change.signal);
+      };
+      await unlessAborted(
+        this.#changes.add(() => unlessAborted(start(), change.signal)),
+        change.signal,
+      );
+    } finally {
+      outer?.removeEventListener("abort", abort);
+      this.#unfinished.delete(change);
+    }
+  }
+
+  async #show(
+    opened: Opened,
+    signal: AbortSignal,
+    reuse: boolean,
+    movesCamera: boolean,
+    onProgress?: (fraction: number) => void,
+  ): Promise<void> {
+    const { scene, notes } = opened;
+    const onCommit = (summary: Summary): void => {
+      summary.info.assumptions.unshift(...(notes?.assumptions ?? []));
+      summary.info.warnings.unshift(...(notes?.warnings ?? []));
+      this.shown = { ...summary, scene, notes };
+      this.#owner.onShown(movesCamera);
+    };
+    const core = await this.#owner.liveCore();
+    signal.throwIfAborted();
+    await decodeScene(opened, { core, assets: this.#assets, signal, reuse, onProgress, onCommit });
+  }
+
+  async load(what: Source | File[] | Scene, outer?: AbortSignal): Promise<void> {
+    if (outer?.aborted) throw aborted("The load was aborted.");
+    // A copy, because the caller may change the object before its turn comes.
+    const given = mapSources(what, (source) => source);
+    this.#abortAll(aborted("A later load replaced this one."));
+    await this.#change(async (signal) => {
+      let done = -1;
+      const progress = (fraction: number): void => {
+        if (fraction <= done || signal.aborted) return;
+        done = fraction;
+        this.#owner.onProgress(fraction);
+      };
+      progress(0);
+      const opened = await open(given, signal, (fraction) => progress(0.3 * fraction));
+      const start = opened.fetched ? done : Math.min(done, 0.05);
+      await this.#show(opened, signal, false, true, (fraction) => progress(start + (0.98 - start) * fraction));
+    }, outer);
+  }
+
+  async update(patch: DeepPartial<Scene>): Promise<void> {
+    const changes = resolved(patch, document.baseURI);
+    await this.#change(async (signal) => {
+      const scene = applyPatch(this.toScene(), changes);
+      const notes = this.shown?.notes;
+      await this.#show({ scene, notes }, signal, true, changes.camera !== undefined);
+    });
+  }
+
+  toScene(): Scene {
+    if (!this.shown) throw failure("scene", "There is no scene yet. Call load() first.");
+    return { ...mapSources(this.shown.scene, (source) => source), camera: this.#owner.camera() };
+  }
+
+  /** Decodes the present scene again, into an instance that replaces a failed one. */
+  async refill(core: Core): Promise<void> {
+    if (this.shown)
+      await decodeScene(this.shown, {
+        core,
+        assets: this.#assets,
+        signal: this.#lifetime,
+        reuse: false,
+        onCommit: () => {},
+      });
+  }
+
+  drained(): Promise<void> {
+    return this.#changes.drained();
+  }
+}

@@ -1,0 +1,123 @@
+import type { Camera, Scene } from "./generated/scene.ts";
+
+export type Vec3 = [number, number, number];
+export type Source = string | URL | Blob;
+export type Backend = "webgpu" | "webgl2";
+
+/** Objects merge, arrays replace, and null removes. */
+export type DeepPartial<T> = T extends Source | readonly unknown[] | number | boolean
+  ? T
+  : { [Key in keyof T]?: DeepPartial<T[Key]> | null };
+
+export interface Limits {
+  maxTextureSize: number;
+  maxTextureUnits: number;
+  maxArrayLayers: number;
+}
+
+export interface ViewerOptions {
+  backend?: "auto" | Backend;
+  /** Only "auto" adapts to the frame rate. */
+  quality?: "auto" | "low" | "medium" | "high";
+  pixelRatio?: number;
+  antialias?: boolean;
+  /** 1 turns it off. The default follows `quality`. */
+  anisotropy?: number;
+  /** Caps below the device's own. */
+  limits?: Partial<Limits>;
+  /** GPU memory for terrain, layers and caches. */
+  memoryBudgetMiB?: number;
+  /** Where the wasm, the worker and the built-in materials are served. */
+  assetBase?: string | URL;
+  /** "cooperative" leaves the plain wheel and one finger's vertical drag to the page. The default is "greedy". */
+  gestures?: "greedy" | "cooperative";
+}
+
+export interface TerrainInfo {
+  columns: number;
+  rows: number;
+  cellSize: [number, number];
+  /** Before exaggeration, without missing samples. */
+  minHeight: number;
+  maxHeight: number;
+  missingSamples: number | null;
+  /** Guesses, by the scene key that overrides each. */
+  assumptions: { key: string; value: unknown; message: string }[];
+  warnings: { key: string; message: string }[];
+}
+
+export interface Stats {
+  framesDrawn: number;
+  triangles: number;
+  drawCalls: number;
+  gpuBytes: number;
+}
+
+export type ErrorCode =
+  "unsupported-device" | "network" | "format" | "too-large" | "scene" | "device-lost" | "disposed" | "internal";
+
+export interface ViewerError extends Error {
+  code: ErrorCode;
+}
+
+export interface ViewerEvents {
+  progress: CustomEvent<{ fraction: number }>;
+  load: CustomEvent<TerrainInfo>;
+  error: CustomEvent<ViewerError>;
+  camerachange: CustomEvent<Camera>;
+}
+
+export interface Viewer extends EventTarget {
+  readonly backend: Backend;
+  readonly limits: Limits;
+  readonly terrain: TerrainInfo | null;
+  readonly stats: Stats;
+
+  /** A heightmap, a scene file, a zip, a set of files, or a scene. Replaces the whole scene; resolves at its first frame. */
+  load(what: Source | File[] | Scene, options?: { signal?: AbortSignal }): Promise<TerrainInfo>;
+  update(patch: DeepPartial<Scene>): Promise<void>;
+  /** The keys given, with absolute URLs or the same Blobs, and today's camera. */
+  toScene(): Scene;
+  getCamera(): Camera;
+  setCamera(camera: Camera): void;
+  /** Also resolves if the user, or another move, interrupts it. */
+  flyTo(camera: Camera, options?: { seconds?: number }): Promise<void>;
+
+  /** Null outside the terrain and over holes. */
+  heightAt(x: number, z: number): number | null;
+  normalAt(x: number, z: number): Vec3 | null;
+  raycast(origin: Vec3, direction: Vec3): Vec3 | null;
+  /** Takes CSS pixels from the container's top left. */
+  pick(x: number, y: number): Vec3 | null;
+  /** The inverse of `pick`. Null behind the camera. */
+  project(point: Vec3): [number, number] | null;
+
+  /** Resolves when loading and baking for this view are done and drawn. */
+  settled(): Promise<void>;
+  /** Draws one whole frame now, and resolves when the GPU has finished it. */
+  renderFrame(): Promise<void>;
+  /** A PNG. */
+  screenshot(size?: { width: number; height: number }): Promise<Blob>;
+  dispose(): void;
+
+  addEventListener<Type extends keyof ViewerEvents>(
+    type: Type,
+    listener: (event: ViewerEvents[Type]) => void,
+    options?: boolean | AddEventListenerOptions,
+  ): void;
+  addEventListener(
+    type: string,
+    listener: EventListenerOrEventListenerObject | null,
+    options?: boolean | AddEventListenerOptions,
+  ): void;
+  removeEventListener<Type extends keyof ViewerEvents>(
+    type: Type,
+    listener: (event: ViewerEvents[Type]) => void,
+    options?: boolean | EventListenerOptions,
+  ): void;
+  removeEventListener(
+    type: string,
+    listener: EventListenerOrEventListenerObject | null,
+    options?: boolean | EventListenerOptions,
+  ): void;
+}

@@ -1,0 +1,241 @@
+// The public viewer. It only wires its parts together.
+import { Assets } from "./assets.ts";
+import { Gestures } from "./controls/gestures.ts";
+import { Rig } from "./controls/rig.ts";
+import { asFailure, disposed, isAbort } from "./errors.ts";
+import type { Camera, Scene } from "./generated/scene.ts";
+import { Graphics } from "./graphics.ts";
+import { checkOptions } from "./options.ts";
+import { Painter } from "./painter.ts";
+import { Queries } from "./queries.ts";
+import { Scenes } from "./scenes.ts";
+import { screenshot } from "./screenshot.ts";
+import type {
+  Backend,
+  DeepPartial,
+  Limits,
+  Source,
+  Stats,
+  TerrainInfo,
+  Vec3,
+  Viewer,
+  ViewerEvents,
+  ViewerOptions,
+} from "./types.ts";
+import { Viewport } from "./viewport.ts";
+
+export class HostedViewer extends EventTarget {
+  readonly #lifetime = new AbortController();
+  readonly #viewport: Viewport;
+  readonly #graphics: Graphics;
+  readonly #painter: Painter;
+  readonly #scenes: Scenes;
+  readonly #queries: Queries;
+  readonly #rig: Rig;
+  readonly #gestures: Gestures;
+
+  constructor(container: HTMLElement, options: ViewerOptions, assets: Assets) {
+    super();
+    const { signal } = this.#lifetime;
+    this.#viewport = new Viewport(container, options, signal, () => this.#painter.wake());
+    this.#graphics = new Graphics(
+      options,
+      assets,
+      {
+        claim: () => this.#painter.claim(),
+        vacate: () => this.#painter.vacate(),
+        redraw: () => this.#painter.invalidate(),
+        refill: (core) => this.#scenes.refill(core),
+        report: (error) => this.#emit("error", error),
+      },
+      signal,
+    );
+    this.#scenes = new Scenes(
+      assets,
+      {
+        liveCore: () => this.#graphics.liveCore(),
+        camera: () => this.getCamera(),
+        onProgress: (fraction) => this.#emit("progress", { fraction }),
+        onShown: (movesCamera) => this.#onShown(movesCamera),
+      },
+      signal,
+    );
+    this.#queries = new Queries(this.#graphics, () => this.#scenes.shown);
+    this.#rig = new Rig({
+      isEnabled: () => this.#scenes.shown !== undefined && this.#scenes.shown.scene.controls !== "none",
+      height: () => this.#viewport.size[1],
+      rayThrough: (at) => this.#queries.rayThrough(this.#rig.numbers, this.#viewport.size, at),
+      raycast: (origin, direction) => this.raycast(origin, direction),
+      floorAt: (x, z) => this.#queries.floorAt(x, z),
+      reach: () => this.#queries.reach(),
+      onWillMove: () => this.#painter.wake(),
+      onMoved: () => {
+        this.#painter.invalidate();
+        this.#emit("camerachange", this.getCamera());
+      },
+    });
+    this.#painter = new Painter(
+      this.#graphics,
+      this.#viewport,
+      {
+        hasScene: () => this.#scenes.shown !== undefined,
+        hasRipples: () => this.#scenes.shown?.scene.water?.animate === true,
+        camera: () => this.#rig.numbers,
+        motion: () => this.#rig.motion,
+        advance: (seconds) => this.#rig.advance(seconds),
+      },
+      (options.quality ?? "auto") === "auto",
+    );
+    this.#gestures = new Gestures(this.#viewport.element, this.#rig, options.gestures === "cooperative", signal);
+  }
+
+  static async create(container: HTMLElement, options: ViewerOptions): Promise<HostedViewer> {
+    checkOptions(container, options);
+    const assets = new Assets(options.assetBase);
+    // The first load will need it, and reports it if it is missing.
+    assets.wasm("decoder.wasm").catch(() => {});
+    const viewer = new HostedViewer(container, { ...options }, assets);
+    try {
+      await viewer.#graphics.start();
+      return viewer;
+    } catch (error) {
+      viewer.dispose();
+      throw error;
+    }
+  }
+
+  #emit<Type extends keyof ViewerEvents>(type: Type, detail: ViewerEvents[Type]["detail"]): void {
+    if (!this.#lifetime.signal.aborted) this.dispatchEvent(new CustomEvent(type, { detail }));
+  }
+
+  #onShown(movesCamera: boolean): void {
+    this.#gestures.refresh();
+    this.#painter.invalidate();
+    if (!movesCamera) return;
+    this.#viewport.measure();
+    const [width, height] = this.#viewport.size;
+    const numbers = [...(this.#graphics.core.call((engine) => engine.openingCamera(width / height)) ?? [])];
+    this.#rig.set({ position: numbers.slice(0, 3) as Vec3, target: numbers.slice(3, 6) as Vec3, fov: numbers[6] });
+  }
+
+  get backend(): Backend {
+    return this.#graphics.core.backend;
+  }
+
+  get limits(): Limits {
+    return { ...this.#graphics.limits };
+  }
+
+  get terrain(): TerrainInfo | null {
+    return this.#scenes.shown?.info ?? null;
+  }
+
+  get stats(): Stats {
+    return this.#painter.stats;
+  }
+
+  async load(what: Source | File[] | Scene, options: { signal?: AbortSignal } = {}): Promise<TerrainInfo> {
+    try {
+      await this.#scenes.load(what, options.signal);
+      const info = this.terrain as TerrainInfo;
+      await this.#painter.shown(false);
+      this.#lifetime.signal.throwIfAborted();
+      this.#emit("progress", { fraction: 1 });
+      this.#emit("load", info);
+      return info;
+    } catch (thrown) {
+      if (isAbort(thrown)) throw thrown;
+      const error = asFailure(thrown);
+      if (error !== this.#graphics.fatal) this.#emit("error", error);
+      throw error;
+    }
+  }
+
+  async update(patch: DeepPartial<Scene>): Promise<void> {
+    await this.#scenes.update(patch);
+    await this.#painter.shown(false);
+  }
+
+  toScene(): Scene {
+    this.#lifetime.signal.throwIfAborted();
+    return this.#scenes.toScene();
+  }
+
+  getCamera(): Camera {
+    return structuredClone(this.#rig.camera);
+  }
+
+  setCamera(camera: Camera): void {
+    this.#rig.set(camera);
+  }
+
+  async flyTo(camera: Camera, { seconds = 2 }: { seconds?: number } = {}): Promise<void> {
+    this.#lifetime.signal.throwIfAborted();
+    this.#viewport.measure();
+    await this.#rig.flyTo(camera, this.#graphics.fatal ? 0 : seconds);
+  }
+
+  heightAt(x: number, z: number): number | null {
+    return this.#queries.heightAt(x, z);
+  }
+
+  normalAt(x: number, z: number): Vec3 | null {
+    return this.#queries.normalAt(x, z);
+  }
+
+  raycast(origin: Vec3, direction: Vec3): Vec3 | null {
+    return this.#queries.raycast(origin, direction);
+  }
+
+  pick(x: number, y: number): Vec3 | null {
+    this.#viewport.measure();
+    const [left, top] = this.#viewport.inset;
+    return this.raycast(
+      this.#rig.camera.position,
+      this.#queries.rayThrough(this.#rig.numbers, this.#viewport.size, [x - left, y - top]),
+    );
+  }
+
+  project(point: Vec3): [number, number] | null {
+    this.#viewport.measure();
+    const [[left, top], pixel] = [
+      this.#viewport.inset,
+      this.#queries.project(this.#rig.numbers, this.#viewport.size, point),
+    ];
+    return pixel && [pixel[0] + left, pixel[1] + top];
+  }
+
+  async settled(): Promise<void> {
+    do {
+      await this.#scenes.drained();
+      this.#lifetime.signal.throwIfAborted();
+      await this.#painter.shown(true);
+    } while (this.#scenes.isBusy);
+  }
+
+  async renderFrame(): Promise<void> {
+    this.#lifetime.signal.throwIfAborted();
+    await this.#painter.renderFrame();
+  }
+
+  async screenshot(size?: { width: number; height: number }): Promise<Blob> {
+    this.toScene();
+    this.#viewport.measure();
+    return screenshot(this.#graphics, this.#painter, this.#rig.numbers, size);
+  }
+
+  dispose(): void {
+    if (this.#lifetime.signal.aborted) return;
+    const isIdle = !this.#scenes.isBusy;
+    this.#lifetime.abort(disposed());
+    this.#rig.stop();
+    this.#painter.stop(disposed());
+    this.#graphics.release();
+    this.#graphics.core?.dispose(isIdle);
+    this.#scenes.shown = undefined;
+  }
+}
+
+export function createViewer(container: HTMLElement, options: ViewerOptions = {}): Promise<Viewer> {
+  return HostedViewer.create(container, options) as Promise<Viewer>;
+}

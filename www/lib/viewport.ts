@@ -1,0 +1,89 @@
+// The viewer's place on the page: its element, size and visibility.
+import type { ViewerOptions } from "./types.ts";
+
+export class Viewport {
+  /** Outlives the canvases, and so holds the focus and the listeners. */
+  readonly element = document.createElement("div");
+  readonly #container: HTMLElement;
+  readonly #pixelRatio: number | undefined;
+  #canvas: HTMLCanvasElement | undefined;
+  #isOnScreen = true;
+  #size: [number, number] = [0, 0];
+
+  constructor(container: HTMLElement, options: ViewerOptions, signal: AbortSignal, onChange: () => void) {
+    const { element } = this;
+    this.#container = container;
+    this.#pixelRatio = options.pixelRatio;
+    Object.assign(element.style, { position: "relative", width: "100%", height: "100%", outlineOffset: "-3px" });
+    Object.assign(element, { tabIndex: 0, role: "application", ariaLabel: "3D landscape" });
+    container.append(element);
+
+    const resizes = new ResizeObserver(() => {
+      this.#size = [element.clientWidth, element.clientHeight];
+      onChange();
+    });
+    const scrolls = new IntersectionObserver((entries) => {
+      this.#isOnScreen = entries.at(-1)?.isIntersecting ?? true;
+      onChange();
+    });
+    resizes.observe(element);
+    scrolls.observe(element);
+    document.addEventListener("visibilitychange", onChange, { signal });
+    matchMedia("(prefers-reduced-motion: reduce)").addEventListener("change", onChange, { signal });
+    const watchPixelRatio = (): void => {
+      const changed = (): void => {
+        watchPixelRatio();
+        onChange();
+      };
+      matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", changed, { once: true, signal });
+    };
+    watchPixelRatio();
+    signal.addEventListener("abort", () => {
+      resizes.disconnect();
+      scrolls.disconnect();
+      element.remove();
+    });
+  }
+
+  /** The observers report a frame late, which is too late for a script that resizes and then asks for a frame. */
+  measure(): void {
+    const { top, bottom, left, right } = this.element.getBoundingClientRect();
+    this.#size = [this.element.clientWidth, this.element.clientHeight];
+    this.#isOnScreen = bottom >= 0 && right >= 0 && top <= innerHeight && left <= innerWidth;
+  }
+
+  get hasSize(): boolean {
+    return this.#size[0] > 0 && this.#size[1] > 0;
+  }
+
+  get isVisible(): boolean {
+    return this.hasSize && this.#isOnScreen && !document.hidden;
+  }
+
+  /** CSS pixels. A viewer with no size answers as if it had a usual one. */
+  get size(): [number, number] {
+    return this.hasSize ? this.#size : [960, 540];
+  }
+
+  pixels(maxTextureSize: number, mostRatio: number): [number, number] {
+    const [width, height] = this.size;
+    const ratio = Math.min(
+      this.#pixelRatio ?? Math.min(devicePixelRatio, mostRatio),
+      maxTextureSize / Math.max(width, height),
+    );
+    return [Math.max(1, Math.round(width * ratio)), Math.max(1, Math.round(height * ratio))];
+  }
+
+  /** How far the container's border and padding push the picture in. */
+  get inset(): [number, number] {
+    const [outer, inner] = [this.#container.getBoundingClientRect(), this.element.getBoundingClientRect()];
+    return [inner.left - outer.left, inner.top - outer.top];
+  }
+
+  show(canvas: HTMLCanvasElement): void {
+    if (canvas === this.#canvas) return;
+    this.#canvas?.remove();
+    this.#canvas = canvas;
+    this.element.prepend(canvas);
+  }
+}

@@ -1,0 +1,29 @@
+// Builds the npm package into dist/.
+import { cpSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { type BuildOptions, build } from "esbuild";
+import { root, runPackage, say } from "./shell.ts";
+import { buildWasm, generated, VARIANTS } from "./wasm.ts";
+
+export const dist = join(root, "dist");
+
+export async function buildPackage(): Promise<void> {
+  await buildWasm();
+  say("Bundling the package");
+  rmSync(dist, { recursive: true, force: true });
+  const common: BuildOptions = {
+    absWorkingDir: root,
+    outdir: dist,
+    bundle: true,
+    format: "esm",
+    target: "es2022",
+    minify: true,
+  };
+  await build({ ...common, entryPoints: ["www/lib/index.ts"], splitting: true });
+  // One file with no imports, so that bundlers can copy it as an asset.
+  await build({ ...common, entryPoints: ["www/lib/worker.ts"] });
+  await runPackage("typescript/bin/tsc", ["-p", "www/lib/tsconfig.json"]);
+  for (const { name } of VARIANTS) cpSync(join(generated, name, "fellscape_bg.wasm"), join(dist, `${name}.wasm`));
+  cpSync(join(generated, "scene.schema.json"), join(dist, "scene.schema.json"));
+  cpSync(join(root, "assets/materials"), dist, { recursive: true });
+}

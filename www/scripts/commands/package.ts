@@ -1,0 +1,3 @@
+import { buildPackage } from "../bundle.ts";
+
+await buildPackage();
