@@ -41,9 +41,9 @@ export async function download(
     const counter = new TransformStream<Uint8Array, Uint8Array>({
       transform(chunk, output): void {
         received += chunk.length;
-        if (received > MOST_FILE_BYTES) return output.terminate();
         onProgress(received / Math.max(expected || received + 2 ** 21, received));
-        output.enqueue(chunk);
+        if (received > MOST_FILE_BYTES) output.terminate();
+        else output.enqueue(chunk);
       },
     });
     const blob = await new Response(response.body?.pipeThrough(counter)).blob();

@@ -81,9 +81,9 @@ export class Rig implements GestureTarget {
   advance(seconds: number): void {
     if (this.#flight) {
       const camera = this.#flight.advance(seconds);
-      if (!this.#flight.hasLanded) return this.#move(aboveGround(camera, this.#owner));
-      this.#land();
-      this.#move(camera);
+      const { hasLanded } = this.#flight;
+      if (hasLanded) this.#land();
+      this.#move(hasLanded ? camera : aboveGround(camera, this.#owner));
     } else if (this.#orbit.isMoving) {
       const moved = this.#orbit.advance(this.camera, prefersReducedMotion() ? Number.POSITIVE_INFINITY : seconds);
       this.#move(aboveGround(moved, this.#owner));
