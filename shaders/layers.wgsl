@@ -166,12 +166,13 @@ fn sample_layer(index: i32, position: vec3f, normal: vec3f, footprint: Footprint
     let repeats = surface.layers[index].repeats_per_metre;
     let mean = Texels(vec4f(surface.layers[index].mean_albedo, 0.5), vec4f(FLAT_TEXEL, surface.layers[index].mean_roughness));
 
-    // As a repeat shrinks from 100 pixels to 12, the same textures come in eight times larger, and so on outward.
+    // As a repeat shrinks on screen, the same textures come in eight times larger, and so on outward. Rock looks
+    // right at any size, so it comes in early and sharp. Grass must have blurred first.
     let distant = surface.layers[index].distant_detail;
-    let scale = select(0.0, max(log2(footprint.width_m * repeats * 100.0) / 3.0, 0.0), distant > 0.0);
+    let scale = select(0.0, max(log2(footprint.width_m * repeats * mix(70.0, 300.0, distant * distant)) / 3.0, 0.0), distant > 0.0);
     let octave = floor(scale);
     let shares = vec2f(1.0 - smoothstep(0.35, 1.0, fract(scale)), smoothstep(0.0, 0.65, fract(scale)));
-    let octave_weights = shares * vec2f(select(distant, 1.0, octave == 0.0), distant) * strength;
+    let octave_weights = shares * strength;
 
     var projections = select(vec3f(1.0, 0.0, 0.0), projection_weights(normal), surface.layers[index].triplanar != 0u);
     var sum = LayerSample(vec3f(0.0), 0.0, vec3f(0.0), 0.0);
@@ -197,8 +198,10 @@ fn sample_layer(index: i32, position: vec3f, normal: vec3f, footprint: Footprint
             let at = Lookup(uv_from_world * (position * repeats + phase) * shrink, dx * per_metre, dy * per_metre, level + log2(per_metre));
             let fetched = fetch_texels(index, at, mean);
             let share = select(octave_weights.y, octave_weights.x, step == 0);
-            texels.color += (fetched.color - mean.color) * share;
-            texels.normal += (fetched.normal - mean.normal) * share;
+            // Mipmaps flatten the heights, which must stay bold to keep distant borders ragged.
+            let boldness = select(vec2f(distant, 1.8), vec2f(1.0), shrink == 1.0) * share;
+            texels.color += (fetched.color - mean.color) * boldness.xxxy;
+            texels.normal += (fetched.normal - mean.normal) * boldness.x;
         }
 
         let base = vec3f(dot(normal, right), dot(normal, up), dot(normal, facing));

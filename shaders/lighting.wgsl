@@ -63,7 +63,9 @@ fn haze_toward(position: vec3f) -> Haze {
     // Below the horizon an HDRI shows its own ground, which is not the colour of the air.
     let behind = normalize(vec3f(position.x, max(position.y, distance * select(0.2, 0.03, BUILT_IN_SKY)), position.z));
     let sky = panorama_at(behind, frame.panorama_last_level - select(2.0, 4.0, BUILT_IN_SKY));
-    return Haze(transmittance, sky * (1.0 - transmittance));
+    // A photograph's sky can be far brighter than its air: lit cloud, or the glare round a low sun.
+    let dimming = select(max(luminance(sky) / 0.45, 1.0), 1.0, BUILT_IN_SKY);
+    return Haze(transmittance, sky / dimming * (1.0 - transmittance));
 }
 
 fn fog_over(encoded: vec3f, distance: f32) -> vec3f {

@@ -29,7 +29,9 @@ fn fragment(in: Varyings) -> Page {
     let ground = place * anchor.page_size_m;
     let position = vec3f(ground.x, anchor.page_y_span * unpack_height(setting), ground.y);
     let rise = -relief.normal.xz / max(relief.normal.y, 0.1) * texel_m;
-    let footprint = Footprint(vec3f(texel_m.x, rise.x, 0.0), vec3f(0.0, rise.y, texel_m.y), max(texel_m.x, texel_m.y));
+    // The page is filtered again when it is drawn, so it is baked a little sharp.
+    let sharp = 0.6;
+    let footprint = Footprint(vec3f(texel_m.x, rise.x, 0.0) * sharp, vec3f(0.0, rise.y, texel_m.y) * sharp, max(texel_m.x, texel_m.y) * 0.75);
     let maps = vec3f(anchor.page_maps.xy + place * anchor.page_maps.z, anchor.page_maps.w);
 
     let material = surface_at(Spot(position, relief, maps, footprint));

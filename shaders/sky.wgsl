@@ -14,13 +14,13 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
 // Thin high cloud on a level sheet, lit by the sun and the sky around it.
 fn with_clouds(sky: vec3f, ray: vec3f) -> vec3f {
     let height = max(ray.y, 0.0) + 0.08;
-    let sheet = ray.xz / height * vec2f(0.7, 1.3);
+    let sheet = ray.xz / height * vec2f(0.9, 1.0);
     let footprint = frame.pixel_rad / (height * height);
     let banks = fractal_noise(sheet + 3.0, 14.0, footprint);
-    let wisps = fractal_noise(sheet + banks.yz * 0.22, 2.3, footprint);
-    let cover = smoothstep(0.1, 1.3, banks.x + 0.4 * wisps.x) * smoothstep(0.02, 0.2, ray.y);
+    let wisps = fractal_noise(sheet + banks.yz * 0.1, 3.1, footprint);
+    let cover = smoothstep(0.15, 1.5, banks.x + 0.45 * wisps.x) * smoothstep(0.02, 0.2, ray.y);
     let forward = max(dot(ray, frame.to_sun), 0.0);
-    let cloud = frame.sun_color * (0.42 + 0.6 * forward * forward * forward) + sky * 0.75;
+    let cloud = frame.sun_color * (0.6 + 0.7 * forward * forward * forward) + sky * 0.75;
     return mix(sky, cloud, 0.7 * cover);
 }
 

@@ -92,12 +92,16 @@ fn terrain_normal(spot: Spot) -> vec3f {
 }
 
 // Patches that are lighter or darker, and drier or lusher. Snow and other pale ground takes little of it.
-fn vary(albedo: vec3f, variation: Variation) -> vec3f {
+fn vary(albedo: vec3f, variation: Variation, relief: Relief) -> vec3f {
     let amount = surface.macro_variation * (1.0 - 0.9 * saturate(luminance(albedo) * 1.5));
     let lushness = saturate((albedo.g - albedo.b) / max(albedo.g, 1e-3));
-    let brightness = 0.55 * variation.broad.x + 0.5 * variation.fine.y;
-    let dryness = (0.9 * variation.broad.z + 0.55 * variation.fine.x) * (0.15 + lushness);
-    return albedo * max(1.0 + amount * (brightness + dryness * vec3f(0.95, 0.25, 0.0)), vec3f(0.2));
+    let brightness = 0.6 * variation.broad.x + 0.7 * variation.fine.y + 2.5 * relief.fine_convexity;
+    let dryness = (0.9 * variation.broad.z + 0.7 * variation.fine.x + 5.0 * relief.fine_convexity + relief.normal.z) * (0.1 + lushness);
+    // Dark scrub takes the slopes of green ground, and leaves the flats to meadow.
+    let sloping = min(length(relief.normal.xz), 0.5);
+    let scrub = smoothstep(0.55, 0.85, 0.55 * variation.broad.y + 0.75 * variation.fine.z + 1.1 * sloping - 0.3 * relief.normal.z);
+    let darkening = 1.0 - min(amount * 3.0, 1.0) * scrub * smoothstep(0.4, 0.65, lushness) * vec3f(0.6, 0.53, 0.42);
+    return albedo * darkening * max(1.0 + amount * (brightness + dryness * vec3f(1.0, 0.3, 0.1)), vec3f(0.2));
 }
 
 fn heaviest(weights: mat4x4f) -> f32 {
@@ -182,7 +186,7 @@ fn surface_at(spot: Spot) -> Material {
     }
 
     if VARIED {
-        blend.albedo = vary(blend.albedo / max(total, 1e-9), variation) * total;
+        blend.albedo = vary(blend.albedo / max(total, 1e-9), variation, spot.relief) * total;
     }
     if COLOR_MAP >= 0 {
         blend.albedo += linear_from_srgb(ground_plane(spot.maps, COLOR_MAP).rgb) * map_share;

@@ -18,7 +18,7 @@ pub const DEFAULT_SUN_ELEVATION: f64 = 32.0;
 /// Of meadow and rock, for the light that the land gives back.
 const GROUND_ALBEDO: Vec3 = Vec3::new(0.15, 0.15, 0.11);
 /// What automatic exposure makes of a white surface. Land is dark, so this is above 1.
-const EXPOSED_WHITE: f32 = 1.65;
+const EXPOSED_WHITE: f32 = 1.45;
 
 #[derive(Clone)]
 pub struct Lighting {

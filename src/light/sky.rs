@@ -20,7 +20,7 @@ const MIE_ALBEDO: f32 = 0.9;
 const MIE_ASYMMETRY: f32 = 0.72;
 const EARTH_ALBEDO: f32 = 0.25;
 /// Takes some of the yellow out of the sun, as a camera set to daylight does.
-const WHITE_BALANCE: Vec3 = Vec3::new(0.96, 1.0, 1.12);
+const WHITE_BALANCE: Vec3 = Vec3::new(0.93, 1.0, 1.06);
 /// A camera's film shows the sky brighter beside the land than the tone curve here would.
 const SKY_GAIN: f32 = 1.5;
 const WIDTH: usize = 256;

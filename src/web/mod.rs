@@ -10,6 +10,9 @@ mod screen;
 #[cfg(any(feature = "webgpu", feature = "webgl2"))]
 pub use {engine::Engine, screen::Screen};
 
+#[cfg(feature = "import")]
+pub use decoder::Decoder;
+
 use crate::error::Error;
 use wasm_bindgen::prelude::*;
 

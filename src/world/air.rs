@@ -32,7 +32,7 @@ impl Air {
             None => None,
         };
         // A small terrain gets thicker air than a large one, so that both show depth and neither drowns.
-        let visibility_m = given_or(visibility, 35_000.0 * (across_m / 1000.0).sqrt().clamp(0.5, 7.0));
+        let visibility_m = given_or(visibility, 48_000.0 * (across_m / 1000.0).sqrt().clamp(0.5, 7.0));
         Self::Haze { visibility_m, scale_height_m: (1.1 * (high - low)).max(2500.0) }
     }
 }

@@ -91,7 +91,7 @@ fn built_in(material: BuiltIn) -> (&'static str, f64, f64) {
     match material {
         BuiltIn::Grass => ("grass", 2.0, 0.45),
         BuiltIn::Rock => ("rock", 8.0, 1.0),
-        BuiltIn::Scree => ("scree", 3.0, 0.3),
+        BuiltIn::Scree => ("scree", 3.0, 0.45),
         BuiltIn::Dirt => ("dirt", 2.5, 0.5),
         BuiltIn::Sand => ("sand", 2.5, 0.25),
         BuiltIn::Snow => ("snow", 4.0, 0.5),
@@ -111,7 +111,13 @@ impl SurfaceLayer {
         let detail = layer.detail_normal.as_ref();
         let tile_m = given_or(layer.tile_size, built_in.map_or(8.0, |(_, tile_m, _)| tile_m));
         let linear = |color: Option<crate::scene::Color>| color.map(|color| linear_from_srgb(color.0));
-        let plain = if strip.is_some() || layer.albedo.is_some() { Vec3::ONE } else { linear_from_srgb([0x80; 3]) };
+        let plain = match layer.material {
+            // Weathered, so that snow stands out against them.
+            Some(BuiltIn::Rock) => Vec3::new(0.66, 0.68, 0.68),
+            Some(BuiltIn::Scree) => Vec3::new(0.74, 0.76, 0.75),
+            None if layer.albedo.is_none() => linear_from_srgb([0x80; 3]),
+            _ => Vec3::ONE,
+        };
         let no_tile = layer.no_tile.unwrap_or(true);
         let weighting = layer.rule.as_ref().map_or(Weighting::Map, |rule| Weighting::Rule {
             height: rule.height.map_or([f64::MIN, f64::MAX], |range| range.map(f64::from)),
@@ -135,7 +141,7 @@ impl SurfaceLayer {
             green_is_up: layer.normal_convention != Some(NormalConvention::DirectX),
             no_tile,
             triplanar: layer.triplanar.unwrap_or(true),
-            distant_detail: built_in.map_or(0.55, |(.., strength)| strength) * f64::from(no_tile),
+            distant_detail: built_in.map_or(0.4, |(.., strength)| strength) * f64::from(no_tile),
             weighting,
             material,
         }

@@ -1,5 +1,5 @@
 // Pictures of any size, drawn in parts that the device and the caches can hold.
-import { nextTask } from "./async.ts";
+import { nextTask, sleep } from "./async.ts";
 import type { Display } from "./display.ts";
 import { failure } from "./errors.ts";
 import type { Graphics } from "./graphics.ts";
@@ -54,7 +54,13 @@ export async function screenshot(
         isReady = true;
       }),
     );
-    while (!isReady) await display.finished();
+    // A second fence would make WebGL2 throw away the copy that it has started.
+    await display.finished();
+    while (!isReady) {
+      await sleep(1);
+      display.check();
+      core.call((engine) => engine.poll());
+    }
     const pixels = new Uint8ClampedArray(core.call((engine) => engine.takeCapture()));
     picture
       .getContext("2d", { willReadFrequently: true })

@@ -1,0 +1,10 @@
+//! Tests of everything that needs neither a GPU nor a browser. They are one program, so that it is linked once.
+#![cfg(not(target_arch = "wasm32"))]
+
+mod baking;
+mod light;
+mod queries;
+mod scene;
+mod selection;
+mod shaders;
+mod support;

@@ -1,0 +1,62 @@
+use crate::support::seeded;
+use fellscape::error::Code;
+use fellscape::scene::{Camera, Lens, parse};
+use glam::{DVec2, DVec3};
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+fn with(mut keys: Value) -> String {
+    keys.as_object_mut().unwrap().entry("terrain").or_insert(json!({ "src": "h.png" }));
+    keys.to_string()
+}
+
+#[test]
+fn a_wrong_value_is_refused_with_its_path() {
+    for (keys, path) in [
+        (json!({ "terrain": {} }), "terrain.src"),
+        (json!({ "terrain": { "src": 3 } }), "terrain.src"),
+        (json!({ "terrain": { "src": "h", "cellSize": [1, 0] } }), "terrain.cellSize[1]"),
+        (json!({ "terrain": { "src": "h", "cellSize": [1, 1, 1] } }), "terrain.cellSize"),
+        (json!({ "terrain": { "src": "h", "cellSize": [1, 1], "size": [1, 1] } }), "terrain.size"),
+        (json!({ "terrain": { "src": "h", "heightRange": [9, 1] } }), "terrain.heightRange"),
+        (json!({ "layers": [{}, { "tint": "red" }] }), "layers[1].tint"),
+        (json!({ "layers": [{ "where": { "slope": [0, 120] } }] }), "layers[0].where.slope[1]"),
+        (json!({ "layers": [{ "material": "lava" }] }), "layers[0].material"),
+        (json!({ "fog": { "near": "far" } }), "fog.near"),
+        (json!({ "fog": { "near": 9, "far": 1 } }), "fog.far"),
+        (json!({ "fog": true }), "fog"),
+        (json!({ "sun": [1, 2, 3, true] }), "sun"),
+        (json!({ "version": 2, "layers": "a newer form" }), "version"),
+    ] {
+        let error = parse(&with(keys)).unwrap_err();
+        assert_eq!((error.code, error.message.split(": ").next()), (Code::Scene, Some(path)), "{error}");
+    }
+    assert_eq!(parse(&with(json!({ "layers": vec![json!({}); 17] }))).unwrap_err().code, Code::TooLarge);
+}
+
+#[test]
+fn an_unknown_key_is_a_warning_that_names_the_nearest() {
+    let (_, warnings) =
+        parse(&with(json!({ "$schema": "s", "fog": { "visiblity": 9 }, "layers": [{ "tilesize": 2 }] }))).unwrap();
+    let found: Vec<_> =
+        warnings.iter().map(|warning| (warning.key.as_str(), warning.message.rsplit('"').nth(1).unwrap())).collect();
+    assert_eq!(found, [("fog.visiblity", "visibility"), ("layers[0].tilesize", "tileSize")]);
+}
+
+#[test]
+fn looking_straight_down_puts_north_at_the_top() {
+    let lens = Lens::new(&Camera::new(DVec3::Y * 10.0, DVec3::ZERO, 90.0), DVec2::new(200.0, 100.0));
+    assert!(lens.project(DVec3::new(10.0, 0.0, -10.0)).unwrap().abs_diff_eq(DVec2::new(150.0, 0.0), 1e-9));
+    assert_eq!(lens.project(DVec3::Y * 11.0), None);
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn projecting_undoes_a_ray(target in [-9.0..9.0, -9.0..9.0, 1.0..9.0], pixel in [0.0..300.0, 0.0..200.0], fov in 5.0..120.0) {
+        let eye = DVec3::new(5e5, 100.0, 5e5);
+        let lens = Lens::new(&Camera::new(eye, eye + DVec3::from(target), fov), DVec2::new(300.0, 200.0));
+        prop_assert!(lens.project(eye + lens.ray(pixel.into()) * 7.0).unwrap().abs_diff_eq(pixel.into(), 1e-5));
+    }
+}

@@ -1,0 +1,116 @@
+use crate::support::{hills, noise, partial_terrain, seeded, terrain};
+use fellscape::scene::{Camera, Lens};
+use fellscape::terrain::{Detail, NODE_CELLS, Patch, PatchMesh, Selection, Terrain, spacing};
+use glam::{DVec2, DVec3, Vec3Swizzles};
+use proptest::prelude::*;
+
+const DETAIL: Detail =
+    Detail { error_px: 2.0, texel_px: 1.6, finest_tile_level: -3, max_patches: 100_000, water_level: None };
+
+fn lens(eye: DVec3, target: DVec3) -> Lens {
+    Lens::new(&Camera::new(eye, target, 50.0), DVec2::new(960.0, 540.0))
+}
+
+fn select(terrain: &Terrain, lens: &Lens, detail: Detail) -> Vec<Patch> {
+    let mut selection = Selection::default();
+    selection.update(terrain, lens, detail);
+    selection.patches
+}
+
+/// The height that the patches draw over a place, worked out as the vertex shader and the rasteriser do.
+fn drawn_height(terrain: &Terrain, patches: &[Patch], eye: DVec3, place: DVec2) -> Option<f64> {
+    let local = |patch: &Patch| (place / terrain.cell_m - patch.node.corner(NODE_CELLS)) / spacing(patch.node.level);
+    let mut covering =
+        patches.iter().filter(|patch| local(patch).min_element() >= 0.0 && local(patch).max_element() < 16.0);
+    let patch = covering.next()?;
+    assert!(covering.next().is_none(), "two patches cover {place}");
+    let (mesh, cell, cells) =
+        (PatchMesh::new(terrain, patch.node), local(patch).floor(), terrain.node_cells(patch.node));
+    let height = |x: f64, z: f64| {
+        let vertex = cell + DVec2::new(x, z);
+        let ground = (patch.node.corner(NODE_CELLS) + vertex.min(cells) * spacing(patch.node.level)) * terrain.cell_m;
+        let [own, parent] = mesh.heights[(vertex.y * 17.0 + vertex.x) as usize].map(f64::from);
+        own + (parent - own) * patch.morph(eye.distance(DVec3::new(ground.x, own, ground.y)))
+    };
+    let DVec2 { x, y } = (local(patch) - cell) / ((cell + 1.0).min(cells) - cell);
+    let diagonal = |east: f64, south: f64| height(1.0, 0.0) * east + height(0.0, 1.0) * south;
+    Some(if x + y <= 1.0 {
+        diagonal(x, y) + height(0.0, 0.0) * (1.0 - x - y)
+    } else {
+        diagonal(1.0 - y, 1.0 - x) + height(1.0, 1.0) * (x + y - 1.0)
+    })
+}
+
+fn places(terrain: &Terrain) -> impl Iterator<Item = DVec2> {
+    (1..400).map(|at| DVec2::new(noise(at, 1).into(), noise(at, 2).into()) * terrain.extent_m())
+}
+
+fn ground(terrain: &Terrain, place: DVec2) -> DVec3 {
+    DVec3::new(place.x, terrain.height_at(place).unwrap(), place.y)
+}
+
+proptest! {
+    #![proptest_config(seeded(12))]
+
+    #[test]
+    fn visible_ground_is_drawn_once_and_within_the_tolerance(size in [2..700, 2..700], tallness in 0.05..8.0_f32, clearance in 2.0..3000.0) {
+        let terrain = terrain(size, [4.0, 5.0], |x, y| tallness * (hills(x, y) + noise(x, y)));
+        let lens = lens(ground(&terrain, terrain.extent_m() * 0.1) + DVec3::Y * clearance, ground(&terrain, terrain.extent_m() * 0.6));
+        let patches = select(&terrain, &lens, DETAIL);
+        for point in places(&terrain).map(|place| ground(&terrain, place)) {
+            if lens.project(point).is_some_and(|pixel| pixel.min_element() > 0.0 && pixel.cmplt(lens.size_px).all()) {
+                let drawn = drawn_height(&terrain, &patches, lens.eye, point.xz()).expect("a gap in the picture");
+                prop_assert!((drawn - point.y).abs() * lens.focal_px / point.distance(lens.eye) <= DETAIL.error_px);
+            }
+        }
+    }
+}
+
+#[test]
+fn nothing_pops_when_a_node_splits_even_on_tall_terrain() {
+    let terrain = terrain([600, 431], [4.0, 4.0], |x, y| 6.0 * hills(x, y));
+    let target = ground(&terrain, terrain.extent_m() / 2.0);
+    let view = |distance: f64| {
+        let lens = lens(target + DVec3::new(0.3, 0.8, 0.5) * distance, target);
+        (lens, select(&terrain, &lens, DETAIL))
+    };
+    for start in [4000.0, 9000.0, 20_000.0, 60_000.0] {
+        // Close in on a distance at which the selection changes.
+        let (mut near, mut far) = (start, 1.5 * start);
+        for _ in 0..40 {
+            let middle = (near + far) / 2.0;
+            *if view(middle).1.len() == view(near).1.len() { &mut near } else { &mut far } = middle;
+        }
+        let ((lens, before), (_, after)) = (view(far), view(near));
+        assert_ne!(before.len(), after.len());
+        for place in places(&terrain) {
+            if let [Some(before), Some(after)] =
+                [&before, &after].map(|patches| drawn_height(&terrain, patches, lens.eye, place))
+            {
+                assert!((before - after).abs() < 0.01, "the ground jumped from {before} to {after}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_parent_stands_in_for_tiles_that_are_late_or_never_come() {
+    let plane = |x: i32, y: i32| (x + 2 * y) as f32;
+    let terrain =
+        partial_terrain([769, 769], [1.0, 1.0], plane, |tile| tile.samples.key.level > 0 || tile.samples.key.x == 0);
+    let lens = lens(DVec3::new(384.0, 2400.0, 384.0), DVec3::new(384.0, 0.0, 384.0));
+    let patches = select(&terrain, &lens, Detail { texel_px: 0.01, finest_tile_level: -4, ..DETAIL });
+    assert!(patches.iter().all(|patch| patch.node.level == i32::from(patch.node.corner(NODE_CELLS).x >= 256.0)));
+    for place in places(&terrain).filter(|place| place.distance(DVec2::splat(384.0)) < 300.0) {
+        let expected = place.x + 2.0 * place.y;
+        assert!((drawn_height(&terrain, &patches, lens.eye, place).unwrap() - expected).abs() < 1e-3);
+        assert!((terrain.height_at(place).unwrap() - expected).abs() < 1e-3);
+    }
+}
+
+#[test]
+fn pure_noise_keeps_to_the_patch_budget() {
+    let terrain = terrain([1025, 1025], [1.0, 1.0], |x, y| 200.0 * noise(x, y));
+    let lens = lens(DVec3::new(0.0, 300.0, 0.0), DVec3::new(512.0, 0.0, 512.0));
+    assert!((300..=600).contains(&select(&terrain, &lens, Detail { max_patches: 600, ..DETAIL }).len()));
+}

@@ -1,0 +1,100 @@
+use fellscape::error::Result;
+use fellscape::import::{self, File};
+use fellscape::terrain::{HeightField, HeightRows, HeightTile, Terrain, build_height_tiles};
+use fellscape::world::{BUILT_IN_SCHEME, Draft, World};
+use glam::{DVec2, IVec2};
+use proptest::test_runner::{Config, RngSeed};
+use std::rc::Rc;
+
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(0xfe11), failure_persistence: None, ..Config::default() }
+}
+
+/// Repeatable, in 0..1.
+pub fn noise(x: i32, y: i32) -> f32 {
+    ((f64::from(x) * 12.9898 + f64::from(y) * 78.233).sin() * 43_758.545).rem_euclid(1.0) as f32
+}
+
+pub fn hills(x: i32, y: i32) -> f32 {
+    (1..6)
+        .map(|octave| (1 << octave) as f32)
+        .map(|k| 400.0 / k * (x as f32 * k / 90.0 + k).sin() * (y as f32 * k / 70.0).cos())
+        .sum()
+}
+
+struct Formula<'a>(IVec2, &'a dyn Fn(i32, i32) -> f32);
+
+impl HeightRows for Formula<'_> {
+    fn size(&self) -> IVec2 {
+        self.0
+    }
+
+    fn read(&self, first: IVec2, out: &mut [f32]) {
+        (first.x..).zip(out).for_each(|(x, sample)| *sample = self.1(x, first.y));
+    }
+}
+
+/// A terrain that has only the tiles for which `arrives` holds.
+pub fn partial_terrain(
+    size: [i32; 2],
+    cell_m: [f64; 2],
+    height: impl Fn(i32, i32) -> f32,
+    arrives: impl Fn(&HeightTile) -> bool,
+) -> Terrain {
+    let mut field = HeightField::new(size.into());
+    build_height_tiles(&Formula(size.into(), &height), |tile| {
+        if arrives(&tile) {
+            field.insert(tile);
+        }
+    });
+    let samples: Vec<f32> = (0..size[0] * size[1]).map(|at| height(at % size[0], at / size[0])).collect();
+    Terrain {
+        field: Rc::new(field),
+        cell_m: DVec2::from(cell_m),
+        y_offset: 0.0,
+        y_scale: 1.0,
+        sample_range: [
+            samples.iter().copied().fold(f32::MAX, f32::min),
+            samples.iter().copied().fold(f32::MIN, f32::max),
+        ],
+        sample_noise: 0.0,
+        has_holes: samples.iter().any(|sample| sample.is_nan()),
+    }
+}
+
+pub fn terrain(size: [i32; 2], cell_m: [f64; 2], height: impl Fn(i32, i32) -> f32) -> Terrain {
+    partial_terrain(size, cell_m, height, |_| true)
+}
+
+pub fn png<P: image::PixelWithColorType>(width: u32, height: u32, pixel: impl Fn(u32, u32) -> P) -> Vec<u8>
+where
+    [P::Subpixel]: image::EncodableLayout,
+{
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    image::ImageBuffer::from_fn(width, height, pixel).write_to(&mut bytes, image::ImageFormat::Png).unwrap();
+    bytes.into_inner()
+}
+
+/// Loads a scene as the host does. Every built-in material is a small grey stand-in.
+pub fn world(scene: &serde_json::Value, files: &[(&str, &[u8])]) -> Result<World> {
+    let mut draft = Draft::new(&scene.to_string(), None)?;
+    for (number, job) in draft.pending() {
+        let read = |name: String| match files.iter().find(|(known, _)| *known == name) {
+            Some((_, bytes)) => File { name, bytes: bytes.to_vec() },
+            None if name.starts_with(BUILT_IN_SCHEME) => File { name, bytes: png(4, 16, |_, _| image::Luma([128_u8])) },
+            None => panic!("the test has no file {name}"),
+        };
+        let files = job.sources.into_iter().map(|source| source.map(|source| read(source.0))).collect();
+        import::run(&job.task, files, &mut |packet| {
+            let bytes = postcard::to_allocvec(&packet).unwrap();
+            draft.accept(number, postcard::from_bytes(&bytes).unwrap()).unwrap();
+        })?;
+    }
+    draft.finish()
+}
+
+#[track_caller]
+pub fn assert_near(found: impl Into<f64>, expected: impl Into<f64>, tolerance: f64) {
+    let (found, expected) = (found.into(), expected.into());
+    assert!((found - expected).abs() <= tolerance, "{found} is not within {tolerance} of {expected}");
+}

@@ -1,0 +1,35 @@
+// The page: www/app, with the package and the sample beside it.
+import { cpSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { build, type InlineConfig } from "vite";
+import { dist } from "./bundle.ts";
+import { root, say } from "./shell.ts";
+
+const site = join(root, "site");
+
+export const SITE_CONFIG: InlineConfig = {
+  configFile: false,
+  root: join(root, "www/app"),
+  base: "./",
+  // A missing file must be a 404, not the page again.
+  appType: "mpa",
+  logLevel: "warn",
+  build: {
+    outDir: site,
+    emptyOutDir: false,
+    target: "es2022",
+    // The package stays a folder of its own, exactly as it is published.
+    rolldownOptions: {
+      external: [/^fellscape($|\/)/],
+      output: { paths: (id) => `../fellscape/${id.split("/")[1] ?? "index"}.js` },
+    },
+  },
+};
+
+export async function buildSite(): Promise<void> {
+  say("Building the page");
+  rmSync(site, { recursive: true, force: true });
+  await build(SITE_CONFIG);
+  cpSync(dist, join(site, "fellscape"), { recursive: true, filter: (path) => path !== join(dist, "types") });
+  cpSync(join(root, "assets/sample"), join(site, "sample"), { recursive: true });
+}
