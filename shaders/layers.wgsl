@@ -114,7 +114,7 @@ fn fetch_texels(index: i32, at: Lookup, mean: Texels) -> Texels {
     var blend = 0.0;
     let no_tile = surface.layers[index].no_tile != 0u;
     if no_tile {
-        let pattern = textureSampleLevel(noise, repeated, at.uv / 64.0, 0.0).a * 9.0;
+        let pattern = textureSampleLevel(noise, repeated, at.uv / 64.0, 0.0).a * 15.0;
         // The R2 sequence, whose terms are all far apart.
         let step = vec2f(0.7548777, 0.5698403);
         first = step * floor(pattern);

@@ -40,7 +40,8 @@ fn shade(material: Material, to_eye: vec3f, sun_visibility: f32) -> vec3f {
         let level = frame.panorama_last_level + 2.0 * log2(max(material.roughness, 0.02));
         mirrored = panorama_at(normalize(mix(reflect(-to_eye, normal), normal, material.roughness * material.roughness)), level);
     }
-    let ambient = mix(diffuse * frame.bounce, diffuse * skylight + reflectance * mirrored, material.occlusion);
+    // What hides the sky gives some light back, but the more it hides, the more it is in shade itself.
+    let ambient = (diffuse * (skylight + frame.bounce * (1.0 - material.occlusion)) + reflectance * mirrored) * material.occlusion;
 
     let glint = specular_lobe(normal, to_eye, frame.to_sun, material.roughness) * reflectance;
     return ambient + (diffuse + glint) * frame.sun_color * (max(dot(normal, frame.to_sun), 0.0) * sun_visibility);

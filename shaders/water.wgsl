@@ -58,7 +58,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let sunlight = frame.sun_color * (glint * max(frame.to_sun.y, 0.0) * sun_visibility);
 
     // The bed is drawn unrefracted, so a grazing ray would see far along it: the water closes in to match.
-    let opacity = 1.0 - exp(-depth * 0.3 / (0.05 + 0.95 * abs(to_eye.y)));
+    let opacity = 1.0 - exp(-depth * (0.3 + 0.25 * depth) / (0.05 + 0.95 * abs(to_eye.y)) * mix(1.0, 0.4, abs(to_eye.y)));
     let cover = mix(opacity, 1.0, max(reflectance, saturate(luminance(sunlight))));
     let radiance = (body * opacity * (1.0 - reflectance) + mirrored * reflectance + sunlight) / cover;
     let shore = smoothstep(0.0, 0.06 + 0.5 * fwidth(in.relief.w), depth) * f32(in.position.w == 0.0);

@@ -16,7 +16,7 @@ fn linear_from_srgb(color: vec3f) -> vec3f {
 // A film-like curve on each channel: a short toe, and a shoulder long enough for sunlit snow.
 fn tone_map(radiance: vec3f) -> vec3f {
     let x = clamp(radiance, vec3f(0.0), vec3f(64.0));
-    return min(x * (2.55 * x + 0.08) / (x * (2.45 * x + 0.62) + 0.24), vec3f(1.0));
+    return min(x * (2.55 * x + 0.11) / (x * (2.45 * x + 0.68) + 0.24), vec3f(1.0));
 }
 
 // Bytes written by `snorm` in color.rs, which puts zero exactly at 128.

@@ -1,29 +1,48 @@
-//! A raster as heights.
+//! A raster as heights: one band of it, north up, with its holes and its units.
 
-use super::File;
-use super::raster::{self, Raster, Samples};
+use super::raster::{self, Kind, Raster, Samples};
+use super::{File, encoding, fill};
 use crate::error::{Error, Result};
+use crate::scene::Assumption;
 use crate::terrain::{HeightRows, build_height_tiles};
-use crate::world::{HeightsHeader, Packet};
+use crate::world::{HeightsHeader, Packet, Reading};
 use glam::IVec2;
 
-impl HeightRows for Raster {
+/// Tools mark holes with the lowest float, often without saying so.
+const BEYOND_ANY_HEIGHT: f32 = 1e30;
+
+struct Band {
+    raster: Raster,
+    channel: usize,
+    is_flipped: bool,
+    nodata: f32,
+    /// -1 for depths, whose scale is negative.
+    sign: f32,
+}
+
+impl HeightRows for Band {
     fn size(&self) -> IVec2 {
-        self.size
+        self.raster.size
     }
 
     fn read(&self, first: IVec2, out: &mut [f32]) {
-        Raster::read(self, first.y as usize * self.size.x as usize + first.x as usize, 0, out);
+        let size = self.raster.size;
+        let row = if self.is_flipped { size.y - 1 - first.y } else { first.y };
+        self.raster.read(row as usize * size.x as usize + first.x as usize, self.channel, out);
+        for sample in out {
+            let is_valid = *sample != self.nodata && sample.abs() < BEYOND_ANY_HEIGHT;
+            *sample = if is_valid { *sample * self.sign } else { f32::NAN };
+        }
     }
 }
 
-pub struct Survey {
-    pub range: [f32; 2],
-    pub missing: u64,
-    pub mean_rise: f64,
+struct Survey {
+    range: [f32; 2],
+    missing: u64,
+    mean_rise: f64,
 }
 
-pub fn survey(rows: &dyn HeightRows) -> Survey {
+fn survey(rows: &dyn HeightRows) -> Survey {
     let size = rows.size();
     // Across several cells on a large map, where one cell's rise is mostly rounding.
     let reach = (size.max_element() / 512).clamp(1, size.min_element() - 1);
@@ -49,29 +68,65 @@ pub fn survey(rows: &dyn HeightRows) -> Survey {
     Survey { range: [low, high], missing, mean_rise: rise / f64::from(reach) / f64::max(rises, 1.0) }
 }
 
-pub fn import(file: File, emit: &mut dyn FnMut(Packet)) -> Result<()> {
-    let raster = raster::decode(&file)?;
-    drop(file);
+fn sample_noise(raster: &Raster) -> f32 {
+    match &raster.samples {
+        _ if raster.kind == Kind::Float => 0.0,
+        _ if raster.metadata.is_lossy => 1.5,
+        // An 8-bit map that was saved as 16.
+        Samples::U16(samples) if samples.iter().all(|sample| sample % 257 == 0) => 128.5,
+        _ => 0.5,
+    }
+}
+
+pub fn import(file: File, reading: &Reading, emit: &mut dyn FnMut(Packet)) -> Result<()> {
+    let raster = raster::decode(&file, Some(reading))?;
+    drop(file.bytes);
     let IVec2 { x: columns, y: rows } = raster.size;
     if columns < 2 || rows < 2 {
         return Err(Error::format(format!("the image is {columns} x {rows}. Use a heightmap of at least 2 x 2.")));
     }
-    let survey = survey(&raster);
+    let (mut raster, channel) = encoding::choose_channel(raster, reading, &file.name)?;
+    let (full_scale, sample_noise, kind) = (raster.full_scale(), sample_noise(&raster), raster.kind);
+    let mut metadata = std::mem::take(&mut raster.metadata);
+    if metadata.is_south_up && reading.flip_rows.is_none() {
+        let message = "The file's first row is its south edge, so the rows are flipped.";
+        metadata.assumptions.push(Assumption::new("terrain.flipRows", "true", message));
+    }
+    let mut band = Band {
+        raster,
+        channel,
+        is_flipped: reading.flip_rows.unwrap_or(metadata.is_south_up),
+        nodata: metadata.nodata.map_or(f32::NAN, |nodata| nodata as f32),
+        sign: metadata.metres.map_or(1.0, |[_, scale]| scale.signum() as f32),
+    };
+    let mut survey = survey(&band);
+    if survey.range[0] > survey.range[1] {
+        return Err(Error::format("every sample is nodata. Check the exported area, or set terrain.nodata."));
+    }
+    if reading.fill_holes && survey.missing > 0 {
+        let raster = Raster::of_floats(band.size(), kind, fill::filled(&band), Default::default());
+        band = Band { raster, channel: 0, is_flipped: false, nodata: f32::NAN, sign: 1.0 };
+        survey.missing = 0;
+    }
+
+    // Lossy codecs and sharpening filters overshoot 0..1 by a little.
+    let is_unit_range = survey.range[0] > -1e-3 && survey.range[1] < 1.001;
+    let is_metres = matches!(kind, Kind::Signed { .. }) || (kind == Kind::Float && !is_unit_range);
+    if metadata.metres.is_none() && is_metres {
+        let message = "The file does not give the unit of its heights. They are read as metres.";
+        metadata.assumptions.push(Assumption::new("terrain.heightRange", format!("[0,{full_scale}]"), message));
+    }
     emit(Packet::Heights(HeightsHeader {
-        size: raster.size.to_array(),
+        size: [columns, rows],
         sample_range: survey.range,
         missing_samples: survey.missing,
-        full_scale: raster.full_scale(),
-        metres: None,
-        cell_m: None,
-        sample_noise: match raster.samples {
-            Samples::F32(_) => 0.0,
-            _ if raster.is_lossy => 1.5,
-            _ => 0.5,
-        },
+        full_scale,
+        metres: metadata.metres.map(|[offset, scale]| [offset, scale.abs()]).or(is_metres.then_some([0.0, 1.0])),
+        cell_m: metadata.cell_m,
+        sample_noise,
         mean_rise: survey.mean_rise,
-        assumptions: Vec::new(),
+        assumptions: metadata.assumptions,
     }));
-    build_height_tiles(&raster, |tile| emit(Packet::HeightTile(tile)));
+    build_height_tiles(&band, |tile| emit(Packet::HeightTile(tile)));
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! Maps that span the terrain: weights, colour, normals and occlusion.
 
 use super::File;
-use super::raster::{self, Raster, Samples};
+use super::raster::{self, Kind, Raster};
 use crate::color::{Rgba, mix_texels, srgb_from_linear};
 use crate::error::Result;
 use crate::scene::Assumption;
@@ -15,7 +15,7 @@ pub struct Image {
 }
 
 fn decode(file: File) -> Result<Raster> {
-    file.read(|file| raster::decode(&file))
+    file.read(|file| raster::decode(&file, None))
 }
 
 impl Image {
@@ -25,7 +25,7 @@ impl Image {
 
     pub fn color(file: File) -> Result<Self> {
         let raster = decode(file)?;
-        if !matches!(raster.samples, Samples::F32(_)) {
+        if raster.kind != Kind::Float {
             return Ok(Self::new(&raster));
         }
         let texels =

@@ -1,9 +1,14 @@
 //! Bytes to heights, maps, materials and environments. In the browser this runs in a worker.
 
+mod encoding;
+mod fill;
+mod geography;
 mod heights;
 mod maps;
 mod material;
 mod picture;
+#[cfg(feature = "import-rare")]
+mod rare;
 mod raster;
 
 use crate::error::{Error, Result};
@@ -30,12 +35,16 @@ pub fn run(task: &Task, files: Vec<Option<File>>, emit: &mut dyn FnMut(Packet)) 
     let mut next = || files.next().flatten();
     let mut only = || next().ok_or_else(|| Error::internal("a job had no file"));
     match *task {
-        Task::Heights => only()?.read(|file| heights::import(file, emit)),
+        Task::Heights(ref reading) => only()?.read(|file| heights::import(file, reading, emit)),
         Task::Weights { group } => maps::import_weights(group, next(), [(); 4].map(|()| next()), emit),
         Task::ColorMap | Task::NormalMap | Task::OcclusionMap => maps::import_map(task, only()?, emit),
         Task::Material => material::import([(); 5].map(|()| next())).map(Packet::Material).map(emit),
         Task::Environment => {
-            let raster = only()?.read(|file| raster::decode(&file))?;
+            let raster = only()?.read(|file| {
+                let raster = raster::decode(&file, None)?;
+                // The radiance is held as three floats, whatever the file had.
+                raster::check_size(raster.size.x as u64, raster.size.y as u64, 24).map(|_| raster)
+            })?;
             emit(Packet::Environment(Hdri::new(raster.size, raster.radiance())));
             Ok(())
         }

@@ -3,6 +3,8 @@
 use super::{File, picture};
 use crate::color::{Rgba, linear_from_srgb, unorm};
 use crate::error::{Code, Error, Result};
+use crate::scene::Assumption;
+use crate::world::Reading;
 use glam::{IVec2, Vec3};
 
 pub const MAX_SAMPLES: u64 = 16_385 * 16_385;
@@ -13,7 +15,38 @@ const MAX_SIDE: u64 = 1 << 20;
 pub enum Samples {
     U8(Vec<u8>),
     U16(Vec<u16>),
+    /// Any other type, converted.
     F32(Vec<f32>),
+}
+
+/// The file's own sample type.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Unsigned { bits: u32 },
+    Signed { bits: u32 },
+    Float,
+}
+
+impl Kind {
+    pub fn full_scale(self) -> f64 {
+        match self {
+            Self::Unsigned { bits } => f64::from(bits).exp2() - 1.0,
+            Self::Signed { bits } => f64::from(bits - 1).exp2() - 1.0,
+            Self::Float => 1.0,
+        }
+    }
+}
+
+/// What a file says of its samples' meaning.
+#[derive(Default)]
+pub struct Metadata {
+    pub is_lossy: bool,
+    pub nodata: Option<f64>,
+    /// Offset and scale from samples to metres.
+    pub metres: Option<[f64; 2]>,
+    pub cell_m: Option<[f64; 2]>,
+    pub is_south_up: bool,
+    pub assumptions: Vec<Assumption>,
 }
 
 pub struct Raster {
@@ -21,7 +54,8 @@ pub struct Raster {
     /// Interleaved: grey, grey and alpha, RGB, or RGBA.
     pub channels: usize,
     pub samples: Samples,
-    pub is_lossy: bool,
+    pub kind: Kind,
+    pub metadata: Metadata,
 }
 
 /// Refuses an image from its header, before anything is allocated for it.
@@ -40,22 +74,29 @@ pub fn check_size(columns: u64, rows: u64, bytes_per_pixel: u64) -> Result<IVec2
     Err(Error::new(Code::TooLarge, format!("the image is {columns} x {rows}, and {problem}.")))
 }
 
-pub fn decode(file: &File) -> Result<Raster> {
-    picture::decode(file)
+/// The content decides the format. `heights` is given for a heightmap, which may be in more formats than an image.
+pub fn decode(file: &File, heights: Option<&Reading>) -> Result<Raster> {
+    if let Some(decoded) = picture::decode(&file.bytes) {
+        return decoded;
+    }
+    #[cfg(feature = "import-rare")]
+    return super::rare::decode(file, heights);
+    #[cfg(not(feature = "import-rare"))]
+    Err(Error::format(format!("this is not a PNG, JPEG or HDR {}.", heights.map_or("image", |_| "heightmap"))))
 }
 
 impl Raster {
+    pub fn of_floats(size: IVec2, kind: Kind, samples: Vec<f32>, metadata: Metadata) -> Self {
+        Self { size, channels: 1, samples: Samples::F32(samples), kind, metadata }
+    }
+
     pub fn pixels(&self) -> usize {
         self.size.x as usize * self.size.y as usize
     }
 
     /// The sample that stands for white.
     pub fn full_scale(&self) -> f64 {
-        match self.samples {
-            Samples::U8(_) => u8::MAX.into(),
-            Samples::U16(_) => u16::MAX.into(),
-            Samples::F32(_) => 1.0,
-        }
+        self.kind.full_scale()
     }
 
     /// Fills `out` with one channel of the pixels from `first` on.
@@ -105,7 +146,7 @@ impl Raster {
     }
 
     pub fn rgba(&self) -> Vec<Rgba> {
-        match (&self.samples, self.channels) {
+        match (&self.samples, if self.full_scale() == 255.0 { self.channels } else { 0 }) {
             (Samples::U8(bytes), 4) => bytes.as_chunks().0.to_vec(),
             (Samples::U8(bytes), 3) => {
                 bytes.as_chunks().0.iter().map(|&[red, green, blue]| [red, green, blue, 255]).collect()
@@ -116,8 +157,8 @@ impl Raster {
 
     /// Floats are linear already, and anything else is sRGB.
     pub fn radiance(&self) -> Vec<Vec3> {
-        match self.samples {
-            Samples::F32(_) => self.map(|[red, green, blue, _]| Vec3::new(red, green, blue)),
+        match self.kind {
+            Kind::Float => self.map(|[red, green, blue, _]| Vec3::new(red, green, blue)),
             _ => self.map(|[red, green, blue, _]| linear_from_srgb([red, green, blue].map(unorm))),
         }
     }

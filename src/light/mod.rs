@@ -18,7 +18,9 @@ pub const DEFAULT_SUN_ELEVATION: f64 = 32.0;
 /// Of meadow and rock, for the light that the land gives back.
 const GROUND_ALBEDO: Vec3 = Vec3::new(0.15, 0.15, 0.11);
 /// What automatic exposure makes of a white surface. Land is dark, so this is above 1.
-const EXPOSED_WHITE: f32 = 1.45;
+const EXPOSED_WHITE: f32 = 1.5;
+/// The eye sees into a clear day's shadows better than a screen can show.
+const SHADOW_FILL: f32 = 1.45;
 
 #[derive(Clone)]
 pub struct Lighting {
@@ -80,14 +82,18 @@ impl Lighting {
         let open_sky = panorama.irradiance(rotation, None);
         let skylight = open_sky[1] + open_sky[4];
         // Slopes face a low sun, so it counts for more than level ground receives.
-        let metered = luminance(skylight + sun_color * (0.4 + 0.6 * sun_height.max(0.0)));
+        let metered = luminance(skylight + sun_color * (0.55 + 0.45 * sun_height.max(0.0)));
         let metered = if sky_elevation.is_some() { sky::metered(metered) } else { metered.max(1e-9) };
         let gain =
             EXPOSED_WHITE / metered * (given_or(scene.exposure, 1.0) * given_or(environment.intensity, 1.0)) as f32;
 
         let sun_color = sun_color * given_or(sun.intensity, 1.0) as f32;
         let bounce = GROUND_ALBEDO * (skylight + sun_color * (0.1 + 0.7 * sun_height.max(0.0)));
-        let irradiance = if sky_elevation.is_some() { panorama.irradiance(rotation, Some(bounce)) } else { open_sky };
+        let irradiance = if sky_elevation.is_some() {
+            panorama.irradiance(rotation, Some(bounce / SHADOW_FILL)).map(|term| term * SHADOW_FILL)
+        } else {
+            open_sky
+        };
         Self {
             panorama,
             sky_elevation,

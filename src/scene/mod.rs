@@ -10,6 +10,7 @@ pub use parse::{Warning, parse};
 pub use values::*;
 
 use serde::{Deserialize, Serialize};
+use std::num::NonZeroU32;
 
 pub const VERSION: u32 = 1;
 pub const MAX_LAYERS: usize = 16;
@@ -70,6 +71,18 @@ scene_types! {
         pub height_range: Option<[Number; 2]>,
         /// Multiplies the drawn height.
         pub exaggeration: Option<NonNegative>,
+        /// How a colour image holds its heights.
+        pub encoding: Option<Encoding>,
+        /// The layout of a headerless file. Whatever is left out is worked out.
+        pub raw: Option<Raw>,
+        /// Whether the file's first row is the south edge.
+        pub flip_rows: Option<bool>,
+        /// The sample that marks a hole, in place of the file's own.
+        pub nodata: Option<f64>,
+        /// Fills holes from the ground around them.
+        pub fill_holes: Option<bool>,
+        /// The channel that holds the heights, counted from 1.
+        pub band: Option<NonZeroU32>,
         /// A whole-terrain normal map, in place of normals from the heights.
         pub normal_map: Option<Source>,
         pub normal_strength: Option<NonNegative>,
@@ -116,6 +129,30 @@ scene_types! {
         #[serde(rename = "where")]
         pub rule: Option<Rule>,
     }
+
+    #[derive(Default)]
+    #[serde(rename_all = "camelCase", expecting = "an object")]
+    pub struct Raw {
+        pub columns: Option<NonZeroU32>,
+        pub rows: Option<NonZeroU32>,
+        #[serde(rename = "type")]
+        pub sample_type: Option<SampleType>,
+        pub byte_order: Option<ByteOrder>,
+        /// Bytes before the first sample.
+        pub offset: Option<u32>,
+    }
+
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "lowercase")]
+    pub enum SampleType { U8, U16, I16, F16, F32 }
+
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "lowercase")]
+    pub enum ByteOrder { Little, Big }
+
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "kebab-case")]
+    pub enum Encoding { Grey, TerrainRgb, Terrarium }
 
     /// A second, finer normal map.
     #[serde(rename_all = "camelCase", expecting = "an object")]

@@ -5,14 +5,14 @@
 //! the sun's lower edge and carries the distance to the caster, from which the penumbra follows.
 
 use super::window::{MARGIN, Window};
-use super::{BAKED_SIZE, Key, Terrain, spacing};
+use super::{BAKED_SIZE, Key, NODE_CELLS, Terrain, spacing};
 use crate::color::{Rgba, unorm};
 use glam::{DVec2, IVec2, Vec2, Vec3, Vec3Swizzles};
 
 /// Twice the real sun's, as haze makes it.
 const SUN_RADIUS_RAD: f32 = 0.009;
 /// Rays are marched from every so many edge texels.
-const RAY_SPACING: usize = 3;
+const RAY_SPACING: usize = 4;
 
 /// The shadow over a point: its top, in the window's heights, and how far away its caster is.
 #[derive(Clone, Copy)]
@@ -52,32 +52,63 @@ impl Rays<'_> {
         (sample - self.terrain.sample_range[0]) * self.terrain.y_scale as f32 - steps as f32 * self.fall_m
     }
 
+    /// The highest sample in the node, `coarser` levels up, that the ray is in after `steps`.
+    fn ceiling(&self, from: DVec2, steps: f64, coarser: i32) -> f32 {
+        let level = (self.level + coarser).min(self.terrain.root().level);
+        let node = ((from + self.step * steps) * spacing(self.level - level) / f64::from(NODE_CELLS)).max(DVec2::ZERO);
+        let highest = self.terrain.node_bounds(Key::new(level, node.as_ivec2())).map_or(f32::MIN, |bounds| bounds.max);
+        (highest - self.terrain.sample_range[0]) * self.terrain.y_scale as f32
+    }
+
+    fn consider(&self, from: DVec2, steps: f64, coarser: i32, best: &mut Shade) {
+        let top_m = self.cast(from, steps, coarser);
+        if top_m > best.top_m {
+            *best = Shade { top_m, distance_m: steps as f32 * self.step_m };
+        }
+    }
+
+    /// Searches one node's length of the ray from `start`, wherever its bounds allow a higher shadow than `best`.
+    fn search(&self, from: DVec2, start: f64, coarser: i32, best: &mut Shade) {
+        let length = f64::from(NODE_CELLS) * spacing(coarser);
+        let ceiling = [0.0, 0.5, 1.0].map(|part| self.ceiling(from, start + part * length, coarser));
+        if ceiling.into_iter().fold(f32::MIN, f32::max) - start as f32 * self.fall_m <= best.top_m {
+            return;
+        }
+        if coarser > 0 {
+            [0.0, 0.5].into_iter().for_each(|part| self.search(from, start + part * length, coarser - 1, best));
+        } else {
+            // Far away, the penumbra is wider than the steps that this leaves out.
+            let stride = (1 + start as usize / 256).min(4);
+            (1..=NODE_CELLS).step_by(stride).for_each(|step| self.consider(from, start + f64::from(step), 0, best));
+        }
+    }
+
     fn march(&self, from: IVec2) -> Shade {
         let from = from.as_dvec2();
         let [low, high] = self.terrain.y_range();
         let last = self.terrain.cells().as_dvec2() / spacing(self.level);
         let edge = DVec2::select(self.step.cmpgt(DVec2::ZERO), last - from, from);
         let steps_to_edge = (edge / self.step.abs().max(DVec2::splat(1e-9))).min_element();
-        let (mut top_m, mut best, mut stride, mut steps) = (-self.fall_m, 1.0, 0.0, 1.0);
-        while steps <= steps_to_edge && (high - low) as f32 - steps as f32 * self.fall_m > top_m {
-            let coarser = (steps as u32 / 16).max(1).ilog2() as i32;
-            let cast = self.cast(from, steps, (coarser - 1).max(0));
-            if cast > top_m {
-                (top_m, best, stride) = (cast, steps, spacing(coarser));
-            }
-            steps += spacing(coarser);
+        let is_in_reach = |steps: f64, best: &Shade| {
+            steps <= steps_to_edge && (high - low) as f32 - steps as f32 * self.fall_m > best.top_m
+        };
+        // A shadow that is under the ground here matters nowhere.
+        let mut best = Shade { top_m: self.cast(from, 0.0, 0).max(0.0) - self.fall_m, distance_m: self.step_m };
+
+        // Long strides find most of the shadow cheaply, and let the exact search skip nearly every node. They would
+        // miss a thin wall and round off a crest, which the next tile's sweep does not, and leave a seam.
+        let mut steps = 2.0;
+        while is_in_reach(steps, &best) {
+            self.consider(from, steps, ((steps as u32 / 16).max(1)).ilog2() as i32, &mut best);
+            steps *= 1.3;
         }
-        // Coarse levels round off a crest, and the next tile's sweep does not: home in on it to leave no seam.
-        while stride > 1.0 {
-            stride /= 2.0;
-            for steps in [best - stride, best, best + stride] {
-                let cast = self.cast(from, steps, 0);
-                if cast > top_m {
-                    (top_m, best) = (cast, steps);
-                }
-            }
+        let mut start = 0.0;
+        while is_in_reach(start, &best) {
+            let coarser = (start as u32 / 32).max(1).ilog2() as i32;
+            self.search(from, start, coarser, &mut best);
+            start += f64::from(NODE_CELLS) * spacing(coarser);
         }
-        Shade { top_m, distance_m: best as f32 * self.step_m }
+        best
     }
 
     fn march_side(&self, first: IVec2, along: IVec2, length: usize) -> Vec<Shade> {
@@ -130,7 +161,7 @@ pub fn bake_shadow(terrain: &Terrain, tile: Key, to_sun: Vec3, water_level: Opti
             if number >= inner.start && place >= inner.start {
                 let penumbra_m = shade.distance_m * (upper - lower);
                 // An edge sharper than a texel would show the grid.
-                let lit = 0.5 - (shade.top_m - height - 0.5 * penumbra_m) / (penumbra_m + step_m * middle);
+                let lit = 0.5 - (shade.top_m - height - 0.5 * penumbra_m) / (penumbra_m + 0.6 * step_m * middle);
                 texels[(at.y as usize - MARGIN) * BAKED_SIZE + at.x as usize - MARGIN][0] = unorm(lit);
             }
         }

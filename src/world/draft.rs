@@ -1,7 +1,7 @@
 //! A scene on its way to being a world. Nothing on screen changes until it is finished, so a failure loses nothing.
 
 use super::surface::{Shared, Supply, snow_line_m};
-use super::{Air, HeightsHeader, Job, Material, Packet, Surface, Task, World, scale};
+use super::{Air, HeightsHeader, Job, Material, Packet, Reading, Surface, Task, World, scale};
 use crate::error::{Error, Result};
 use crate::light::{Lighting, Panorama, Sunlight};
 use crate::scene::{self, Assumption, Scene, Warning};
@@ -49,7 +49,9 @@ pub struct Draft {
 }
 
 fn heights_job(scene: &Scene) -> Option<Job> {
-    Job::new(Task::Heights, [Some(&scene.terrain.src)])
+    let scene::Terrain { ref src, encoding, ref raw, flip_rows, nodata, fill_holes, band, .. } = scene.terrain;
+    let reading = Reading { encoding, raw: raw.clone(), flip_rows, nodata, fill_holes: fill_holes == Some(true), band };
+    Job::new(Task::Heights(reading), [Some(src)])
 }
 
 fn environment_job(scene: &Scene) -> Option<Job> {
@@ -113,7 +115,13 @@ impl Draft {
         let (true, Some(Decoded::Heights(header, field))) = (is_complete, results.get(heights_job(&scene))) else {
             return Err(Error::internal("a scene was shown before it was decoded"));
         };
+        let given = &scene.terrain;
         let mut assumptions = header.assumptions.clone();
+        assumptions.retain(|assumption| match assumption.key.as_str() {
+            "terrain.cellSize" => given.cell_size.is_none() && given.size.is_none(),
+            "terrain.heightRange" => given.height_range.is_none(),
+            _ => true,
+        });
         let scale = scale::choose(&scene.terrain, &header, &mut assumptions);
         for (_, decoded) in &results.0 {
             if let Decoded::Map(more, _) = decoded {

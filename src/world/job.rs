@@ -3,9 +3,10 @@
 use super::Material;
 use crate::color::Rgba;
 use crate::light::Hdri;
-use crate::scene::{Assumption, Source};
+use crate::scene::{Assumption, Encoding, Raw, Source};
 use crate::terrain::{HeightTile, Tile};
 use serde::{Deserialize, Serialize};
+use std::num::NonZeroU32;
 
 /// The source of a built-in material is this and its name. The host knows where they are served.
 pub const BUILT_IN_SCHEME: &str = "built-in:";
@@ -18,7 +19,7 @@ pub struct Job {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Task {
-    Heights,
+    Heights(Reading),
     /// From a splat map and four masks, any of which may be absent, for layers 4 * `group` onward.
     Weights {
         group: usize,
@@ -29,6 +30,17 @@ pub enum Task {
     /// From a built-in strip, an albedo, a normal map, a height map and a roughness map, any of which may be absent.
     Material,
     Environment,
+}
+
+/// The scene's keys that decide how a heightmap's bytes become samples.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Reading {
+    pub encoding: Option<Encoding>,
+    pub raw: Option<Raw>,
+    pub flip_rows: Option<bool>,
+    pub nodata: Option<f64>,
+    pub fill_holes: bool,
+    pub band: Option<NonZeroU32>,
 }
 
 /// A job's result comes in small packets, so that neither side holds it twice or blocks for long.

@@ -17,6 +17,7 @@ export const VARIANTS = [
   { name: "webgpu", feature: "webgpu", ignores: DECODING },
   { name: "webgl2", feature: "webgl2", ignores: DECODING },
   { name: "decoder", feature: "import", ignores: RENDERING },
+  { name: "decoder-rare", feature: "import-rare", ignores: RENDERING },
 ];
 
 function filesIn(path: string): string[] {

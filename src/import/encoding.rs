@@ -1,0 +1,105 @@
+//! Finds where in a raster's channels the heights are: in one of them, or spread over red, green and blue.
+
+use super::geography;
+use super::raster::{Kind, Raster, Samples};
+use crate::error::{Error, Result};
+use crate::scene::{Assumption, Encoding};
+use crate::world::Reading;
+
+/// Recognises an encoding by what heights on Earth, 11 km down to 9 km up, make of the red channel.
+fn recognise(bytes: &[u8], channels: usize) -> Encoding {
+    let opaque = || bytes.chunks_exact(channels).filter(|pixel| pixel.get(3) != Some(&0));
+    if opaque().all(|pixel| pixel[0] == pixel[1] && pixel[1] == pixel[2]) {
+        return Encoding::Grey;
+    }
+    let uses = |channel: usize| opaque().any(|pixel| pixel[channel] != 0);
+    if opaque().all(|pixel| pixel[0] <= 2) && uses(1) && (uses(0) || uses(2)) {
+        return Encoding::TerrainRgb;
+    }
+    // In Terrarium, green wraps round where red steps, so that the height changes by less than red alone says.
+    let metres = |pixel: &[u8]| i32::from(pixel[0]) * 256 + i32::from(pixel[1]);
+    let steps = opaque().zip(opaque().skip(1)).filter(|(a, b)| a[0].abs_diff(b[0]) == 1);
+    let votes: i64 = steps.map(|(a, b)| if (metres(a) - metres(b)).abs() < 250 { 1 } else { -2 }).sum();
+    if opaque().all(|pixel| (85..=163).contains(&pixel[0])) && uses(1) && votes >= 0 {
+        Encoding::Terrarium
+    } else {
+        Encoding::Grey
+    }
+}
+
+/// The 24-bit numbers, which f32 holds exactly. Transparent pixels are holes.
+fn unpack(mut raster: Raster, encoding: Encoding, reading: &Reading, name: &str) -> Result<Raster> {
+    let (Samples::U8(bytes), 3..) = (&raster.samples, raster.channels) else {
+        return Err(Error::format(
+            "terrain.encoding needs an 8-bit colour image, and this is not one. Remove that key.",
+        ));
+    };
+    let code = |pixel: &[u8]| {
+        if pixel.get(3) == Some(&0) { f32::NAN } else { u32::from_be_bytes([0, pixel[0], pixel[1], pixel[2]]) as f32 }
+    };
+    let codes = bytes.chunks_exact(raster.channels).map(code).collect();
+    let [offset, scale] = if encoding == Encoding::Terrarium { [-32768.0, 1.0 / 256.0] } else { [-10000.0, 0.1] };
+    let metadata = &mut raster.metadata;
+    metadata.metres = Some([offset, scale]);
+    metadata.nodata = reading.nodata.map(|metres| ((metres - offset) / scale).round());
+    metadata.assumptions.retain(|assumption| assumption.key != "terrain.heightRange");
+    if metadata.cell_m.is_none()
+        && let Some(([zoom, x, y], cell_m)) = geography::map_tile_cell_m(name, raster.size.x)
+    {
+        metadata.cell_m = Some([cell_m; 2]);
+        let message = format!("By its name this is map tile {zoom}/{x}/{y}, whose cells are {cell_m:.2} m wide.");
+        metadata.assumptions.push(Assumption::new("terrain.cellSize", format!("[{cell_m},{cell_m}]"), message));
+    }
+    Ok(Raster::of_floats(raster.size, Kind::Unsigned { bits: 24 }, codes, raster.metadata))
+}
+
+/// The first channel that is not flat, and whether the choice makes a difference.
+fn likeliest_channel(raster: &Raster) -> (usize, bool) {
+    let width = raster.size.x as usize;
+    let bands = raster.channels - usize::from(raster.has_alpha());
+    let (mut rows, mut corner) = (vec![vec![0.0; width]; bands], Vec::new());
+    let (mut varies, mut differ) = (vec![false; bands], false);
+    for first in (0..raster.pixels()).step_by(width).filter(|_| bands > 1) {
+        rows.iter_mut().enumerate().for_each(|(channel, row)| raster.read(first, channel, row));
+        if corner.is_empty() {
+            corner = rows.iter().map(|row| row[0].to_bits()).collect();
+        }
+        for (channel, row) in rows.iter().enumerate() {
+            varies[channel] |= row.iter().any(|sample| sample.to_bits() != corner[channel]);
+            differ |= row.iter().zip(&rows[0]).any(|(a, b)| a.to_bits() != b.to_bits());
+        }
+    }
+    (varies.iter().position(|&varies| varies).unwrap_or(0), differ)
+}
+
+/// Also settles the raster's nodata.
+pub fn choose_channel(mut raster: Raster, reading: &Reading, name: &str) -> Result<(Raster, usize)> {
+    let may_be_encoded = reading.band.is_none() && raster.has_color() && !raster.metadata.is_lossy;
+    let encoding = reading.encoding.unwrap_or_else(|| match &raster.samples {
+        Samples::U8(bytes) if may_be_encoded => recognise(bytes, raster.channels),
+        _ => Encoding::Grey,
+    });
+    if encoding != Encoding::Grey {
+        if reading.encoding.is_none() {
+            let (value, title) = if encoding == Encoding::Terrarium {
+                ("terrarium", "Terrarium")
+            } else {
+                ("terrain-rgb", "Terrain-RGB")
+            };
+            let message = format!("The colours look like {title} heights, and are read so.");
+            raster.metadata.assumptions.push(Assumption::new("terrain.encoding", format!("\"{value}\""), message));
+        }
+        return Ok((unpack(raster, encoding, reading, name)?, 0));
+    }
+    raster.metadata.nodata = reading.nodata.or(raster.metadata.nodata);
+    if let Some(band) = reading.band.map(|band| band.get() as usize) {
+        let message = format!("terrain.band is {band}, and the file has {}. Choose one of those.", raster.channels);
+        return if band <= raster.channels { Ok((raster, band - 1)) } else { Err(Error::format(message)) };
+    }
+    let (channel, is_a_guess) = likeliest_channel(&raster);
+    if is_a_guess {
+        let message = format!("The file's channels differ. Channel {} is read as the heights.", channel + 1);
+        raster.metadata.assumptions.push(Assumption::new("terrain.band", (channel + 1).to_string(), message));
+    }
+    Ok((raster, channel))
+}

@@ -1,0 +1,53 @@
+//! OpenEXR, through the `exr` crate itself, because `image` reads only files with red, green and blue.
+
+use crate::error::Result;
+use crate::import::picture::damaged;
+use crate::import::raster::{Kind, Metadata, Raster, Samples, check_size};
+use exr::prelude::{FlatSamples, MetaData, ReadChannels, ReadLayers};
+use std::io::Cursor;
+
+pub fn decode(bytes: &[u8]) -> Result<Raster> {
+    let damaged = |cause| damaged("OpenEXR file", cause);
+    for header in MetaData::read_from_buffered(bytes, false).map_err(damaged)?.headers {
+        // The samples are held twice while they are interleaved, unless there is one channel.
+        let channels = header.channels.list.len() as u64;
+        check_size(
+            header.layer_size.0 as u64,
+            header.layer_size.1 as u64,
+            if channels == 1 { 4 } else { 6 * channels },
+        )?;
+    }
+    let reader = exr::prelude::read()
+        .no_deep_data()
+        .largest_resolution_level()
+        .all_channels()
+        .first_valid_layer()
+        .all_attributes();
+    let layer = reader.pedantic().non_parallel().from_buffered(Cursor::new(bytes)).map_err(damaged)?.layer_data;
+    let size = check_size(layer.size.0 as u64, layer.size.1 as u64, 1)?;
+
+    // The file sorts its channels by name, which puts alpha first.
+    let mut list = layer.channel_data.list.into_vec();
+    list.sort_by_key(|channel| {
+        let name = channel.name.to_string().to_lowercase();
+        let last_part = name.rsplit('.').next().unwrap_or_default();
+        ["height", "y", "r", "g", "b", "", "a"].iter().position(|&known| known == last_part).unwrap_or(5)
+    });
+    let kind =
+        if matches!(list[0].sample_data, FlatSamples::U32(_)) { Kind::Unsigned { bits: 32 } } else { Kind::Float };
+    let channels = list.len();
+    if let [only] = &mut list[..]
+        && let FlatSamples::F32(samples) = &mut only.sample_data
+    {
+        return Ok(Raster::of_floats(size, kind, std::mem::take(samples), Metadata::default()));
+    }
+    let mut samples = vec![0.0; layer.size.area() * channels];
+    for (number, channel) in list.into_iter().enumerate() {
+        samples[number..]
+            .iter_mut()
+            .step_by(channels)
+            .zip(channel.sample_data.values_as_f32())
+            .for_each(|(to, value)| *to = value);
+    }
+    Ok(Raster { size, channels, samples: Samples::F32(samples), kind, metadata: Metadata::default() })
+}

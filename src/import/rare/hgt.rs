@@ -1,0 +1,56 @@
+//! SRTM tiles: one degree square of big-endian metres, north first, named for the south-west corner.
+
+use super::degrees::metres_per_degree;
+use crate::error::{Error, Result};
+use crate::import::File;
+use crate::import::raster::{Kind, Metadata, Raster};
+use crate::scene::Assumption;
+use glam::IVec2;
+
+const SIZES: [IVec2; 4] =
+    [IVec2::new(1201, 1201), IVec2::new(3601, 3601), IVec2::new(1801, 3601), IVec2::new(601, 1201)];
+const VOID: f64 = -32768.0;
+const MIDDLING_LATITUDE: f64 = 45.0;
+
+/// From "n42e001" anywhere in the name.
+fn south_edge(name: &str) -> Option<f64> {
+    name.as_bytes().windows(7).find_map(|corner| match *corner {
+        [
+            hemisphere @ (b'n' | b's'),
+            tens @ b'0'..=b'8',
+            units @ b'0'..=b'9',
+            b'e' | b'w',
+            b'0' | b'1',
+            b'0'..=b'9',
+            b'0'..=b'9',
+        ] => Some(f64::from((tens - b'0') * 10 + (units - b'0')) * if hemisphere == b'n' { 1.0 } else { -1.0 }),
+        _ => None,
+    })
+}
+
+/// `None` if the file is not meant as a tile.
+pub fn decode(file: &File) -> Option<Result<Raster>> {
+    let name = super::base_name(file);
+    let (south, is_named) = (south_edge(&name), name.ends_with(".hgt"));
+    let size = SIZES.into_iter().find(|size| 2 * size.element_product() as usize == file.bytes.len());
+    let Some(size) = size.filter(|_| is_named || south.is_some()) else {
+        let message = format!(
+            "{} bytes is not the size of an SRTM tile. It may be cut short: download it again.",
+            file.bytes.len()
+        );
+        return is_named.then(|| Err(Error::format(message)));
+    };
+    let cell_m = metres_per_degree(south.map_or(MIDDLING_LATITUDE, |south| south + 0.5)) / (size - 1).as_dvec2();
+    let mut metadata = Metadata {
+        nodata: Some(VOID),
+        metres: Some([0.0, 1.0]),
+        cell_m: Some(cell_m.to_array()),
+        ..Metadata::default()
+    };
+    if south.is_none() {
+        let message = "The name does not give the tile's corner, as N42E001.hgt does. It is placed at latitude 45.";
+        metadata.assumptions.push(Assumption::new("terrain.cellSize", format!("[{},{}]", cell_m.x, cell_m.y), message));
+    }
+    let samples = file.bytes.as_chunks().0.iter().map(|&pair| i16::from_be_bytes(pair).into()).collect();
+    Some(Ok(Raster::of_floats(size, Kind::Signed { bits: 16 }, samples, metadata)))
+}

@@ -1,0 +1,176 @@
+//! A GeoTIFF's scale: the OGC GeoTIFF 1.1 keys, and GDAL's tags for nodata, scale, offset and unit.
+
+use super::directory::Directory;
+use crate::error::Result;
+use crate::import::geography::{EQUATORIAL_RADIUS_M, mercator_latitude};
+use crate::import::rare::degrees::{guess_cell_m, metres_per_degree};
+use crate::import::raster::{Kind, Metadata};
+use crate::scene::Assumption;
+use glam::{DAffine2, DVec2, IVec2};
+
+const PIXEL_SCALE: u16 = 33550;
+const TIE_POINTS: u16 = 33922;
+const TRANSFORMATION: u16 = 34264;
+const KEY_DIRECTORY: u16 = 34735;
+const DOUBLE_PARAMETERS: u16 = 34736;
+const ASCII_PARAMETERS: u16 = 34737;
+const GDAL_METADATA: u16 = 42112;
+const GDAL_NODATA: u16 = 42113;
+
+const MODEL_TYPE: u64 = 1024;
+const ANGULAR_UNITS: u64 = 2054;
+const PROJECTED_CRS: u64 = 3072;
+const LINEAR_UNITS: u64 = 3076;
+const LINEAR_UNIT_SIZE: u64 = 3077;
+const VERTICAL_CRS: u64 = 4096;
+const VERTICAL_UNITS: u64 = 4099;
+
+const FOOT_M: f64 = 0.3048;
+const US_FOOT_M: f64 = 1200.0 / 3937.0;
+
+struct Keys {
+    /// Key, where its value is, count, and the value or its index.
+    entries: Vec<u64>,
+    doubles: Vec<f64>,
+    citations: String,
+}
+
+impl Keys {
+    fn entry(&self, key: u64) -> Option<&[u64]> {
+        self.entries.chunks_exact(4).skip(1).find(|entry| entry[0] == key)
+    }
+
+    fn code(&self, key: u64) -> Option<u64> {
+        self.entry(key).filter(|entry| entry[1] == 0).map(|entry| entry[3])
+    }
+
+    fn double(&self, key: u64) -> Option<f64> {
+        self.doubles.get(self.entry(key)?[3] as usize).copied()
+    }
+
+    /// A compound system's name is its horizontal one's, a plus, and its vertical one's.
+    fn names(&self) -> (&str, &str) {
+        self.citations.split_once(" + ").unwrap_or((&self.citations, ""))
+    }
+
+    fn linear_unit_m(&self) -> f64 {
+        let stated = self.code(LINEAR_UNITS).and_then(coded_unit_m).or(self.double(LINEAR_UNIT_SIZE));
+        stated.or_else(|| unit_in_name_m(self.names().0)).unwrap_or(1.0)
+    }
+
+    fn vertical_unit_m(&self) -> Option<f64> {
+        let by_system = self.code(VERTICAL_CRS).map(|system| match system {
+            5702 | 6358 | 6360 => US_FOOT_M,
+            8228 | 5754 | 6130..=6132 => FOOT_M,
+            _ => 1.0,
+        });
+        self.code(VERTICAL_UNITS).and_then(coded_unit_m).or_else(|| unit_in_name_m(self.names().1)).or(by_system)
+    }
+
+    fn is_world_mercator(&self) -> bool {
+        let is_named = ["Pseudo-Mercator", "Web_Mercator", "Google Maps", "Popular Visualisation"]
+            .iter()
+            .any(|name| self.citations.contains(name));
+        is_named || matches!(self.code(PROJECTED_CRS), Some(3857 | 3785 | 3395))
+    }
+}
+
+/// By its EPSG code.
+fn coded_unit_m(code: u64) -> Option<f64> {
+    [(9001, 1.0), (9002, FOOT_M), (9003, US_FOOT_M), (9005, 0.304_797_265_4), (9014, 1.8288), (9036, 1000.0)]
+        .into_iter()
+        .find(|unit| unit.0 == code)
+        .map(|unit| unit.1)
+}
+
+/// GeoTIFF 1.1 lets a file give only its system's code, but EPSG's names say when they are in feet.
+fn unit_in_name_m(name: &str) -> Option<f64> {
+    [("(ftUS)", US_FOOT_M), ("(ft)", FOOT_M)].into_iter().find(|unit| name.contains(unit.0)).map(|unit| unit.1)
+}
+
+fn named_unit_m(name: &str) -> Option<f64> {
+    match name.to_lowercase().as_str() {
+        "m" | "metre" | "meter" | "metres" | "meters" => Some(1.0),
+        "ft" | "foot" | "feet" => Some(FOOT_M),
+        "us survey foot" | "us survey feet" | "ftus" | "us-ft" | "foot_us" => Some(US_FOOT_M),
+        "dm" => Some(0.1),
+        "cm" => Some(0.01),
+        "mm" => Some(0.001),
+        "km" => Some(1000.0),
+        _ => None,
+    }
+}
+
+/// From `<Item name="SCALE" sample="0" role="scale">0.1</Item>`.
+fn band_item<'a>(xml: &'a str, band: u32, role: &str) -> Option<&'a str> {
+    let attributes = [format!("sample=\"{band}\""), format!("role=\"{role}\"")];
+    let mut elements = xml.split('<').filter_map(|element| element.split_once('>'));
+    elements.find(|(tag, _)| attributes.iter().all(|attribute| tag.contains(attribute))).map(|(_, text)| text.trim())
+}
+
+fn map_from_pixel(directory: &Directory) -> Result<Option<DAffine2>> {
+    let transform = match (
+        &directory.doubles(PIXEL_SCALE)?[..],
+        &directory.doubles(TIE_POINTS)?[..],
+        &directory.doubles(TRANSFORMATION)?[..],
+    ) {
+        (&[east, south, ..], &[column, row, _, x, y, ..], _) => {
+            [east, 0.0, 0.0, -south, x - column * east, y + row * south]
+        }
+        (_, _, &[a, b, _, x, c, d, _, y, ..]) => [a, c, b, d, x, y],
+        (&[east, south, ..], ..) => [east, 0.0, 0.0, -south, 0.0, 0.0],
+        _ => return Ok(None),
+    };
+    Ok(Some(DAffine2::from_cols_array(&transform))
+        .filter(|transform| transform.is_finite() && transform.matrix2.determinant().is_normal()))
+}
+
+pub fn read(directory: &Directory, size: IVec2, kind: Kind, band: u32) -> Result<Metadata> {
+    let keys = Keys {
+        entries: directory.integers(KEY_DIRECTORY)?,
+        doubles: directory.doubles(DOUBLE_PARAMETERS)?,
+        citations: directory.text(ASCII_PARAMETERS)?,
+    };
+    let mut metadata = Metadata { nodata: directory.text(GDAL_NODATA)?.trim().parse().ok(), ..Metadata::default() };
+    if let Some(transform) = map_from_pixel(directory)? {
+        let (centre, axes) = (transform.transform_point2(size.as_dvec2() / 2.0), transform.matrix2);
+        let cell_at = |metres_per_unit: DVec2| [axes.x_axis, axes.y_axis].map(|axis| (axis * metres_per_unit).length());
+        let cell_m = if keys.code(MODEL_TYPE) == Some(2) {
+            let unit = [(9101, 1_f64.to_degrees()), (9103, 1.0 / 60.0), (9104, 1.0 / 3600.0), (9105, 0.9)]
+                .into_iter()
+                .find(|unit| Some(unit.0) == keys.code(ANGULAR_UNITS));
+            let degrees = unit.map_or(1.0, |unit| unit.1);
+            cell_at(metres_per_degree(centre.y * degrees) * degrees)
+        } else if keys.is_world_mercator() {
+            cell_at(DVec2::splat(mercator_latitude(centre.y / EQUATORIAL_RADIUS_M).cos()))
+        } else if keys.code(MODEL_TYPE) == Some(1) || keys.code(LINEAR_UNITS).is_some() {
+            cell_at(DVec2::splat(keys.linear_unit_m()))
+        } else {
+            let (cell_m, assumption) = guess_cell_m(cell_at(DVec2::ONE).into(), centre, size.as_dvec2());
+            metadata.assumptions.push(assumption);
+            cell_m
+        };
+        metadata.cell_m = Some(cell_m).filter(|cell_m| cell_m.iter().all(|side| (1e-9..1e12).contains(side)));
+        metadata.is_south_up = axes.determinant() > 0.0;
+    }
+
+    let xml = directory.text(GDAL_METADATA)?;
+    let item = |role: &str| band_item(&xml, band, role).and_then(|text| text.parse::<f64>().ok());
+    // With a vertical system, GDAL keeps the scale and offset as the third axis of the georeferencing.
+    let third_axis = |tag: u16, at: usize| {
+        Some(*directory.doubles(tag).ok()?.get(at)?).filter(|&value| value != 0.0 && keys.entry(VERTICAL_CRS).is_some())
+    };
+    let scale = item("scale").or(third_axis(PIXEL_SCALE, 2)).filter(|scale| (1e-12..1e12).contains(&scale.abs()));
+    let offset = item("offset").or(third_axis(TIE_POINTS, 5)).filter(|offset| offset.abs() < 1e12);
+    let unit_m = band_item(&xml, band, "unittype").and_then(named_unit_m).or(keys.vertical_unit_m());
+    if metadata.cell_m.is_some() || scale.or(offset).or(unit_m).is_some() {
+        let metres = [offset.unwrap_or(0.0), scale.unwrap_or(1.0)].map(|value| value * unit_m.unwrap_or(1.0));
+        metadata.metres = Some(metres);
+        if unit_m.is_none() && keys.linear_unit_m() != 1.0 {
+            let range = format!("[{},{}]", metres[0], metres[0] + metres[1] * kind.full_scale());
+            let message = "The map is not in metres, and its heights have no unit. They are read as metres: for feet, multiply the range by 0.3048.";
+            metadata.assumptions.push(Assumption::new("terrain.heightRange", range, message));
+        }
+    }
+    Ok(metadata)
+}
