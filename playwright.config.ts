@@ -1,0 +1,24 @@
+import { defineConfig } from "@playwright/test";
+import type { Options } from "./tests/browser/support/fixtures.ts";
+import { findChromium, WEBGL2_FLAGS, WEBGPU_FLAGS } from "./www/scripts/browsers.ts";
+
+const executablePath = findChromium();
+
+export default defineConfig<object, Options>({
+  testDir: "tests/browser",
+  reporter: "list",
+  retries: 0,
+  // Rendering is on the CPU, and one browser already uses every core.
+  workers: 1,
+  timeout: 120_000,
+  expect: { timeout: 30_000 },
+  forbidOnly: Boolean(process.env.CI),
+  projects: [
+    { name: "webgpu", use: { backend: "webgpu", launchOptions: { executablePath, args: WEBGPU_FLAGS } } },
+    {
+      name: "webgl2",
+      use: { backend: "webgl2", launchOptions: { executablePath, args: WEBGL2_FLAGS } },
+      grepInvert: /@webgpu/,
+    },
+  ],
+});
