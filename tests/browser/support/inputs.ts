@@ -88,3 +88,8 @@ export function plain(changes: Partial<Omit<Scene, "terrain">> = {}, maps: Parti
 /** A real file's URL. Undefined unless FELLSCAPE_TEST_DATA names their folder. */
 export const realFile = (path: string): string | undefined =>
   process.env.FELLSCAPE_TEST_DATA ? `/data/${path}` : undefined;
+
+/** Matt grey ground under a clear sky, with no haze. */
+export function lit(ground: Terrain, changes: Partial<Scene> = {}): Scene {
+  return { ...plain({ view: "shaded", layers: [{ color: "#a0a0a0", roughness: 1 }], fog: false }, ground), ...changes };
+}

@@ -1,0 +1,68 @@
+import type { Scene } from "../../www/lib/generated/scene.ts";
+import { expect, test } from "./support/fixtures.ts";
+import { fromAbove, plain, png, solid, terrain } from "./support/inputs.ts";
+import { correlation, deviation, mean, noise } from "./support/maths.ts";
+import type { Picture } from "./support/picture.ts";
+
+const speckles = png(64, (x, y) => 40 + 180 * noise(x >> 2, y >> 2));
+
+/** The green channel of a 96-pixel square. */
+const patch = (picture: Picture, left: number, top: number): number[] =>
+  picture.map(([, green]) => green, [left, top, 96, 96]);
+
+test("no-tile removes the autocorrelation peak at one tile", async ({ stage }) => {
+  // A tile is 32 pixels.
+  const peak = (picture: Picture): number =>
+    mean([patch(picture, 32, 0), patch(picture, 0, 32)].map((shifted) => correlation(patch(picture, 0, 0), shifted)));
+  const tiled = await stage.show(plain({ layers: [{ albedo: speckles, tileSize: 16, noTile: false }] }));
+  const untiled = await stage.change({ layers: [{ albedo: speckles, tileSize: 16, noTile: true }] });
+  expect(peak(tiled)).toBeGreaterThan(0.95);
+  expect(peak(untiled)).toBeLessThan(0.4);
+  expect(deviation(patch(untiled, 0, 0)), "the contrast stays").toBeGreaterThan(0.6 * deviation(patch(tiled, 0, 0)));
+});
+
+test("where two layers weigh the same, the higher one shows", async ({ stage }) => {
+  const tiling = { tileSize: 64, noTile: false };
+  const layers = [
+    { ...tiling, albedo: solid([255, 0, 0]), heightMap: png(64, (x) => (x < 32 ? 255 : 0)) },
+    { ...tiling, albedo: solid([0, 255, 0]), heightMap: png(64, (x) => (x < 32 ? 0 : 255)) },
+  ];
+  const picture = await stage.show(plain({ layers, splats: [solid([128, 128, 0])] }));
+  // An even fade would be 188, 188, 0. A tenth of the light is 89.
+  const [west, east] = [picture.at(32, 64), picture.at(96, 64)];
+  expect(Math.min(west[0], east[1])).toBeGreaterThan(243);
+  expect(Math.max(west[1], east[0])).toBeLessThan(89);
+});
+
+test("triplanar projection keeps a cliff's texture from smearing", async ({ stage }) => {
+  const cliff = terrain(65, (_, z) => Math.min(Math.max((40 - z) * 8, 0), 100));
+  const camera: Scene["camera"] = { position: [32, 50, 94], target: [32, 50, 34], fov: 30 };
+  const stretch = (picture: Picture): number => {
+    const change = (right: number, down: number): number =>
+      mean(picture.map(([red], x, y) => Math.abs(red - picture.at(x + right, y + down)[0]), [16, 16, 96, 96]));
+    return change(1, 0) / change(0, 1);
+  };
+  const layer = { albedo: speckles, tileSize: 16, noTile: false };
+  expect(stretch(await stage.show(plain({ layers: [{ ...layer, triplanar: true }], camera }, cliff)))).toBeNear(
+    1,
+    0.25,
+  );
+  expect(stretch(await stage.change({ layers: [{ ...layer, triplanar: false }] }))).toBeGreaterThan(3);
+});
+
+test("cached pages match live shading", async ({ stage, openStage }) => {
+  const scene: Scene = {
+    terrain: terrain(513, (x, z) => 50 + 40 * Math.sin(x / 90) * Math.cos(z / 70), 100, 2),
+    splats: [png(257, (x, y) => [127 + 127 * Math.sin(x / 13), 127 + 127 * Math.cos(y / 17), 0])],
+    layers: [{ albedo: speckles, tileSize: 40, tint: "#ff8040" }, { color: "#3070c0" }],
+    view: "albedo",
+    camera: fromAbove(1024, 50, 50),
+  };
+  const live = await openStage({ uncached: true });
+  const albedo = (await stage.show(scene)).differenceFrom(await live.show(scene));
+  expect(albedo, "pages are in use").toBeGreaterThan(0);
+  expect(albedo).toBeLessThan(4);
+  expect((await stage.change({ view: "normal" })).differenceFrom(await live.change({ view: "normal" }))).toBeLessThan(
+    4,
+  );
+});
