@@ -1,7 +1,7 @@
 // Orbiting, panning and zooming, with damping. Input is owed to the camera, which pays a share of it each frame.
 import type { Vec3 } from "../types.ts";
 import { add, clamp, distance, mix, scale } from "../vector.ts";
-import { cameraOf, type FullCamera, poseOf } from "./pose.ts";
+import { cameraOf, type FullCamera, type Pose, poseOf } from "./pose.ts";
 
 const DAMPING_SECONDS = 0.09;
 /** Just short of straight down, where the heading would be lost. */
@@ -69,7 +69,7 @@ export class Orbit {
     const toCentre = distance(camera.position, this.#zoomCentre);
     const factor = clamp(Math.exp(this.#zoom * share), Math.min(least / toCentre, 1), Math.max(most / range, 1));
     const pose = poseOf(camera);
-    const moved = cameraOf({
+    const wanted: Pose = {
       ...pose,
       target: add(
         factor === 1 ? camera.target : mix(this.#zoomCentre, camera.target, factor),
@@ -78,13 +78,30 @@ export class Orbit {
       distance: range * factor,
       heading: pose.heading + this.#heading * share,
       pitch: this.#pitch === 0 ? pose.pitch : clamp(pose.pitch + this.#pitch * share, LEAST_PITCH, MOST_PITCH),
-    });
+    };
+    const moved = cameraOf(stoppedByGround(wanted, pose.pitch, this.#land));
 
     const rest = 1 - share;
     [this.#heading, this.#pitch, this.#zoom] = [this.#heading * rest, this.#pitch * rest, this.#zoom * rest];
     [this.#shift, this.#isMoving] = [scale(this.#shift, rest), rest > 0];
     return moved;
   }
+}
+
+/** Ends a downward swing at the ground. Lifting the camera instead would add to its distance with every frame. */
+function stoppedByGround(pose: Pose, fromPitch: number, land: Land): Pose {
+  const isClear = (pitch: number): boolean => {
+    const [x, y, z] = cameraOf({ ...pose, pitch }).position;
+    return y >= land.floorAt(x, z);
+  };
+  if (pose.pitch >= fromPitch || isClear(pose.pitch)) return pose;
+  let [clear, blocked] = [fromPitch, pose.pitch];
+  for (let halving = 0; halving < 16; halving++) {
+    const middle = (clear + blocked) / 2;
+    if (isClear(middle)) clear = middle;
+    else blocked = middle;
+  }
+  return { ...pose, pitch: clear };
 }
 
 export function aboveGround(camera: FullCamera, land: Land): FullCamera {
