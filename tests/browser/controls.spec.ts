@@ -115,7 +115,11 @@ test("the camera never goes under the ground", async ({ stage }) => {
     });
     return { positions, listening };
   });
-  await drag(stage, [64, 120], [64, 4]);
+  const stopped = await drag(stage, [64, 120], [64, 4]);
+  expect(reach(stopped), "the ground stops the turn, and does not push the camera away").toBeNear(
+    Math.hypot(20, 13),
+    0.1,
+  );
   await stage.page.mouse.move(64, 64);
   for (const _ of range(8)) await stage.page.mouse.wheel(0, -1000);
   await rested(stage);

@@ -1,5 +1,5 @@
 import { expect, test } from "./support/fixtures.ts";
-import { fromAbove, lit, png, realFile, terrain } from "./support/inputs.ts";
+import { fromAbove, lit, panorama, png, realFile, terrain } from "./support/inputs.ts";
 import { degreesBetween, luminance, mean, RADIANS, range, toward, unit } from "./support/maths.ts";
 import { gap } from "./support/picture.ts";
 
@@ -56,6 +56,14 @@ test("the floor of a pit is darker than a plain, even in full sun", async ({ sta
   const pit = terrain(65, (x, z) => (Math.hypot(x - 32, z - 32) < 8 ? 0 : 30));
   const picture = await stage.show(lit(pit, { sun: { elevation: 90, shadows: false }, camera: fromAbove(64, 30, 2) }));
   expect(luminance(picture.centre)).toBeLessThan(0.97 * luminance(picture.at(16, 16)));
+});
+
+test("under a uniform sky, a pit's floor gets far less light than a plain", async ({ stage }) => {
+  const pit = terrain(65, (x, z) => (Math.hypot(x - 32, z - 32) < 8 ? 0 : 30));
+  const environment = { src: panorama(() => [1, 1, 1]) };
+  const picture = await stage.show(lit(pit, { environment, camera: fromAbove(64, 30, 2) }));
+  // It sees 7% of the sky. The walls give some light back.
+  expect(luminance(picture.centre)).toBeLessThan(0.5 * luminance(picture.at(16, 16)));
 });
 
 test("an occlusion map takes away the sky's light where it is black", async ({ stage }) => {

@@ -14,11 +14,21 @@ test("no-tile removes the autocorrelation peak at one tile", async ({ stage }) =
   // A tile is 32 pixels.
   const peak = (picture: Picture): number =>
     mean([patch(picture, 32, 0), patch(picture, 0, 32)].map((shifted) => correlation(patch(picture, 0, 0), shifted)));
-  const tiled = await stage.show(plain({ layers: [{ albedo: speckles, tileSize: 16, noTile: false }] }));
-  const untiled = await stage.change({ layers: [{ albedo: speckles, tileSize: 16, noTile: true }] });
+  const layer = { albedo: speckles, tileSize: 16 };
+  const ground = terrain(65, () => 0, 100, 16);
+  const tiled = await stage.show(plain({ layers: [{ ...layer, noTile: false }] }, ground));
   expect(peak(tiled)).toBeGreaterThan(0.95);
-  expect(peak(untiled)).toBeLessThan(0.4);
-  expect(deviation(patch(untiled, 0, 0)), "the contrast stays").toBeGreaterThan(0.6 * deviation(patch(tiled, 0, 0)));
+
+  // One picture holds too few tiles to judge a random pattern by.
+  await stage.call("update", { layers: [{ ...layer, noTile: true }] });
+  const [, height] = fromAbove(64).position;
+  const untiled = [];
+  for (const at of [32, 256, 512, 768]) {
+    untiled.push(await stage.look({ position: [at, height, at], target: [at, 0, at] }));
+  }
+  expect(mean(untiled.map(peak))).toBeLessThan(0.4);
+  const contrast = (picture: Picture): number => deviation(patch(picture, 0, 0));
+  expect(mean(untiled.map(contrast)), "the contrast stays").toBeGreaterThan(0.6 * contrast(tiled));
 });
 
 test("where two layers weigh the same, the higher one shows", async ({ stage }) => {
