@@ -71,7 +71,7 @@ test("cached pages match live shading", async ({ stage, openStage }) => {
   const live = await openStage({ uncached: true });
   const albedo = (await stage.show(scene)).differenceFrom(await live.show(scene));
   expect(albedo, "pages are in use").toBeGreaterThan(0);
-  expect(albedo).toBeLessThan(4);
+  expect.soft(albedo).toBeLessThan(4);
   expect((await stage.change({ view: "normal" })).differenceFrom(await live.change({ view: "normal" }))).toBeLessThan(
     4,
   );
