@@ -2,6 +2,9 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod baking;
+mod formats;
+mod fuzz;
+mod gdal;
 mod light;
 mod queries;
 mod scene;

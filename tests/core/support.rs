@@ -98,3 +98,32 @@ pub fn assert_near(found: impl Into<f64>, expected: impl Into<f64>, tolerance: f
     let (found, expected) = (found.into(), expected.into());
     assert!((found - expected).abs() <= tolerance, "{found} is not within {tolerance} of {expected}");
 }
+
+/// Opens one heightmap, with more keys for `terrain`.
+pub fn open(name: &str, bytes: &[u8], mut terrain: serde_json::Value) -> Result<World> {
+    terrain["src"] = name.into();
+    world(&serde_json::json!({ "terrain": terrain, "layers": [{}] }), &[(name, bytes)])
+}
+
+/// Row by row, as the file has them.
+pub fn samples(world: &World) -> Vec<f32> {
+    let pyramid = &world.terrain.field.samples;
+    (0..pyramid.size.element_product()).map(|at| pyramid.get(0, IVec2::new(at % pyramid.size.x, at / pyramid.size.x))).collect()
+}
+
+pub fn height(world: &World, column: i32, row: i32) -> Option<f64> {
+    world.terrain.height_at(DVec2::new(column.into(), row.into()) * world.terrain.cell_m)
+}
+
+pub fn assumed(world: &World, key: &str) -> Option<serde_json::Value> {
+    world.info()["assumptions"].as_array().unwrap().iter().find(|guess| guess["key"] == key).map(|guess| guess["value"].clone())
+}
+
+/// Smooth, in 0..1, and different in every direction.
+pub fn land(x: u32, y: u32) -> f32 {
+    0.5 + hills(x as i32 + 11, y as i32 + 40) / 700.0
+}
+
+pub fn grid<T>(columns: u32, rows: u32, value: impl Fn(u32, u32) -> T) -> Vec<T> {
+    (0..columns * rows).map(|at| value(at % columns, at / columns)).collect()
+}

@@ -1,8 +1,8 @@
 // Every check that `npm test` runs, by name.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { ensureChromedriver, ensureChromium, WEBGL2_FLAGS } from "./browsers.ts";
-import { find, output, root, run, runPackage, say } from "./shell.ts";
+import { aptInstall, ensureChromedriver, ensureChromium, WEBGL2_FLAGS } from "./browsers.ts";
+import { fail, find, output, root, run, runPackage, say } from "./shell.ts";
 import { WASM_TARGET } from "./toolchain.ts";
 
 const GENERATOR = ["--manifest-path", "assets/generator/Cargo.toml"];
@@ -20,7 +20,14 @@ async function lint(): Promise<void> {
 }
 
 async function rust(): Promise<void> {
-  await run("cargo", ["test", "--locked", "--test", "core"]);
+  // The independent tools that the decoders are compared with.
+  const hasTools = find("gdal_translate") && output("convert", ["-list", "format"])?.includes("EXR");
+  const tools = ["gdal-bin", "imagemagick"];
+  if (!hasTools && !(await aptInstall(tools))) {
+    fail(`The tests need GDAL and ImageMagick. Run: sudo apt-get install ${tools.join(" ")} (or: brew install gdal imagemagick)`);
+  }
+  const realFiles = process.env.FELLSCAPE_TEST_DATA ? ["--", "--include-ignored"] : [];
+  await run("cargo", ["test", "--locked", "--test", "core", ...realFiles]);
   await run("cargo", ["test", "--locked", ...GENERATOR]);
 }
 
