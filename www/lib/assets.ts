@@ -5,6 +5,7 @@ const BESIDE_THIS_FILE = {
   "webgpu.wasm": (): URL => new URL("./webgpu.wasm", import.meta.url),
   "webgl2.wasm": (): URL => new URL("./webgl2.wasm", import.meta.url),
   "decoder.wasm": (): URL => new URL("./decoder.wasm", import.meta.url),
+  "decoder-rare.wasm": (): URL => new URL("./decoder-rare.wasm", import.meta.url),
   "worker.js": (): URL => new URL("./worker.js", import.meta.url),
   "grass.jpg": (): URL => new URL("./grass.jpg", import.meta.url),
   "rock.jpg": (): URL => new URL("./rock.jpg", import.meta.url),

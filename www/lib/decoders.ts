@@ -2,7 +2,8 @@
 import type { Assets } from "./assets.ts";
 import { unlessAborted } from "./async.ts";
 import { failure } from "./errors.ts";
-import type { DecodeReply, DecodeRequest } from "./worker.ts";
+import { isCommon } from "./signatures.ts";
+import type { DecodeRequest, Reply, Request } from "./worker.ts";
 
 const MOST_WORKERS = 4;
 
@@ -43,35 +44,44 @@ export class Decoders {
   }
 
   async decode(task: number[], files: DecodeRequest["files"], accept: (packet: Uint8Array) => void): Promise<void> {
-    const module = await this.#assets.wasm("decoder.wasm");
+    const isRare = (await Promise.all(files.map((file) => !file || isCommon(file.blob)))).includes(false);
+    const module = await this.#assets.wasm(isRare ? "decoder-rare.wasm" : "decoder.wasm");
+    const names = files.flatMap((file) => file?.name ?? []).join(", ");
+    await this.#ask({ module, isRare, task, files }, names, accept);
+  }
+
+  unzip(name: string, zip: Blob): Promise<File[]> {
+    return this.#ask({ name, zip }, name);
+  }
+
+  async #ask(request: Request, names: string, accept?: (packet: Uint8Array) => void): Promise<File[]> {
     const worker = await this.#take();
-    const died = (cause: string): Error => {
-      const names = files.flatMap((file) => file?.name ?? []).join(", ");
-      return failure(
+    const died = (cause: string): Error =>
+      failure(
         "format",
         `${names}: the decoder stopped (${cause}). The file may be damaged, or too large for this device. Export it again.`,
       );
-    };
-    const decoded = new Promise<void>((resolve, reject) => {
+    const decoded = new Promise<File[]>((resolve, reject) => {
       // An error with no message is the browser's way of saying that the script did not load.
       worker.onerror = (event): void => {
         event.preventDefault();
         reject(event.message ? died(event.message) : this.#assets.missing("worker.js", "the worker did not start"));
       };
-      worker.onmessage = ({ data }: MessageEvent<DecodeReply>): void => {
+      worker.onmessage = ({ data }: MessageEvent<Reply>): void => {
         try {
-          if ("packet" in data) accept(data.packet);
-          else if ("done" in data) resolve();
+          if ("packet" in data) accept?.(data.packet);
+          else if ("done" in data) resolve(data.done);
           else reject(data.code ? failure(data.code, data.message) : died(data.message));
         } catch (error) {
           reject(error);
         }
       };
-      worker.postMessage({ module, task, files } satisfies DecodeRequest);
+      worker.postMessage(request);
     });
-    await unlessAborted(decoded, this.#signal);
+    const files = await unlessAborted(decoded, this.#signal);
     const next = this.#waiting.shift();
     if (next) next(worker);
     else this.#idle.push(worker);
+    return files;
   }
 }

@@ -6,7 +6,9 @@ import { Decoders } from "./decoders.ts";
 import { checkFileSize, download, nameOf } from "./download.ts";
 import type { Opened } from "./opening.ts";
 import { mapSources, toJson } from "./scene-data.ts";
+import { isZip } from "./signatures.ts";
 import type { TerrainInfo } from "./types.ts";
+import { loadSets } from "./unpacking.ts";
 
 const BUILT_IN = "built-in:";
 /** Of a job's progress; decoding is the rest. */
@@ -63,18 +65,23 @@ export async function decodeScene({ scene, fetched }: Opened, decoding: Decoding
       onProgress?.([...shares.values()].reduce((sum, value) => sum + value));
     };
 
+    const decoders = new Decoders(assets, ended.signal);
     const obtain = async (source: string): Promise<{ name: string; blob: Blob }> => {
       const progress = (fraction: number): void => report(source, (fraction * DOWNLOAD_SHARE) / sources.size);
       const builtIn = source.startsWith(BUILT_IN) && (`${source.slice(BUILT_IN.length)}.jpg` as AssetName);
-      const atHand = builtIn ? await assets.blob(builtIn, ended.signal) : (blobs.get(source) ?? fetched?.get(source));
+      const given = blobs.get(source);
+      const atHand = builtIn ? await assets.blob(builtIn, ended.signal) : (fetched?.get(given ?? source) ?? given);
       const blob = atHand ?? (await download(source, ended.signal, progress)).blob;
-      const name = builtIn || nameOf(blobs.get(source) ?? source);
+      const name = builtIn || nameOf(given ?? source);
       checkFileSize(name, blob.size);
       progress(1);
-      return { name, blob };
+      const unzipped = async (): Promise<File> =>
+        (await loadSets()).mainFile(name, await decoders.unzip(name, blob), ended.signal);
+      const file = (await isZip(blob)) ? await unzipped() : blob;
+      // A file from a zip goes by both names, since either may be the one that the user knows.
+      return { name: file instanceof File && file !== given ? `${name}/${file.name}` : name, blob: file };
     };
     const files = new Map([...sources].map((source) => [source, obtain(source)]));
-    const decoders = new Decoders(assets, ended.signal);
     const run = async (job: Job): Promise<void> => {
       const inputs = await Promise.all(job.sources.map((source) => files.get(source ?? "") ?? null));
       await decoders.decode(job.task, inputs, (packet) => core.call(() => pending.accept(job.number, packet)));

@@ -13,7 +13,7 @@ export function checkFileSize(name: string, bytes: number): void {
 
 /** A URL's path or a file's name, which can carry meaning: an SRTM tile's corner, a map tile's numbers. */
 export function nameOf(source: string | Blob): string {
-  if (typeof source !== "string") return source instanceof File ? source.name : "the file";
+  if (typeof source !== "string") return source instanceof File ? source.webkitRelativePath || source.name : "the file";
   const { protocol, pathname } = new URL(source);
   return protocol === "data:" || protocol === "blob:"
     ? "the file"

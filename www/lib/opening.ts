@@ -1,36 +1,20 @@
 // Works out what `load` was given, and makes a scene of it.
+import type { Assets } from "./assets.ts";
 import { download, nameOf } from "./download.ts";
-import { failure, messageOf } from "./errors.ts";
+import { failure } from "./errors.ts";
 import type { Scene } from "./generated/scene.ts";
 import { absolute, isSource, mapSources } from "./scene-data.ts";
+import { isSceneFile, readSceneFile } from "./scene-text.ts";
+import { isZip } from "./signatures.ts";
 import type { Source, TerrainInfo } from "./types.ts";
+import { loadSets, unzip } from "./unpacking.ts";
 
 export interface Opened {
   /** Its sources are absolute URLs or Blobs. */
   scene: Scene;
-  /** What had to be fetched to find out, by URL. */
-  fetched?: Map<string, Blob>;
+  /** What had to be fetched or unpacked to find out, by source. */
+  fetched?: Map<Source, Blob>;
   notes?: Pick<TerrainInfo, "assumptions" | "warnings">;
-}
-
-const MOST_SCENE_BYTES = 64 * 2 ** 20;
-
-export async function isSceneFile(name: string, blob: Blob): Promise<boolean> {
-  // A headerless heightmap may begin with a brace too, but will not go on as text.
-  return (
-    /^\s*\{\s*("[\x20-\x7e]+"\s*:|\}\s*$)/.test(await blob.slice(0, 512).text()) ||
-    (/\.json$/i.test(name) && /^\s*($|[[{/])/.test(await blob.slice(0, 16).text()))
-  );
-}
-
-export async function readSceneFile(name: string, blob: Blob): Promise<Scene> {
-  if (blob.size > MOST_SCENE_BYTES)
-    throw failure("too-large", `${name}: a scene file can be 64 MiB at most. Keep images in files of their own.`);
-  try {
-    return JSON.parse(await blob.text());
-  } catch (error) {
-    throw failure("scene", `${name}: this is not valid JSON (${messageOf(error)}). Correct it there.`, error);
-  }
 }
 
 export function resolved<T>(scene: T, base: string): T {
@@ -39,10 +23,15 @@ export function resolved<T>(scene: T, base: string): T {
 
 export async function open(
   what: Source | File[] | Scene,
+  assets: Assets,
   signal: AbortSignal,
   onProgress: (fraction: number) => void,
 ): Promise<Opened> {
-  if (Array.isArray(what)) throw failure("format", "load: give one file.");
+  if (Array.isArray(what)) {
+    if (!what.every((file) => file instanceof File))
+      throw failure("format", "load: an array must hold only Files. To open several URLs, name them in a scene.");
+    return (await loadSets()).openFiles(what, (name, zip) => unzip(name, zip, assets, signal), signal);
+  }
   if (!isSource(what)) return { scene: resolved(what, document.baseURI) };
 
   const src = absolute(what, document.baseURI, "load");
@@ -52,5 +41,10 @@ export async function open(
   if (await isSceneFile(name, blob)) {
     return { scene: resolved(await readSceneFile(name, blob), /^(data|blob):/.test(url) ? document.baseURI : url) };
   }
-  return { scene: { terrain: { src } }, fetched: new Map(typeof src === "string" ? [[src, blob]] : []) };
+  const alone = (heightmap: Blob): Opened => ({ scene: { terrain: { src } }, fetched: new Map([[src, heightmap]]) });
+  if (!(await isZip(blob))) return alone(blob);
+  const [sets, files] = await Promise.all([loadSets(), unzip(name, blob, assets, signal)]);
+  const opened = await sets.openUnzipped(name, files, signal);
+  // A zip of one heightmap stays the scene's source, so that `toScene` gives back what was given.
+  return opened.notes ? opened : alone(opened.scene.terrain.src as Blob);
 }

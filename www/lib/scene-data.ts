@@ -68,6 +68,19 @@ export function applyPatch(scene: Scene, patch: DeepPartial<Scene>): Scene {
   return merge(cleared, patch) as Scene;
 }
 
+/** Whether a patch sets or removes a key such as `layers[0].mask`, what holds it, or its alternative. */
+export function isChangedBy(patch: DeepPartial<Scene>, key: string): boolean {
+  const reaches = (value: unknown, [step, ...rest]: string[]): boolean =>
+    isData(value) && step !== undefined ? reaches(value[step], rest) : value !== undefined;
+  const steps = key.split(/\W+/).filter(Boolean);
+  const [section, name = ""] = steps;
+  const rivals = ALTERNATIVES.filter(([own]) => own === section).flatMap(([, one, other]) =>
+    one.includes(name) ? other : other.includes(name) ? one : [],
+  );
+  const changes = (patch as Data)[section ?? ""];
+  return reaches(patch, steps) || rivals.some((rival) => isData(changes) && changes[rival] != null);
+}
+
 /** JSON would turn NaN and Infinity into null, which would pass for an absent key. */
 export function toJson(scene: unknown): string {
   return JSON.stringify(scene ?? null, (_, value: unknown) =>

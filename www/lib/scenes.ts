@@ -6,7 +6,7 @@ import { decodeScene, type Summary } from "./decoding.ts";
 import { aborted, failure } from "./errors.ts";
 import type { Camera, Scene } from "./generated/scene.ts";
 import { type Opened, open, resolved } from "./opening.ts";
-import { applyPatch, mapSources } from "./scene-data.ts";
+import { applyPatch, isChangedBy, mapSources } from "./scene-data.ts";
 import type { DeepPartial, Source } from "./types.ts";
 
 export interface Shown extends Summary {
@@ -98,7 +98,7 @@ export class Scenes {
         this.#owner.onProgress(fraction);
       };
       progress(0);
-      const opened = await open(given, signal, (fraction) => progress(0.3 * fraction));
+      const opened = await open(given, this.#assets, signal, (fraction) => progress(0.3 * fraction));
       const start = opened.fetched ? done : Math.min(done, 0.05);
       await this.#show(opened, signal, false, true, (fraction) => progress(start + (0.98 - start) * fraction));
     }, outer);
@@ -108,7 +108,11 @@ export class Scenes {
     const changes = resolved(patch, document.baseURI);
     await this.#change(async (signal) => {
       const scene = applyPatch(this.toScene(), changes);
-      const notes = this.shown?.notes;
+      const before = this.shown?.notes;
+      const notes = before && {
+        ...before,
+        assumptions: before.assumptions.filter(({ key }) => !isChangedBy(changes, key)),
+      };
       await this.#show({ scene, notes }, signal, true, changes.camera !== undefined);
     });
   }

@@ -1,25 +1,37 @@
-// Decodes files away from the page, where a decoder that hangs or dies takes nothing with it.
+// Decodes and unzips files away from the page, where a decoder that hangs or dies takes nothing with it.
 import { isFailure, messageOf } from "./errors.ts";
 import createBindings from "./generated/decoder/factory.js";
+import createRareBindings from "./generated/decoder-rare/factory.js";
+import { unzip } from "./sets/unzip.ts";
 import type { ErrorCode } from "./types.ts";
 
 export interface DecodeRequest {
   module: WebAssembly.Module;
+  /** Whether `module` is the decoder of every format. */
+  isRare: boolean;
   task: number[];
   files: ({ name: string; blob: Blob } | null)[];
 }
 
-export type DecodeReply = { packet: Uint8Array } | { done: true } | { code: ErrorCode | undefined; message: string };
+export type Request = DecodeRequest | { name: string; zip: Blob };
 
-function reply(message: DecodeReply, transfer: Transferable[] = []): void {
+/** `done` holds the files of a zip. */
+export type Reply = { packet: Uint8Array } | { done: File[] } | { code: ErrorCode | undefined; message: string };
+
+function reply(message: Reply, transfer: Transferable[] = []): void {
   postMessage(message, { transfer });
 }
 
-addEventListener("message", async ({ data: { module, task, files } }: MessageEvent<DecodeRequest>) => {
+addEventListener("message", async ({ data }: MessageEvent<Request>) => {
   let panic: string | undefined;
   try {
+    if ("zip" in data) {
+      reply({ done: await unzip(data.name, data.zip) });
+      return;
+    }
+    const { module, isRare, task, files } = data;
     // A new instance for each job gives its memory back when the job ends.
-    const bindings = createBindings();
+    const bindings = isRare ? createRareBindings() : createBindings();
     await bindings.default({ module_or_path: module });
     bindings.onPanic((message: string) => {
       panic = message;
@@ -27,7 +39,7 @@ addEventListener("message", async ({ data: { module, task, files } }: MessageEve
     const decoder = new bindings.Decoder();
     for (const file of files) decoder.add(file?.name ?? "", file && new Uint8Array(await file.blob.arrayBuffer()));
     decoder.run(Uint8Array.from(task), (packet: Uint8Array) => reply({ packet }, [packet.buffer]));
-    reply({ done: true });
+    reply({ done: [] });
   } catch (error) {
     reply({ code: isFailure(error) ? error.code : undefined, message: panic ?? messageOf(error) });
   }

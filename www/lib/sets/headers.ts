@@ -1,0 +1,70 @@
+// What a file's header says about its part in a set. The decoder has the last word on whether it can be read.
+import { headOf } from "../signatures.ts";
+import { extensionOf, type Member } from "./paths.ts";
+
+export interface Header {
+  /** A grid is a format that holds only heights. */
+  format: "png" | "jpeg" | "webp" | "tga" | "tiff" | "exr" | "hdr" | "grid" | "zip" | "unknown";
+  size?: [width: number, height: number];
+  isGrey?: boolean;
+  hasAlpha?: boolean;
+  /** More than 8 bits a sample. */
+  isDeep?: boolean;
+}
+
+const HEADER_BYTES = 2 ** 16;
+const GRID_EXTENSIONS = /^(raw|r8|r16|r32|f16|f32|hgt|bil|flt)$/;
+
+function png(view: DataView): Header {
+  const type = view.getUint8(25);
+  const size: Header["size"] = [view.getUint32(16), view.getUint32(20)];
+  return { format: "png", size, isGrey: !(type & 2) || undefined, hasAlpha: type > 3, isDeep: view.getUint8(24) > 8 };
+}
+
+function jpeg(view: DataView): Header {
+  let at = 2;
+  while (![0xffc0, 0xffc1, 0xffc2].includes(view.getUint16(at))) at += 2 + view.getUint16(at + 2);
+  const size: Header["size"] = [view.getUint16(at + 7), view.getUint16(at + 5)];
+  return { format: "jpeg", size, isGrey: view.getUint8(at + 9) === 1 || undefined, hasAlpha: false };
+}
+
+function tga(view: DataView): Header {
+  const size: Header["size"] = [view.getUint16(12, true), view.getUint16(14, true)];
+  return { format: "tga", size, isGrey: (view.getUint8(2) & 7) === 3 || undefined, hasAlpha: view.getUint8(16) === 32 };
+}
+
+function exr(view: DataView, head: string): Header {
+  const attribute = "dataWindow\0box2i\0";
+  const box = head.indexOf(attribute) + attribute.length + 4;
+  const side = (at: number): number => view.getInt32(at + 8, true) - view.getInt32(at, true) + 1;
+  return { format: "exr", size: [side(box), side(box + 4)], isDeep: true };
+}
+
+function formatOf(head: string, extension: string): Header["format"] {
+  if (head.startsWith("PNG", 1)) return "png";
+  if (head.startsWith("\xff\xd8\xff")) return "jpeg";
+  if (head.startsWith("RIFF") && head.startsWith("WEBP", 8)) return "webp";
+  if (["II*\0", "MM\0*", "II+\0", "MM\0+"].includes(head.slice(0, 4))) return "tiff";
+  if (head.startsWith("v/1\x01")) return "exr";
+  if (/^#\?(RADIANCE|RGBE)/.test(head)) return "hdr";
+  if (head.startsWith("PK\x03\x04")) return "zip";
+  // An ESRI .hdr file has an ASCII grid's header and no samples.
+  if (/^(ï»¿)?\s*(ncols|nrows)\s/i.test(head) && extension !== "hdr") return "grid";
+  if (GRID_EXTENSIONS.test(extension)) return "grid";
+  return extension === "tga" ? "tga" : "unknown";
+}
+
+export async function readHeader({ path, file }: Member): Promise<Header> {
+  const head = await headOf(file, 2048);
+  const format = formatOf(head, extensionOf(path));
+  const readers: Partial<Record<Header["format"], typeof exr>> = { png, jpeg, tga, exr };
+  const read = readers[format];
+  if (!read) return { format };
+  const view = new DataView(await file.slice(0, HEADER_BYTES).arrayBuffer());
+  try {
+    return read(view, head);
+  } catch {
+    // The header is cut short, or lies beyond a long comment.
+    return { format };
+  }
+}

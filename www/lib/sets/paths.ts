@@ -1,0 +1,28 @@
+// The files of a set, and their paths.
+
+export interface Member {
+  /** With forward slashes, and without any folder that wraps the whole set. */
+  path: string;
+  file: File;
+}
+
+export const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+export const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/") + 1);
+export const extensionOf = (path: string): string => /\.([^./]+)$/.exec(path)?.[1]?.toLowerCase() ?? "";
+
+/** Numbers count as numbers, so that splat 10 follows splat 9. */
+export const byName: (a: string, b: string) => number = new Intl.Collator("en", { numeric: true }).compare;
+
+/** What operating systems and version control leave in folders. */
+export const isClutter = (path: string): boolean => /(^|\/)(__MACOSX\/|\.[^./]|(thumbs\.db|desktop\.ini)$)/i.test(path);
+
+/** In order of path, so that no choice depends on the order in which the files came. */
+export function membersOf(files: File[]): Member[] {
+  const members = files.map((file) => ({ path: (file.webkitRelativePath || file.name).replaceAll("\\", "/"), file }));
+  let wrapper = folderOf(members[0]?.path ?? "");
+  while (!members.every(({ path }) => path.startsWith(wrapper))) wrapper = folderOf(wrapper.slice(0, -1));
+  return members
+    .map(({ path, file }) => ({ path: path.slice(wrapper.length), file }))
+    .filter(({ path }) => !isClutter(path))
+    .sort((a, b) => byName(a.path, b.path));
+}

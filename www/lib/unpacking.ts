@@ -1,0 +1,26 @@
+// The way in to zips and sets, whose code most pages never fetch.
+import type { Assets } from "./assets.ts";
+import { Decoders } from "./decoders.ts";
+import { checkFileSize } from "./download.ts";
+import { failure, messageOf } from "./errors.ts";
+
+export function loadSets(): Promise<typeof import("./sets/index.ts")> {
+  return import("./sets/index.ts").catch((cause: unknown) => {
+    const remedy = "Check the connection, and serve the whole of the package's dist folder.";
+    throw failure("network", `The code for zips and sets could not be loaded (${messageOf(cause)}). ${remedy}`, cause);
+  });
+}
+
+export async function unzip(name: string, zip: Blob, assets: Assets, signal: AbortSignal): Promise<File[]> {
+  checkFileSize(name, zip.size);
+  signal.throwIfAborted();
+  const ended = new AbortController();
+  const end = (): void => ended.abort(signal.reason);
+  signal.addEventListener("abort", end);
+  try {
+    return await new Decoders(assets, ended.signal).unzip(name, zip);
+  } finally {
+    signal.removeEventListener("abort", end);
+    end();
+  }
+}
