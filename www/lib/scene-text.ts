@@ -7,7 +7,7 @@ const MOST_SCENE_BYTES = 64 * 2 ** 20;
 export async function isSceneFile(name: string, blob: Blob): Promise<boolean> {
   // A headerless heightmap may begin with a brace too, but will not go on as text.
   return (
-    /^\s*\{\s*("[\x20-\x7e]+"\s*:|\}\s*$)/.test(await blob.slice(0, 512).text()) ||
+    /^\s*\{\s*("[\x20-\x7e]+"\s*:|\}\s*$)/.test(await blob.slice(0, 4096).text()) ||
     (/\.json$/i.test(name) && /^\s*($|[[{/])/.test(await blob.slice(0, 16).text()))
   );
 }

@@ -18,11 +18,11 @@ export const isClutter = (path: string): boolean => /(^|\/)(__MACOSX\/|\.[^./]|(
 
 /** In order of path, so that no choice depends on the order in which the files came. */
 export function membersOf(files: File[]): Member[] {
-  const members = files.map((file) => ({ path: (file.webkitRelativePath || file.name).replaceAll("\\", "/"), file }));
+  const all = files.map((file) => ({ path: (file.webkitRelativePath || file.name).replaceAll("\\", "/"), file }));
+  const members = all.filter(({ path }) => !isClutter(path));
   let wrapper = folderOf(members[0]?.path ?? "");
   while (!members.every(({ path }) => path.startsWith(wrapper))) wrapper = folderOf(wrapper.slice(0, -1));
   return members
     .map(({ path, file }) => ({ path: path.slice(wrapper.length), file }))
-    .filter(({ path }) => !isClutter(path))
     .sort((a, b) => byName(a.path, b.path));
 }
