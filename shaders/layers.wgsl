@@ -42,7 +42,11 @@ struct Surface {
     color_map_texel_m: f32,
     // The period of the broadest noise.
     landscape_m: f32,
-    unused: vec2f,
+    y_span: f32,
+    contours_per_metre: f32,
+    // sRGB.
+    contour_color: vec3f,
+    unused: f32,
 }
 
 // Positions are relative to an anchor: the eye, or a page's corner. Its phases are worked out in f64.

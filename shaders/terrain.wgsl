@@ -7,8 +7,10 @@
 const VIEW_SHADED = 0;
 const VIEW_ALBEDO = 1;
 const VIEW_NORMAL = 2;
-const VIEW_LOD = 3;
-const VIEW_WIREFRAME = 4;
+const VIEW_HEIGHT = 3;
+const VIEW_SLOPE = 4;
+const VIEW_LOD = 5;
+const VIEW_WIREFRAME = 6;
 
 struct Varyings {
     @builtin(position) clip: vec4f,
@@ -59,9 +61,16 @@ fn grid_view(cell: vec2f, level: f32) -> vec3f {
     return mix(color, vec3f(0.08, 0.09, 0.11), smoothstep(0.2, 0.9, min(to_line.x, min(to_line.y, to_line.z))));
 }
 
-fn color_of(in: Varyings) -> vec3f {
+fn ground_color(in: Varyings) -> vec3f {
     if VIEW == VIEW_LOD || VIEW == VIEW_WIREFRAME {
         return grid_view(in.source.xy, in.source.z);
+    }
+    if VIEW == VIEW_HEIGHT {
+        return height_color((in.position.y + frame.eye_y - surface.lowest_y) / surface.y_span);
+    }
+    if VIEW == VIEW_SLOPE {
+        let normal = relief_at(in.relief).normal;
+        return slope_color(degrees(atan2(length(normal.xz) * surface.per_exaggeration, normal.y)));
     }
     let distance = length(in.position.xyz);
     let to_eye = -in.position.xyz / distance;
@@ -87,6 +96,15 @@ fn color_of(in: Varyings) -> vec3f {
         sun_visibility = smoothstep(0.0, 1.0, ground_plane(in.relief, 2).r);
     }
     return display(shade(material, to_eye, sun_visibility), Haze(in.transmittance, in.glow), distance);
+}
+
+fn color_of(in: Varyings) -> vec3f {
+    let color = ground_color(in);
+    if !CONTOURS {
+        return color;
+    }
+    let ink = contour_ink((in.position.y + frame.eye_y) * surface.contours_per_metre);
+    return mix(color, fog_over(surface.contour_color, length(in.position.xyz)), ink * in.transmittance.g);
 }
 
 @fragment

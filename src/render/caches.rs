@@ -57,7 +57,7 @@ impl Caches {
         }
         self.texel_rad = settings.texel_px / lens.focal_px;
         self.patches.upload(gpu, &world.terrain, &self.selection.patches);
-        let shows_surface = !matches!(world.view(), View::Lod | View::Wireframe);
+        let shows_surface = matches!(world.view(), View::Shaded | View::Albedo | View::Normal);
         let far_first = self.selection.patches.iter().rev();
         let paged =
             far_first.filter(|patch| shows_surface && self.patches.suits_page(&world.terrain, patch, self.texel_rad));

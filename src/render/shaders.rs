@@ -90,6 +90,7 @@ impl Pass {
         if is_ground {
             constants.set("PAGED", self == Self::Paged);
             constants.set("VIEW", world.view() as u32);
+            constants.set("CONTOURS", world.scene.contours.is_some());
             constants.set("WATER", world.water_level().is_some());
         }
         constants.0
@@ -97,7 +98,7 @@ impl Pass {
 
     pub fn source(self, constants: &str) -> String {
         let parts: &[&str] = match self {
-            Self::Live | Self::Paged => &[SURFACE, PATCHES, wgsl!("terrain")],
+            Self::Live | Self::Paged => &[SURFACE, PATCHES, wgsl!("helpers/charts", "terrain")],
             Self::Walls => &[SURFACE, wgsl!("walls")],
             Self::Sky => &[wgsl!("sky")],
             Self::Water => &[PATCHES, wgsl!("water")],

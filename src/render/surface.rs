@@ -1,10 +1,10 @@
 //! The uniforms of `layers.wgsl`: the layers' settings, and their textures' phases at an anchor.
 
-use super::frame::{NOISE_PERIOD_M, noise_phase};
+use super::frame::{NOISE_PERIOD_M, encoded, noise_phase};
 use super::layers::LayerPlan;
 use super::uniform::uniform;
 use crate::color::linear_from_srgb;
-use crate::scene::MAX_LAYERS;
+use crate::scene::{Color, MAX_LAYERS};
 use crate::world::{Surface, SurfaceLayer, Weighting, World};
 use bytemuck::Zeroable;
 use glam::{DVec3, Vec3};
@@ -17,6 +17,7 @@ const PHASE_REPEATS: f64 = 512.0;
 const HEIGHT_CONTRAST: f32 = 9.0;
 /// Far beyond any terrain, and far below where f32 overflows.
 const UNBOUNDED: f64 = 1e18;
+const CONTOUR_BROWN: Color = Color([0x3a, 0x24, 0x14]);
 
 uniform! {
     pub struct LayerUniform {
@@ -58,7 +59,10 @@ uniform! {
         rule_softness_m: f32,
         color_map_texel_m: f32,
         landscape_m: f32,
-        unused: [f32; 2],
+        y_span: f32,
+        contours_per_metre: f32,
+        contour_color: Vec3,
+        unused: f32,
     }
 }
 
@@ -136,6 +140,7 @@ impl LayerUniform {
 impl SurfaceUniform {
     pub fn new(world: &World, plan: &LayerPlan) -> Self {
         let (surface, terrain) = (&world.surface, &world.terrain);
+        let contours = world.scene.contours.as_ref();
         let mut layers = [LayerUniform::zeroed(); LAYER_SLOTS];
         slotted(surface).for_each(|(slot, layer)| layers[slot] = LayerUniform::new(layer, world, plan));
         let ([low, high], extent_m, cell_m) =
@@ -159,7 +164,10 @@ impl SurfaceUniform {
                 .as_ref()
                 .map_or(1.0, |map| extent_m / f64::from(map.size.max_element())) as f32,
             landscape_m: (extent_m / 1.5).log2().round().exp2().clamp(512.0, 16.0 * NOISE_PERIOD_M) as f32,
-            unused: [0.0; 2],
+            y_span: (high - low).max(1e-9) as f32,
+            contours_per_metre: contours.map_or(0.0, |own| 1.0 / (own.interval.0 * surface.exaggeration.max(1e-6))) as f32,
+            contour_color: encoded(contours.and_then(|own| own.color).unwrap_or(CONTOUR_BROWN)),
+            unused: 0.0,
         }
     }
 }

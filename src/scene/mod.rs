@@ -52,6 +52,7 @@ scene_types! {
         /// A flat colour in place of the sky.
         pub background: Option<Color>,
         pub water: Option<Water>,
+        pub contours: Option<Contours>,
         pub camera: Option<Camera>,
         /// Named cameras.
         pub viewpoints: Option<Vec<Viewpoint>>,
@@ -214,6 +215,14 @@ scene_types! {
         pub animate: Option<bool>,
     }
 
+    /// Lines of equal height. Every fifth is bolder.
+    #[serde(expecting = "an object")]
+    pub struct Contours {
+        /// Metres between lines, before exaggeration.
+        pub interval: Positive,
+        pub color: Option<Color>,
+    }
+
     #[serde(expecting = "an object")]
     pub struct Viewpoint {
         pub name: String,
@@ -237,7 +246,7 @@ scene_types! {
 
     #[derive(Copy, Eq, Default)]
     #[serde(rename_all = "lowercase")]
-    pub enum View { #[default] Shaded, Albedo, Normal, Lod, Wireframe }
+    pub enum View { #[default] Shaded, Albedo, Normal, Height, Slope, Lod, Wireframe }
 }
 
 impl Fog {

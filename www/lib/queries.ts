@@ -2,12 +2,14 @@
 import type { Point } from "./controls/gestures.ts";
 import type { Land } from "./controls/orbit.ts";
 import type { Wasm } from "./core.ts";
+import { failure } from "./errors.ts";
 import type { Graphics } from "./graphics.ts";
 import type { Shown } from "./scenes.ts";
 import type { Vec3 } from "./types.ts";
 
 /** About the height of a person's eyes, on terrain large enough to stand on. */
 const CLEARANCE_M = 1.5;
+const MOST_SAMPLES = 100_000;
 
 export class Queries implements Land {
   readonly #graphics: Graphics;
@@ -30,6 +32,19 @@ export class Queries implements Land {
 
   heightAt(x: number, z: number): number | null {
     return this.#ask((engine) => engine.heightAt(x, z));
+  }
+
+  async sampleHeights(points: Point[]): Promise<(number | null)[]> {
+    return points.map(([x, z]) => this.heightAt(x, z));
+  }
+
+  profile(from: Point, to: Point, samples: number): Promise<(number | null)[]> {
+    if (!Number.isInteger(samples) || samples < 2)
+      throw failure("scene", `profile: samples is ${samples}. Give a whole number of at least 2.`);
+    if (samples > MOST_SAMPLES)
+      throw failure("too-large", `profile: ${samples} samples are past the limit of ${MOST_SAMPLES}. Ask for fewer.`);
+    const at = (part: number): Point => [from[0] * (1 - part) + to[0] * part, from[1] * (1 - part) + to[1] * part];
+    return this.sampleHeights(Array.from({ length: samples }, (_, index) => at(index / (samples - 1))));
   }
 
   normalAt(x: number, z: number): Vec3 | null {

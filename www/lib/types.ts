@@ -85,6 +85,10 @@ export interface Viewer extends EventTarget {
 
   /** Null outside the terrain and over holes. */
   heightAt(x: number, z: number): number | null;
+  /** Like `heightAt`, but on streamed terrain it fetches the finest tile first. */
+  sampleHeight(x: number, z: number): Promise<number | null>;
+  /** Evenly spaced heights along a straight line, both ends included. There are 256 unless `samples` is given. */
+  profile(from: [number, number], to: [number, number], samples?: number): Promise<(number | null)[]>;
   normalAt(x: number, z: number): Vec3 | null;
   raycast(origin: Vec3, direction: Vec3): Vec3 | null;
   /** Takes CSS pixels from the container's top left. */

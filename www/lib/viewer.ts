@@ -179,6 +179,16 @@ export class HostedViewer extends EventTarget {
     return this.#queries.heightAt(x, z);
   }
 
+  async sampleHeight(x: number, z: number): Promise<number | null> {
+    this.#lifetime.signal.throwIfAborted();
+    return (await this.#queries.sampleHeights([[x, z]]))[0] ?? null;
+  }
+
+  async profile(from: [number, number], to: [number, number], samples = 256): Promise<(number | null)[]> {
+    this.#lifetime.signal.throwIfAborted();
+    return this.#queries.profile(from, to, samples);
+  }
+
   normalAt(x: number, z: number): Vec3 | null {
     return this.#queries.normalAt(x, z);
   }
