@@ -13,6 +13,8 @@ struct PatchInput {
     @location(4) relief: vec4f,
     @location(5) maps: vec4f,
     @location(6) page: vec4f,
+    // While streamed detail comes in: the opacity, and the least morph.
+    @location(7) fade: vec2f,
 }
 
 struct PatchPoint {
@@ -35,7 +37,7 @@ fn place_vertex(in: PatchInput) -> PatchPoint {
     let cell = min(in.grid.xy, in.extent.xy);
     let ground = in.place.xy + cell * in.place.zw;
     let distance = length(vec3f(ground.x, heights.x, ground.y));
-    let morph = clamp((distance * in.extent.z - MORPH_START) / (1.0 - MORPH_START), 0.0, in.extent.w);
+    let morph = max(min((distance * in.extent.z - MORPH_START) / (1.0 - MORPH_START), in.extent.w), in.fade.y);
     let skirt = select(0.0, distance * frame.skirt_per_metre, (u32(in.grid.z) & u32(in.source.y)) != 0u);
     return PatchPoint(vec3f(ground.x, mix(heights.x, heights.y, morph) - skirt, ground.y), cell, morph, f32(is_missing));
 }

@@ -20,7 +20,8 @@ struct Varyings {
     // In the map tile for live shading, and in the page otherwise. The grid views put the cell and level here.
     @location(2) source: vec3f,
     @location(3) transmittance: vec3f,
-    @location(4) glow: vec3f,
+    // With the opacity.
+    @location(4) glow: vec4f,
 }
 
 @vertex
@@ -32,7 +33,7 @@ fn vertex(in: PatchInput) -> Varyings {
     }
     let haze = haze_toward(point.position);
     let clip = frame.clip_from_world * vec4f(point.position, 1.0);
-    return Varyings(clip, vec4f(point.position, point.hole), in_tile(in.relief, point.cell), source, haze.transmittance, haze.glow);
+    return Varyings(clip, vec4f(point.position, point.hole), in_tile(in.relief, point.cell), source, haze.transmittance, vec4f(haze.glow, in.fade.x));
 }
 
 fn paged_material(at: vec3f) -> Material {
@@ -95,21 +96,21 @@ fn ground_color(in: Varyings) -> vec3f {
     if SHADOWS {
         sun_visibility = smoothstep(0.0, 1.0, ground_plane(in.relief, 2).r);
     }
-    return display(shade(material, to_eye, sun_visibility), Haze(in.transmittance, in.glow), distance);
+    return display(shade(material, to_eye, sun_visibility), Haze(in.transmittance, in.glow.rgb), distance);
 }
 
-fn color_of(in: Varyings) -> vec3f {
-    let color = ground_color(in);
-    if !CONTOURS {
-        return color;
+fn color_of(in: Varyings) -> vec4f {
+    var color = ground_color(in);
+    if CONTOURS {
+        let ink = contour_ink((in.position.y + frame.eye_y) * surface.contours_per_metre);
+        color = mix(color, fog_over(surface.contour_color, length(in.position.xyz)), ink * in.transmittance.g);
     }
-    let ink = contour_ink((in.position.y + frame.eye_y) * surface.contours_per_metre);
-    return mix(color, fog_over(surface.contour_color, length(in.position.xyz)), ink * in.transmittance.g);
+    return vec4f(color, 1.0) * select(1.0, in.glow.a, FADES);
 }
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
-    return vec4f(color_of(in), 1.0);
+    return color_of(in);
 }
 
 // An entry point of its own, because a shader that can discard loses early depth testing.
@@ -119,5 +120,5 @@ fn fragment_with_holes(in: Varyings) -> @location(0) vec4f {
     if in.position.w != 0.0 {
         discard;
     }
-    return vec4f(color, 1.0);
+    return color;
 }

@@ -10,6 +10,7 @@ mod pod_bytes;
 #[cfg(feature = "render")]
 pub mod render;
 pub mod scene;
+pub mod stream;
 pub mod terrain;
 #[cfg(target_arch = "wasm32")]
 pub mod web;

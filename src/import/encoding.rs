@@ -1,10 +1,12 @@
 //! Finds where in a raster's channels the heights are: in one of them, or spread over red, green and blue.
 
-use super::geography;
 use super::raster::{Kind, Raster, Samples};
 use crate::error::{Error, Result};
 use crate::scene::{Assumption, Encoding};
+use crate::terrain::Georeference;
 use crate::world::Reading;
+use glam::UVec2;
+use std::num::NonZeroU32;
 
 /// Recognises an encoding by what heights on Earth, 11 km down to 9 km up, make of the red channel.
 fn recognise(bytes: &[u8], channels: usize) -> Encoding {
@@ -27,6 +29,14 @@ fn recognise(bytes: &[u8], channels: usize) -> Encoding {
     }
 }
 
+/// The zoom and the tile, if the name ends in them: 10/552/343.webp, 10-552-343@2x.png.
+fn map_tile_in(name: &str) -> Option<(u32, UVec2)> {
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    let mut numbers = stem.trim_end_matches("@2x").rsplit(['/', '-', '_']).map(|part| part.parse::<u32>().ok());
+    let [y, x, zoom] = [numbers.next()??, numbers.next()??, numbers.next()??];
+    (x.max(y) < 1_u32.checked_shl(zoom)?).then_some((zoom, UVec2::new(x, y)))
+}
+
 /// The 24-bit numbers, which f32 holds exactly. Transparent pixels are holes.
 fn unpack(mut raster: Raster, encoding: Encoding, reading: &Reading, name: &str) -> Result<Raster> {
     let (Samples::U8(bytes), 3..) = (&raster.samples, raster.channels) else {
@@ -44,9 +54,12 @@ fn unpack(mut raster: Raster, encoding: Encoding, reading: &Reading, name: &str)
     metadata.nodata = reading.nodata.map(|metres| ((metres - offset) / scale).round());
     metadata.assumptions.retain(|assumption| assumption.key != "terrain.heightRange");
     if metadata.cell_m.is_none()
-        && let Some(([zoom, x, y], cell_m)) = geography::map_tile_cell_m(name, raster.size.x)
+        && let Some((zoom, tile @ UVec2 { x, y })) = map_tile_in(name)
     {
-        metadata.cell_m = Some([cell_m; 2]);
+        let side = f64::from(raster.size.x);
+        let georeference = Georeference::of_map_tiles(tile.as_dvec2() * side, side * f64::from(1_u32 << zoom));
+        let cell_m = georeference.mercator_cell_m(raster.size);
+        (metadata.cell_m, metadata.georeference) = (Some([cell_m; 2]), Some(georeference));
         let message = format!("By its name this is map tile {zoom}/{x}/{y}, whose cells are {cell_m:.2} m wide.");
         metadata.assumptions.push(Assumption::new("terrain.cellSize", format!("[{cell_m},{cell_m}]"), message));
     }
@@ -72,15 +85,16 @@ fn likeliest_channel(raster: &Raster) -> (usize, bool) {
     (varies.iter().position(|&varies| varies).unwrap_or(0), differ)
 }
 
-/// Also settles the raster's nodata.
-pub fn choose_channel(mut raster: Raster, reading: &Reading, name: &str) -> Result<(Raster, usize)> {
+/// Also settles the raster's nodata, and notes its choices in `reading` for the files that follow.
+pub fn choose_channel(mut raster: Raster, reading: &mut Reading, name: &str) -> Result<(Raster, usize)> {
     let may_be_encoded = reading.band.is_none() && raster.has_color() && !raster.metadata.is_lossy;
     let encoding = reading.encoding.unwrap_or_else(|| match &raster.samples {
         Samples::U8(bytes) if may_be_encoded => recognise(bytes, raster.channels),
         _ => Encoding::Grey,
     });
+    let is_recognised = reading.encoding.replace(encoding).is_none();
     if encoding != Encoding::Grey {
-        if reading.encoding.is_none() {
+        if is_recognised {
             let (value, title) = if encoding == Encoding::Terrarium {
                 ("terrarium", "Terrarium")
             } else {
@@ -101,5 +115,6 @@ pub fn choose_channel(mut raster: Raster, reading: &Reading, name: &str) -> Resu
         let message = format!("The file's channels differ. Channel {} is read as the heights.", channel + 1);
         raster.metadata.assumptions.push(Assumption::new("terrain.band", (channel + 1).to_string(), message));
     }
+    reading.band = NonZeroU32::new(channel as u32 + 1);
     Ok((raster, channel))
 }

@@ -1,7 +1,7 @@
 //! A raster as heights: one band of it, north up, with its holes and its units.
 
 use super::raster::{self, Kind, Raster, Samples};
-use super::{File, encoding, fill};
+use super::{File, encoding, fill, grid};
 use crate::error::{Error, Result};
 use crate::scene::Assumption;
 use crate::terrain::{HeightRows, build_height_tiles};
@@ -11,7 +11,7 @@ use glam::IVec2;
 /// Tools mark holes with the lowest float, often without saying so.
 const BEYOND_ANY_HEIGHT: f32 = 1e30;
 
-struct Band {
+pub struct Band {
     raster: Raster,
     channel: usize,
     is_flipped: bool,
@@ -78,55 +78,84 @@ fn sample_noise(raster: &Raster) -> f32 {
     }
 }
 
-pub fn import(file: File, reading: &Reading, emit: &mut dyn FnMut(Packet)) -> Result<()> {
-    let raster = raster::decode(&file, Some(reading))?;
-    drop(file.bytes);
-    let IVec2 { x: columns, y: rows } = raster.size;
-    if columns < 2 || rows < 2 {
-        return Err(Error::format(format!("the image is {columns} x {rows}. Use a heightmap of at least 2 x 2.")));
-    }
-    let (mut raster, channel) = encoding::choose_channel(raster, reading, &file.name)?;
-    let (full_scale, sample_noise, kind) = (raster.full_scale(), sample_noise(&raster), raster.kind);
-    let mut metadata = std::mem::take(&mut raster.metadata);
-    if metadata.is_south_up && reading.flip_rows.is_none() {
-        let message = "The file's first row is its south edge, so the rows are flipped.";
-        metadata.assumptions.push(Assumption::new("terrain.flipRows", "true", message));
-    }
-    let mut band = Band {
-        raster,
-        channel,
-        is_flipped: reading.flip_rows.unwrap_or(metadata.is_south_up),
-        nodata: metadata.nodata.map_or(f32::NAN, |nodata| nodata as f32),
-        sign: metadata.metres.map_or(1.0, |[_, scale]| scale.signum() as f32),
-    };
-    let mut survey = survey(&band);
-    if survey.range[0] > survey.range[1] {
-        return Err(Error::format("every sample is nodata. Check the exported area, or set terrain.nodata."));
-    }
-    if reading.fill_holes && survey.missing > 0 {
-        let raster = Raster::of_floats(band.size(), kind, fill::filled(&band), Default::default());
-        band = Band { raster, channel: 0, is_flipped: false, nodata: f32::NAN, sign: 1.0 };
-        survey.missing = 0;
+impl Band {
+    /// The header lacks all that `survey` finds.
+    pub fn new(raster: Raster, reading: &mut Reading, name: &str) -> Result<(Self, HeightsHeader)> {
+        let (mut raster, channel) = encoding::choose_channel(raster, reading, name)?;
+        let sample_noise = sample_noise(&raster);
+        let mut metadata = std::mem::take(&mut raster.metadata);
+        if metadata.is_south_up && reading.flip_rows.is_none() {
+            let message = "The file's first row is its south edge, so the rows are flipped.";
+            metadata.assumptions.push(Assumption::new("terrain.flipRows", "true", message));
+        }
+        let is_flipped = reading.flip_rows.unwrap_or(metadata.is_south_up);
+        let header = HeightsHeader {
+            size: raster.size.to_array(),
+            full_scale: raster.full_scale(),
+            metres: metadata.metres.map(|[offset, scale]| [offset, scale.abs()]),
+            cell_m: metadata.cell_m,
+            georeference: metadata.georeference.map(|own| if is_flipped { own.flipped(raster.size.y) } else { own }),
+            sample_noise,
+            assumptions: metadata.assumptions,
+            ..HeightsHeader::default()
+        };
+        let nodata = metadata.nodata.map_or(f32::NAN, |nodata| nodata as f32);
+        let sign = metadata.metres.map_or(1.0, |[_, scale]| scale.signum() as f32);
+        Ok((Self { raster, channel, is_flipped, nodata, sign }, header))
     }
 
-    // Lossy codecs and sharpening filters overshoot 0..1 by a little.
-    let is_unit_range = survey.range[0] > -1e-3 && survey.range[1] < 1.001;
-    let is_metres = matches!(kind, Kind::Signed { .. }) || (kind == Kind::Float && !is_unit_range);
-    if metadata.metres.is_none() && is_metres {
-        let message = "The file does not give the unit of its heights. They are read as metres.";
-        metadata.assumptions.push(Assumption::new("terrain.heightRange", format!("[0,{full_scale}]"), message));
+    pub fn open(file: File, reading: &mut Reading) -> Result<(Self, HeightsHeader)> {
+        file.read(|file| {
+            let raster = raster::decode(&file, Some(reading))?;
+            let IVec2 { x: columns, y: rows } = raster.size;
+            if columns < 2 || rows < 2 {
+                return Err(Error::format(format!(
+                    "the image is {columns} x {rows}. Use a heightmap of at least 2 x 2."
+                )));
+            }
+            drop(file.bytes);
+            Self::new(raster, reading, &file.name)
+        })
     }
-    emit(Packet::Heights(HeightsHeader {
-        size: [columns, rows],
-        sample_range: survey.range,
-        missing_samples: survey.missing,
-        full_scale,
-        metres: metadata.metres.map(|[offset, scale]| [offset, scale.abs()]).or(is_metres.then_some([0.0, 1.0])),
-        cell_m: metadata.cell_m,
-        sample_noise,
-        mean_rise: survey.mean_rise,
-        assumptions: metadata.assumptions,
-    }));
-    build_height_tiles(&band, |tile| emit(Packet::HeightTile(tile)));
+
+    pub fn kind(&self) -> Kind {
+        self.raster.kind
+    }
+}
+
+pub fn assume_metres(header: &mut HeightsHeader, kind: Kind, is_unit_range: bool) {
+    if header.metres.is_none() && (matches!(kind, Kind::Signed { .. }) || (kind == Kind::Float && !is_unit_range)) {
+        let message = "The file does not give the unit of its heights. They are read as metres.";
+        header.assumptions.push(Assumption::new("terrain.heightRange", format!("[0,{}]", header.full_scale), message));
+        header.metres = Some([0.0, 1.0]);
+    }
+}
+
+/// Several files are the tiles of a grid.
+pub fn import(mut files: Vec<File>, reading: &Reading, emit: &mut dyn FnMut(Packet)) -> Result<()> {
+    let name = files.first().map(|file| file.name.clone()).unwrap_or_default();
+    let (mut rows, mut header, kind): (Box<dyn HeightRows>, _, _) = if files.len() == 1 {
+        let (band, header) = Band::open(files.remove(0), &mut reading.clone())?;
+        let kind = band.kind();
+        (Box::new(band), header, kind)
+    } else {
+        grid::join(files, reading)?
+    };
+    let mut survey = survey(&*rows);
+    if survey.range[0] > survey.range[1] {
+        return Err(
+            Error::format("every sample is nodata. Check the exported area, or set terrain.nodata.").about(&name)
+        );
+    }
+    if reading.fill_holes && survey.missing > 0 {
+        let raster = Raster::of_floats(rows.size(), kind, fill::filled(&*rows), Default::default());
+        rows = Box::new(Band { raster, channel: 0, is_flipped: false, nodata: f32::NAN, sign: 1.0 });
+        survey.missing = 0;
+    }
+    // Lossy codecs and sharpening filters overshoot 0..1 by a little.
+    assume_metres(&mut header, kind, survey.range[0] > -1e-3 && survey.range[1] < 1.001);
+    let Survey { range: sample_range, missing: missing_samples, mean_rise } = survey;
+    emit(Packet::Heights(HeightsHeader { sample_range, missing_samples, mean_rise, ..header }));
+    build_height_tiles(&*rows, |tile| emit(Packet::HeightTile(tile)));
     Ok(())
 }

@@ -1,8 +1,9 @@
 //! Bytes to heights, maps, materials and environments. In the browser this runs in a worker.
 
+mod chunks;
 mod encoding;
 mod fill;
-mod geography;
+mod grid;
 mod heights;
 mod maps;
 mod material;
@@ -35,7 +36,13 @@ pub fn run(task: &Task, files: Vec<Option<File>>, emit: &mut dyn FnMut(Packet)) 
     let mut next = || files.next().flatten();
     let mut only = || next().ok_or_else(|| Error::internal("a job had no file"));
     match *task {
-        Task::Heights(ref reading) => only()?.read(|file| heights::import(file, reading, emit)),
+        Task::Heights(ref reading) => heights::import(std::iter::from_fn(next).collect(), reading, emit),
+        Task::Describe { ref heights, is_cog } => {
+            only()?.read(|file| chunks::describe(file, heights.as_ref(), is_cog)).map(Packet::Description).map(emit)
+        }
+        Task::Chunk { ref heights, level } => {
+            only()?.read(|file| chunks::decode(file, next(), level, heights.as_ref())).map(Packet::Chunk).map(emit)
+        }
         Task::Weights { group } => maps::import_weights(group, next(), [(); 4].map(|()| next()), emit),
         Task::ColorMap | Task::NormalMap | Task::OcclusionMap => maps::import_map(task, only()?, emit),
         Task::Material => material::import([(); 5].map(|()| next())).map(Packet::Material).map(emit),

@@ -4,6 +4,7 @@ use super::{File, picture};
 use crate::color::{Rgba, linear_from_srgb, unorm};
 use crate::error::{Code, Error, Result};
 use crate::scene::Assumption;
+use crate::terrain::Georeference;
 use crate::world::Reading;
 use glam::{IVec2, Vec3};
 
@@ -22,8 +23,13 @@ pub enum Samples {
 /// The file's own sample type.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
-    Unsigned { bits: u32 },
-    Signed { bits: u32 },
+    Unsigned {
+        bits: u32,
+    },
+    #[cfg_attr(not(feature = "import-rare"), expect(dead_code, reason = "only rare formats are signed"))]
+    Signed {
+        bits: u32,
+    },
     Float,
 }
 
@@ -45,6 +51,7 @@ pub struct Metadata {
     /// Offset and scale from samples to metres.
     pub metres: Option<[f64; 2]>,
     pub cell_m: Option<[f64; 2]>,
+    pub georeference: Option<Georeference>,
     pub is_south_up: bool,
     pub assumptions: Vec<Assumption>,
 }

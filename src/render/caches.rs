@@ -2,11 +2,13 @@
 
 use super::Settings;
 use super::capacity::Capacity;
+use super::fade::Fade;
 use super::gpu::Gpu;
 use super::ground::Ground;
 use super::pages::Pages;
 use super::patches::Patches;
 use crate::scene::{Lens, View};
+use crate::stream::Arrival;
 use crate::terrain::{Detail, Selection};
 use crate::world::World;
 
@@ -16,6 +18,8 @@ pub struct Caches {
     pub ground: Ground,
     pub pages: Pages,
     pub selection: Selection,
+    pub fade: Fade,
+    was_stalled: bool,
     /// The widest angle that a baked texel may span.
     pub texel_rad: f64,
     /// What the selection was made for.
@@ -30,9 +34,36 @@ impl Caches {
             ground: Ground::new(gpu, world, capacity),
             pages: Pages::new(gpu, capacity.pages),
             selection: Selection::default(),
+            fade: Fade::default(),
+            was_stalled: false,
             texel_rad: 0.0,
             lens: None,
         }
+    }
+
+    pub fn set_clock(&mut self, clock_s: Option<f64>) {
+        self.fade.advance(clock_s);
+        [self.ground.relief.clock_s, self.ground.maps.clock_s, self.pages.slots.clock_s] = [self.fade.clock_s; 3];
+    }
+
+    pub fn is_fading(&self) -> bool {
+        let births = [self.ground.relief.last_birth_s, self.ground.maps.last_birth_s, self.pages.slots.last_birth_s];
+        self.fade.is_growing() || births.iter().any(|&born_s| born_s > self.fade.born_by_s)
+    }
+
+    /// Takes note of what the streams have brought. Returns whether the view must be aimed again.
+    pub fn catch_up(&mut self) -> bool {
+        let (arrivals, is_stalled) = (self.ground.streams.take_arrivals(), self.ground.streams.is_stalled.get());
+        for &arrival in &arrivals {
+            self.ground.notice(arrival);
+            if let Arrival::Heights(tile) = arrival {
+                self.patches.notice(tile);
+                self.fade.grow(tile);
+            }
+        }
+        let has_changed = std::mem::replace(&mut self.was_stalled, is_stalled) != is_stalled || !arrivals.is_empty();
+        self.lens.take_if(|_| has_changed);
+        has_changed
     }
 
     pub fn aim(&mut self, gpu: &Gpu, world: &World, settings: &Settings, lens: &Lens) {
@@ -55,6 +86,7 @@ impl Caches {
             detail.texel_px *= 1.15;
             detail.finest_tile_level += i32::from(detail.texel_px > 8.0 * settings.texel_px);
         }
+        world.streams.want(&world.terrain, &self.selection.patches);
         self.texel_rad = settings.texel_px / lens.focal_px;
         self.patches.upload(gpu, &world.terrain, &self.selection.patches);
         let shows_surface = matches!(world.view(), View::Shaded | View::Albedo | View::Normal);

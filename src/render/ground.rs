@@ -4,9 +4,11 @@ use super::capacity::Capacity;
 use super::gpu::{Gpu, Texture, TextureShape};
 use super::slots::Slots;
 use crate::color::Rgba;
+use crate::stream::{Arrival, Streams};
 use crate::terrain::{APRON, BAKED_SIZE, Key, NODE_CELLS, Patch, TILE_CELLS, bake_relief, bake_shadow, spacing};
 use crate::world::World;
 use glam::Vec3;
+use std::rc::Rc;
 
 /// Shape, setting and shadow.
 pub const RELIEF_PLANES: usize = 3;
@@ -21,11 +23,17 @@ pub struct ReliefTile {
     shadow: Option<Sunlit>,
 }
 
+enum Chore {
+    Relief(Key),
+    Maps(Key),
+}
+
 pub struct Ground {
     pub texture: Texture,
     pub relief: Slots<ReliefTile>,
     pub maps: Slots<()>,
     capacity: Capacity,
+    pub streams: Rc<Streams>,
     root: Key,
     wanted_relief: Vec<Key>,
     wanted_maps: Vec<Key>,
@@ -56,22 +64,35 @@ impl Ground {
             relief: Slots::new(capacity.relief_tiles),
             maps: Slots::new(capacity.map_tiles),
             capacity,
+            streams: world.streams.clone(),
             root: world.terrain.root().node_tile(),
             wanted_relief: Vec::new(),
             wanted_maps: Vec::new(),
         }
     }
 
-    /// The relief tile and the map tile under a tile of any level.
+    /// The relief tile and the map tile under a tile of any level, as far as their data has arrived.
     pub fn sources(&self, tile: Key) -> (Key, Option<Key>) {
-        (tile.ancestor(0), (self.capacity.map_tiles > 0).then(|| tile.ancestor(self.capacity.finest_map_level)))
+        let at_hand = self.streams.at_hand(tile);
+        (at_hand.heights, (self.capacity.map_tiles > 0).then(|| at_hand.maps.ancestor(self.capacity.finest_map_level)))
+    }
+
+    /// A tile is baked with a margin from its neighbours, for which their parents stood in until now.
+    pub fn notice(&mut self, arrival: Arrival) {
+        let (Arrival::Heights(arrived) | Arrival::Map(arrived)) = arrival;
+        let is_beside = |tile: Key| (tile.ancestor(arrived.level).index() - arrived.index()).abs().max_element() <= 1;
+        match arrival {
+            Arrival::Heights(_) => self.relief.mark_stale(|tile| tile.level == arrived.level && is_beside(tile)),
+            Arrival::Map(_) => self.maps.mark_stale(|tile| tile.level <= arrived.level && is_beside(tile)),
+        }
     }
 
     /// Notes the tiles that these patches need, and returns whether they fit.
     pub fn want(&mut self, patches: &[Patch]) -> bool {
         self.wanted_relief.clear();
         self.wanted_maps.clear();
-        for tile in [self.root].into_iter().chain(patches.iter().map(|patch| patch.tile)) {
+        let runs = patches.chunk_by(|a, b| a.tile == b.tile);
+        for tile in [self.root].into_iter().chain(runs.map(|run| run[0].tile)) {
             let (relief, maps) = self.sources(tile);
             push_new(&mut self.wanted_relief, relief);
             maps.into_iter().for_each(|maps| push_new(&mut self.wanted_maps, maps));
@@ -91,9 +112,12 @@ impl Ground {
 
     fn bake_relief(&mut self, gpu: &Gpu, world: &World, tile: Key) {
         let shadow = sunlit(world);
-        let slot = match self.relief.get(tile) {
-            Some((_, &known)) => self.relief.insert(tile, ReliefTile { shadow, ..known }),
-            None => {
+        let slot = match (self.relief.is_fresh(tile), self.relief.get_mut(tile)) {
+            (true, Some((slot, known))) => {
+                known.shadow = shadow;
+                slot
+            }
+            _ => {
                 let relief = bake_relief(&world.terrain, tile);
                 let slot = self.relief.insert(tile, ReliefTile { y_range: relief.y_range, shadow });
                 self.upload(gpu, slot * RELIEF_PLANES, &relief.shape);
@@ -112,20 +136,30 @@ impl Ground {
         }
     }
 
-    /// Bakes one tile, or relights one, nearest first. Returns false if none was left to do.
+    /// Nearest first. Stale tiles wait until the stream rests, or each would be baked again for every neighbour.
+    fn next(&self, world: &World) -> Option<Chore> {
+        let first = |is_done: fn(bool, bool) -> bool| {
+            let relief = self
+                .wanted_relief
+                .iter()
+                .position(|&tile| !is_done(self.relief.contains(tile), self.relief.is_fresh(tile)));
+            let maps =
+                self.wanted_maps.iter().position(|&tile| !is_done(self.maps.contains(tile), self.maps.is_fresh(tile)));
+            match maps.filter(|&maps| relief.is_none_or(|relief| maps < relief)) {
+                Some(maps) => Some(Chore::Maps(self.wanted_maps[maps])),
+                None => Some(Chore::Relief(self.wanted_relief[relief?])),
+            }
+        };
+        let stale = || first(|_, is_fresh| is_fresh).filter(|_| !self.streams.is_waiting());
+        first(|is_here, _| is_here).or_else(stale).or_else(|| self.stalest(world).map(Chore::Relief))
+    }
+
+    /// Bakes one tile, or relights one. Returns false if none was left to do.
     pub fn bake_next(&mut self, gpu: &Gpu, world: &World) -> bool {
-        let first_missing = |wanted: &[Key], has: &dyn Fn(Key) -> bool| wanted.iter().position(|&tile| !has(tile));
-        let relief = first_missing(&self.wanted_relief, &|tile| self.relief.contains(tile));
-        let maps = first_missing(&self.wanted_maps, &|tile| self.maps.contains(tile));
-        match (relief, maps) {
-            (_, Some(maps)) if relief.is_none_or(|relief| maps < relief) => {
-                self.bake_maps(gpu, world, self.wanted_maps[maps])
-            }
-            (Some(relief), _) => self.bake_relief(gpu, world, self.wanted_relief[relief]),
-            (None, _) => {
-                let Some(stale) = self.stalest(world) else { return false };
-                self.bake_relief(gpu, world, stale);
-            }
+        match self.next(world) {
+            Some(Chore::Relief(tile)) => self.bake_relief(gpu, world, tile),
+            Some(Chore::Maps(tile)) => self.bake_maps(gpu, world, tile),
+            None => return false,
         }
         true
     }
@@ -144,28 +178,27 @@ impl Ground {
 
     /// Whether the root is here, without which nothing can be drawn.
     pub fn can_draw(&self) -> bool {
-        self.has_sources(self.root)
+        self.versions(self.root).is_some()
     }
 
-    pub fn has_sources(&self, tile: Key) -> bool {
+    /// Of a tile's sources, if both are baked.
+    pub fn versions(&self, tile: Key) -> Option<[u64; 2]> {
         let (relief, maps) = self.sources(tile);
-        self.relief.contains(relief) && maps.is_none_or(|maps| self.maps.contains(maps))
+        Some([self.relief.version(relief)?, maps.map_or(Some(0), |maps| self.maps.version(maps))?])
     }
 
     pub fn is_complete(&self, world: &World) -> bool {
-        self.wanted_relief.iter().all(|&tile| self.relief.contains(tile))
-            && self.wanted_maps.iter().all(|&tile| self.maps.contains(tile))
-            && self.stalest(world).is_none()
+        self.next(world).is_none()
     }
 
-    /// A patch's places in the best relief and map tiles at hand.
-    pub fn place_patch(&self, node: Key, tile: Key) -> [[f32; 4]; 2] {
+    /// A patch's places in the best relief and map tiles that were there by some time, and when the younger was born.
+    pub fn place_patch(&self, node: Key, tile: Key, born_by_s: f64) -> Option<([[f32; 4]; 2], f64)> {
         let (relief, maps) = self.sources(tile);
-        let relief =
-            self.relief.nearest(node, relief, self.root.level).map(|(tile, slot, _)| (tile, slot * RELIEF_PLANES));
-        let maps = maps
-            .and_then(|maps| self.maps.nearest(node, maps, self.root.level))
-            .map(|(tile, slot, ())| (tile, self.map_layer(slot)));
-        [relief, maps].map(|found| found.map_or([0.0; 4], |(tile, layer)| placement(node, NODE_CELLS, tile, layer)))
+        let relief = self.relief.nearest(node, relief, self.root.level, born_by_s)?;
+        let in_relief = placement(node, NODE_CELLS, relief.key, relief.number * RELIEF_PLANES);
+        let Some(maps) = maps else { return Some(([in_relief, [0.0; 4]], relief.born_s)) };
+        let maps = self.maps.nearest(node, maps, self.root.level, born_by_s)?;
+        let in_maps = placement(node, NODE_CELLS, maps.key, self.map_layer(maps.number));
+        Some(([in_relief, in_maps], relief.born_s.max(maps.born_s)))
     }
 }

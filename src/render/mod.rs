@@ -4,6 +4,7 @@ mod bindings;
 mod caches;
 mod capacity;
 mod environment;
+mod fade;
 mod frame;
 mod gpu;
 mod ground;
@@ -34,6 +35,7 @@ pub use uniform::Layout;
 use crate::scene::{Lens, View};
 use crate::world::World;
 use bindings::Bindings;
+use caches::Caches;
 use pages::PageBaker;
 use patches::Batch;
 use pipelines::Pipelines;
@@ -56,6 +58,8 @@ pub struct Slice<'a> {
     pub has_time: &'a dyn Fn() -> bool,
     /// Pages cost the GPU's time, which the CPU cannot see, so they are counted.
     pub pages: usize,
+    /// The time, if streamed detail is to fade in.
+    pub clock_s: Option<f64>,
 }
 
 pub struct Renderer {
@@ -104,7 +108,22 @@ impl Renderer {
         let Self { gpu, bindings, settings, stage: Some(stage), .. } = self else { return true };
         let world = &stage.world.clone();
         let (caches, [frame_group, _]) = stage.caches_for(gpu, bindings, settings, lens.size_px.element_product());
+        caches.set_clock(slice.clock_s.filter(|_| !world.streams.is_empty()));
+        caches.catch_up();
         caches.aim(gpu, world, settings, lens);
+        // Each tile that is built may show that finer ones are wanted, whose chunks may be here too.
+        let mut has_built_all = false;
+        while !has_built_all {
+            has_built_all = !world.streams.build_next();
+            while (slice.has_time)() && world.streams.build_next() {}
+            if caches.catch_up() {
+                caches.aim(gpu, world, settings, lens);
+            }
+            if !(slice.has_time)() {
+                break;
+            }
+        }
+        self.pipelines.follow_holes(world);
         while !caches.ground.can_draw() || (slice.has_time)() {
             if !caches.ground.bake_next(gpu, world) {
                 break;
@@ -117,7 +136,18 @@ impl Renderer {
                 .pages
                 .bake(&PageBaker { gpu, world, ground: &caches.ground, bindings, frame_group, pipeline, timer }, tile);
         }
-        caches.ground.is_complete(world) && caches.pages.is_complete()
+        has_built_all
+            && caches.ground.is_complete(world)
+            && caches.pages.next(&caches.ground).is_none()
+            && !caches.is_fading()
+    }
+
+    fn caches(&self) -> Option<&Caches> {
+        Some(&self.stage.as_ref()?.caches.as_ref()?.0)
+    }
+
+    pub fn is_fading(&self) -> bool {
+        self.caches().is_some_and(Caches::is_fading)
     }
 
     /// Draws the view that was last prepared, at the target's size. `seconds` moves the ripples.
@@ -127,7 +157,14 @@ impl Renderer {
         let Some(lens) = &caches.lens else { return FrameStats::default() };
         let is_shaded = world.view() == View::Shaded;
         let selected = &caches.selection.patches;
-        caches.patches.arrange(gpu, world, lens, selected, (&caches.ground, &caches.pages), caches.texel_rad);
+        caches.patches.arrange(
+            gpu,
+            world,
+            lens,
+            selected,
+            (&caches.ground, &caches.pages, &caches.fade),
+            caches.texel_rad,
+        );
         self.walls.arrange(gpu, &world.terrain, lens.eye, if is_shaded { selected } else { &[] }, &caches.patches);
         let frame = FrameUniform {
             panorama_last_level: (stage.panorama.raw.mip_level_count() - 1) as f32,
@@ -157,8 +194,14 @@ impl Renderer {
                 stats.draw_calls += 1;
             }
         };
-        draw(Pass::Live, live_patches > 0, &|pass| caches.patches.draw(pass, Batch::Live));
-        draw(Pass::Paged, paged_patches > 0, &|pass| caches.patches.draw(pass, Batch::Paged));
+        for (which, batch) in [
+            (Pass::Live, Batch::Live),
+            (Pass::Paged, Batch::Paged),
+            (Pass::Live, Batch::FadingLive),
+            (Pass::Paged, Batch::FadingPaged),
+        ] {
+            draw(which, caches.patches.count(batch) > 0, &|pass| caches.patches.draw(pass, batch));
+        }
         draw(Pass::Walls, !self.walls.is_empty(), &|pass| self.walls.draw(pass, world.water_level().is_some()));
         draw(Pass::Sky, background.is_none(), &|pass| {
             pass.draw(0..3, 0..1);
@@ -174,7 +217,6 @@ impl Renderer {
 
     /// Whether the last frame had water in it.
     pub fn shows_water(&self) -> bool {
-        let caches = self.stage.as_ref().and_then(|stage| stage.caches.as_ref());
-        caches.is_some_and(|(caches, _)| caches.patches.count(Batch::Water) > 0)
+        self.caches().is_some_and(|caches| caches.patches.count(Batch::Water) > 0)
     }
 }

@@ -32,7 +32,8 @@ pub fn bytes(pages: usize) -> u64 {
 
 pub struct Pages {
     pub textures: [Texture; 2],
-    slots: Slots<()>,
+    /// Each with the versions of the tiles that it was baked from.
+    pub slots: Slots<Option<[u64; 2]>>,
     /// Farthest first: distant ground needs the mipmaps most.
     wanted: Vec<Key>,
 }
@@ -55,20 +56,19 @@ impl Pages {
         self.slots.keep(self.wanted.iter().copied());
     }
 
-    pub fn is_complete(&self) -> bool {
-        self.wanted.iter().all(|&tile| self.slots.contains(tile))
-    }
-
     /// A page that is wanted, and whose relief and maps are ready.
     pub fn next(&self, ground: &Ground) -> Option<Key> {
-        self.wanted.iter().rev().copied().find(|&tile| !self.slots.contains(tile) && ground.has_sources(tile))
+        self.wanted.iter().rev().copied().find(|&tile| {
+            let is_outdated = |versions| self.slots.get(tile).is_none_or(|(_, baked)| *baked != Some(versions));
+            ground.versions(tile).is_some_and(is_outdated) && ground.streams.at_hand(tile).is_final
+        })
     }
 
     /// A patch's place in its page. While that is on its way, a page one level off is better than live shading.
-    pub fn place_patch(&self, node: Key, tile: Key) -> Option<[f32; 4]> {
-        let (page, slot, ()) = self.slots.nearest(node, tile, tile.level + 1)?;
-        (page.level.abs_diff(tile.level) <= 1 && self.wanted.contains(&tile))
-            .then(|| placement(node, NODE_CELLS, page, slot))
+    pub fn place_patch(&self, node: Key, tile: Key, born_by_s: f64) -> Option<([f32; 4], f64)> {
+        let page = self.slots.nearest(node, tile, tile.level + 1, born_by_s)?;
+        (page.key.level.abs_diff(tile.level) <= 1 && self.wanted.contains(&tile))
+            .then(|| (placement(node, NODE_CELLS, page.key, page.number), page.born_s))
     }
 
     fn anchor(world: &World, ground: &Ground, tile: Key) -> AnchorUniform {
@@ -76,8 +76,9 @@ impl Pages {
         let (corner, cells) = (tile.corner(TILE_CELLS), f64::from(TILE_CELLS) * spacing(tile.level));
         let corner_m = corner * terrain.cell_m;
         let [low, high] = ground.relief.get(ground.sources(tile).0).map_or([0.0; 2], |(_, relief)| relief.y_range);
-        let [page_relief, page_maps] = (ground.place_patch(Key { level: tile.level + TILE_NODE_LEVELS, ..tile }, tile))
-            .map(|[u, v, step, layer]| [u, v, step * NODE_CELLS as f32, layer]);
+        let whole = Key { level: tile.level + TILE_NODE_LEVELS, ..tile };
+        let (places, _) = ground.place_patch(whole, tile, f64::INFINITY).unwrap_or_default();
+        let [page_relief, page_maps] = places.map(|[u, v, step, layer]| [u, v, step * NODE_CELLS as f32, layer]);
         let [first, last] = [-corner, terrain.cells().as_dvec2() - corner].map(|edge| (edge / cells).as_vec2());
         AnchorUniform {
             page_size_m: (terrain.cell_m * cells).as_vec2().to_array(),
@@ -91,7 +92,7 @@ impl Pages {
 
     pub fn bake(&mut self, baker: &PageBaker, tile: Key) {
         let PageBaker { gpu, world, ground, bindings, .. } = *baker;
-        let layer = self.slots.insert(tile, ()) as u32;
+        let layer = self.slots.insert(tile, ground.versions(tile)) as u32;
         gpu.write(&bindings.anchor, &[Self::anchor(world, ground, tile)]);
         let mut encoder = gpu.encoder();
         for level in 0..LEVELS {

@@ -1,11 +1,12 @@
 //! The one instanced grid, and the cache of heights that displace it.
 
+use super::fade::Fade;
 use super::gpu::{Buffer, Gpu, Texture, TextureShape};
 use super::ground::Ground;
 use super::pages::Pages;
 use super::slots::Slots;
 use crate::scene::Lens;
-use crate::terrain::{NODE_CELLS, Patch, PatchMesh, Terrain, spacing};
+use crate::terrain::{Key, NODE_CELLS, NODES_ACROSS_TILE, Patch, PatchMesh, Terrain, spacing};
 use crate::world::World;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3Swizzles;
@@ -27,6 +28,7 @@ struct Instance {
     source: [f32; 4],
     tiles: [[f32; 4]; 2],
     page: [f32; 4],
+    fade: [f32; 2],
 }
 
 pub const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout>; 2] = [
@@ -38,7 +40,7 @@ pub const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout>; 2] = [
     Some(wgpu::VertexBufferLayout {
         array_stride: size_of::<Instance>() as u64,
         step_mode: wgpu::VertexStepMode::Instance,
-        attributes: &wgpu::vertex_attr_array![1 => Float32x4, 2 => Float32x4, 3 => Float32x4, 4 => Float32x4, 5 => Float32x4, 6 => Float32x4],
+        attributes: &wgpu::vertex_attr_array![1 => Float32x4, 2 => Float32x4, 3 => Float32x4, 4 => Float32x4, 5 => Float32x4, 6 => Float32x4, 7 => Float32x2],
     }),
 ];
 
@@ -46,8 +48,17 @@ pub const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout>; 2] = [
 pub enum Batch {
     Live,
     Paged,
+    FadingLive,
+    FadingPaged,
     Water,
 }
+
+impl Batch {
+    const ALL: [Self; 5] = [Self::Live, Self::Paged, Self::FadingLive, Self::FadingPaged, Self::Water];
+}
+
+/// A patch is drawn as it was, as it is becoming, and as water.
+const MOST_INSTANCES_PER_PATCH: usize = 3;
 
 fn atlas_shape(patches: usize) -> TextureShape {
     let rows = (patches * 5 / 4).div_ceil(PER_ROW);
@@ -56,7 +67,7 @@ fn atlas_shape(patches: usize) -> TextureShape {
 
 /// With room for the grid and the walls.
 pub fn bytes(patches: usize) -> u64 {
-    atlas_shape(patches).bytes() + (2 * patches * size_of::<Instance>()) as u64 + (1 << 19)
+    atlas_shape(patches).bytes() + (MOST_INSTANCES_PER_PATCH * patches * size_of::<Instance>()) as u64 + (1 << 19)
 }
 
 /// Counter-clockwise from above, split from (column + 1, row) to (column, row + 1). Skirts follow, facing out.
@@ -89,7 +100,7 @@ pub struct Patches {
     vertices: Buffer,
     indices: Buffer,
     instance_buffer: Buffer,
-    batches: [Vec<Instance>; 3],
+    batches: [Vec<Instance>; Batch::ALL.len()],
 }
 
 impl Patches {
@@ -102,17 +113,26 @@ impl Patches {
             indices: gpu.filled_buffer("grid", &indices, wgpu::BufferUsages::INDEX),
             instance_buffer: gpu.buffer(
                 "patches",
-                2 * most_patches * size_of::<Instance>(),
+                MOST_INSTANCES_PER_PATCH * most_patches * size_of::<Instance>(),
                 wgpu::BufferUsages::VERTEX,
             ),
             batches: Default::default(),
         }
     }
 
+    /// Patches beside a tile of heights end on its samples.
+    pub fn notice(&mut self, tile: Key) {
+        let first = tile.index() * NODES_ACROSS_TILE;
+        self.meshes.mark_stale(|node| {
+            let at = node.ancestor(tile.level).index() - first;
+            node.level <= tile.level && at.min_element() >= -1 && at.max_element() <= NODES_ACROSS_TILE
+        });
+    }
+
     pub fn upload(&mut self, gpu: &Gpu, terrain: &Terrain, patches: &[Patch]) {
         self.meshes.keep(patches.iter().map(|patch| patch.node));
         for patch in patches {
-            if !self.meshes.contains(patch.node) {
+            if !self.meshes.is_fresh(patch.node) {
                 let mesh = PatchMesh::new(terrain, patch.node);
                 let heights = mesh.heights;
                 let slot = self.meshes.insert(patch.node, mesh);
@@ -135,10 +155,10 @@ impl Patches {
         world: &World,
         lens: &Lens,
         patches: &[Patch],
-        caches: (&Ground, &Pages),
+        caches: (&Ground, &Pages, &Fade),
         texel_rad: f64,
     ) {
-        let (terrain, (ground, pages)) = (&world.terrain, caches);
+        let (terrain, (ground, pages, fade)) = (&world.terrain, caches);
         self.batches.iter_mut().for_each(Vec::clear);
         for patch in patches {
             let (node, Some((slot, _))) = (patch.node, self.meshes.get(patch.node)) else { continue };
@@ -146,27 +166,34 @@ impl Patches {
             let (cell, cells) = (terrain.cell_m * spacing(node.level), terrain.node_cells(node));
             let skirts: u8 =
                 (0..).zip(terrain.outer_sides(node)).map(|(side, is_outer)| u8::from(!is_outer) << side).sum();
-            let page =
-                self.suits_page(terrain, patch, texel_rad).then(|| pages.place_patch(node, patch.tile)).flatten();
+            let suits_page = self.suits_page(terrain, patch, texel_rad);
             let [place, extent, source] = [
                 [corner.x, corner.y, cell.x, cell.y],
                 [cells.x, cells.y, 1.0 / patch.parent_range_m, patch.morph_limit],
                 [slot as f64, skirts.into(), node.level.into(), patch.min_y],
             ]
             .map(|values| values.map(|value| value as f32));
-            let instance = Instance {
-                place,
-                extent,
-                source,
-                tiles: ground.place_patch(node, patch.tile),
-                page: page.unwrap_or_default(),
+            let look = |born_by_s: f64| {
+                let (tiles, born_s) = ground.place_patch(node, patch.tile, born_by_s)?;
+                let paged = suits_page.then(|| pages.place_patch(node, patch.tile, born_by_s)).flatten();
+                let (page, page_born_s) = paged.unwrap_or_default();
+                let fade = [1.0, fade.least_morph(node) as f32];
+                Some((Instance { place, extent, source, tiles, page, fade }, paged.is_some(), born_s.max(page_born_s)))
             };
-            self.batches[if page.is_some() { Batch::Paged } else { Batch::Live } as usize].push(instance);
+            let Some((mut instance, is_paged, born_s)) = look(f64::INFINITY) else { continue };
+            let opaque = |is_paged| if is_paged { Batch::Paged } else { Batch::Live } as usize;
+            if let Some((before, was_paged, _)) = (born_s > fade.born_by_s).then(|| look(fade.born_by_s)).flatten() {
+                self.batches[opaque(was_paged)].push(before);
+                instance.fade[0] = fade.opacity(born_s) as f32;
+                self.batches[if is_paged { Batch::FadingPaged } else { Batch::FadingLive } as usize].push(instance);
+            } else {
+                self.batches[opaque(is_paged)].push(instance);
+            }
             if world.water_level().is_some_and(|level| patch.min_y < level) {
                 self.batches[Batch::Water as usize].push(instance);
             }
         }
-        for batch in [Batch::Live, Batch::Paged, Batch::Water] {
+        for batch in Batch::ALL {
             let bytes = self.bytes_of(batch);
             if !bytes.is_empty() {
                 gpu.queue.write_buffer(

@@ -12,6 +12,7 @@ use std::cell::OnceCell;
 struct Variant {
     constants: String,
     has_holes: bool,
+    fades: bool,
     pipeline: OnceCell<wgpu::RenderPipeline>,
 }
 
@@ -42,14 +43,25 @@ impl Pipelines {
         let changes = Pass::ALL.map(|pass| {
             let variant = &mut self.variants[pass as usize];
             let constants = pass.constants(world, self.settings.anisotropy > 1);
-            let has_holes = world.terrain.has_holes && matches!(pass, Pass::Live | Pass::Paged);
-            let is_changed = variant.constants != constants || variant.has_holes != has_holes;
+            let is_changed = variant.constants != constants;
             if is_changed {
-                *variant = Variant { constants, has_holes, pipeline: OnceCell::new() };
+                let fades = !world.streams.is_empty() && matches!(pass, Pass::Live | Pass::Paged);
+                *variant = Variant { constants, fades, ..Variant::default() };
             }
             is_changed
         });
         changes[Pass::PageBake as usize]
+    }
+
+    /// A stream may bring the terrain's first hole at any time.
+    pub fn follow_holes(&mut self, world: &World) {
+        let has_holes = world.terrain.has_holes();
+        for pass in [Pass::Live, Pass::Paged] {
+            let variant = &mut self.variants[pass as usize];
+            if std::mem::replace(&mut variant.has_holes, has_holes) != has_holes {
+                variant.pipeline.take();
+            }
+        }
     }
 
     pub fn get(&self, pass: Pass) -> &wgpu::RenderPipeline {
@@ -61,7 +73,7 @@ impl Pipelines {
         let source = wgpu::ShaderSource::Wgsl(pass.source(&variant.constants).into());
         let module = &self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
         let (is_bake, is_water) = (pass == Pass::PageBake, pass == Pass::Water);
-        let blend = is_water.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let blend = (is_water || variant.fades).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         let screen = [Some(wgpu::ColorTargetState { blend, ..self.format.into() })];
         let page = pages::FORMATS.map(|format| Some(format.into()));
         let buffers: &[_] = match pass {

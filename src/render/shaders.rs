@@ -89,6 +89,7 @@ impl Pass {
         );
         if is_ground {
             constants.set("PAGED", self == Self::Paged);
+            constants.set("FADES", !world.streams.is_empty());
             constants.set("VIEW", world.view() as u32);
             constants.set("CONTOURS", world.scene.contours.is_some());
             constants.set("WATER", world.water_level().is_some());

@@ -43,7 +43,8 @@ impl Stage {
             caches = old.caches.filter(|_| is_same_ground).map(|(caches, _)| caches);
             planned_pixels = old.planned_pixels;
             if let Some(caches) = &mut caches {
-                caches.lens = None;
+                caches.catch_up();
+                (caches.lens, caches.ground.streams) = (None, world.streams.clone());
                 if rebakes_pages || old.world.surface != world.surface {
                     caches.pages.clear();
                 }

@@ -165,7 +165,8 @@ impl SurfaceUniform {
                 .map_or(1.0, |map| extent_m / f64::from(map.size.max_element())) as f32,
             landscape_m: (extent_m / 1.5).log2().round().exp2().clamp(512.0, 16.0 * NOISE_PERIOD_M) as f32,
             y_span: (high - low).max(1e-9) as f32,
-            contours_per_metre: contours.map_or(0.0, |own| 1.0 / (own.interval.0 * surface.exaggeration.max(1e-6))) as f32,
+            contours_per_metre: contours.map_or(0.0, |own| 1.0 / (own.interval.0 * surface.exaggeration.max(1e-6)))
+                as f32,
             contour_color: encoded(contours.and_then(|own| own.color).unwrap_or(CONTOUR_BROWN)),
             unused: 0.0,
         }

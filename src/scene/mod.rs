@@ -37,7 +37,7 @@ scene_types! {
         pub terrain: Terrain,
         /// Weight maps. Channel c of splat s weights layer 4s + c.
         #[cfg_attr(feature = "schema", schemars(length(max = MAX_SPLATS)))]
-        pub splats: Option<Vec<Source>>,
+        pub splats: Option<Vec<Sources>>,
         /// The ground's materials. Without layers or a colour map, built-in ones are placed by the lie of the land.
         #[cfg_attr(feature = "schema", schemars(length(max = MAX_LAYERS)))]
         pub layers: Option<Vec<Layer>>,
@@ -58,12 +58,14 @@ scene_types! {
         pub viewpoints: Option<Vec<Viewpoint>>,
         pub controls: Option<Controls>,
         pub view: Option<View>,
+        /// Credit for the data, shown as text in a corner of the picture.
+        pub attribution: Option<String>,
     }
 
     #[serde(rename_all = "camelCase", expecting = "an object")]
     pub struct Terrain {
-        /// The heightmap.
-        pub src: Source,
+        /// A heightmap, a COG, a {z}/{x}/{y} template, TileJSON or PMTiles; or the files of a grid, named as name_x0_y0.
+        pub src: Sources,
         /// Metres between samples, east and south. Overrides the file's own.
         pub cell_size: Option<[Positive; 2]>,
         /// Metres from the first sample to the last, east and south, in place of `cellSize`.
@@ -84,34 +86,40 @@ scene_types! {
         pub fill_holes: Option<bool>,
         /// The channel that holds the heights, counted from 1.
         pub band: Option<NonZeroU32>,
+        /// West, south, east and north, in degrees: the part of a tile set to show.
+        pub bounds: Option<[Degrees; 4]>,
+        /// The lowest and highest zooms that a tile set has.
+        pub zoom_range: Option<[Zoom; 2]>,
+        /// How the files of a grid join. Whatever is left out is worked out.
+        pub grid: Option<Grid>,
         /// A whole-terrain normal map, in place of normals from the heights.
-        pub normal_map: Option<Source>,
+        pub normal_map: Option<Sources>,
         pub normal_strength: Option<NonNegative>,
         pub normal_convention: Option<NormalConvention>,
         /// The ground's colour wherever the layers' weights sum to less than one.
-        pub color_map: Option<Source>,
+        pub color_map: Option<Sources>,
         /// A whole-terrain ambient occlusion map: white is open, black is hidden from the sky.
-        pub occlusion_map: Option<Source>,
+        pub occlusion_map: Option<Sources>,
     }
 
     #[derive(Default)]
     #[serde(rename_all = "camelCase", expecting = "an object")]
     pub struct Layer {
         /// A tiling colour texture.
-        pub albedo: Option<Source>,
+        pub albedo: Option<Sources>,
         /// A flat colour, in place of `albedo`.
         pub color: Option<Color>,
         /// A built-in material, in place of `albedo`.
         pub material: Option<BuiltIn>,
         /// A tiling normal map.
-        pub normal: Option<Source>,
+        pub normal: Option<Sources>,
         pub normal_strength: Option<NonNegative>,
         pub normal_convention: Option<NormalConvention>,
         pub detail_normal: Option<DetailNormal>,
         /// A tiling grey map. Where layers meet, the higher one shows.
-        pub height_map: Option<Source>,
+        pub height_map: Option<Sources>,
         /// A tiling grey map, which `roughness` multiplies.
-        pub roughness_map: Option<Source>,
+        pub roughness_map: Option<Sources>,
         pub roughness: Option<Fraction>,
         pub metalness: Option<Fraction>,
         /// Metres covered by one repeat of the textures.
@@ -125,7 +133,7 @@ scene_types! {
         /// 0 is grey and 1 leaves the colour as it is.
         pub saturation: Option<NonNegative>,
         /// A grey weight map that spans the terrain, in place of a splat channel.
-        pub mask: Option<Source>,
+        pub mask: Option<Sources>,
         /// A rule that places the layer, in place of a splat channel. It paints over earlier layers.
         #[serde(rename = "where")]
         pub rule: Option<Rule>,
@@ -141,6 +149,15 @@ scene_types! {
         pub byte_order: Option<ByteOrder>,
         /// Bytes before the first sample.
         pub offset: Option<u32>,
+    }
+
+    #[derive(Copy, Default)]
+    #[serde(rename_all = "camelCase", expecting = "an object")]
+    pub struct Grid {
+        /// Whether neighbours repeat the samples along their border.
+        pub shares_edges: Option<bool>,
+        /// Whether y0 is the southernmost row of files.
+        pub counts_from_south: Option<bool>,
     }
 
     #[derive(Copy, Eq)]

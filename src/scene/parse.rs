@@ -74,6 +74,13 @@ fn check_relations(scene: &Scene) -> Result<()> {
     let terrain = &scene.terrain;
     require(terrain.size.is_none() || terrain.cell_size.is_none(), "terrain.size", "give size or cellSize, not both.")?;
     require(terrain.height_range.is_none_or(|[low, high]| low.0 <= high.0), "terrain.heightRange", LOWER_FIRST)?;
+    let is_a_box =
+        |[west, south, east, north]: [f64; 4]| west != east && -90.0 <= south && south < north && north <= 90.0;
+    let order = "give west, south, east and north, in degrees.";
+    require(terrain.bounds.is_none_or(|bounds| is_a_box(bounds.map(f64::from))), "terrain.bounds", order)?;
+    let are_zooms = |[low, high]: [f64; 2]| low <= high && low.fract() == 0.0 && high.fract() == 0.0;
+    let whole = "give two whole numbers, the lower first.";
+    require(terrain.zoom_range.is_none_or(|range| are_zooms(range.map(f64::from))), "terrain.zoomRange", whole)?;
 
     let layers = scene.layers.as_deref().unwrap_or_default();
     let splats = scene.splats.as_deref().unwrap_or_default();

@@ -74,6 +74,8 @@ bounded_numbers! {
     Positive: 1e-9, 1e12, "a number above 0, at most 1e12";
     NonNegative: 0.0, 1e12, "a number from 0 to 1e12";
     Fraction: 0.0, 1.0, "a number from 0 to 1";
+    Degrees: -360.0, 360.0, "degrees from -360 to 360";
+    Zoom: 0.0, 30.0, "a zoom from 0 to 30";
     Slope: 0.0, 90.0, "degrees from 0 to 90";
     Elevation: -90.0, 90.0, "degrees from -90 to 90";
     FieldOfView: 0.01, 179.0, "degrees from 0.01 to 179";
@@ -90,6 +92,43 @@ pub fn given_or(number: Option<impl Into<f64>>, default: f64) -> f64 {
 pub struct Source(pub String);
 
 schema!(Source, "Source", inline: false, { "type": "string", "description": "A URL, relative to the scene file." });
+
+/// One file, or several.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Sources(pub Vec<Source>);
+
+schema!(Sources, "Sources", inline: true, { "anyOf": [
+    { "$ref": "#/definitions/Source" },
+    { "type": "array", "items": { "$ref": "#/definitions/Source" } },
+] });
+
+impl Sources {
+    /// Of a list from coarse to fine. The host shows the others first, by leaving out those after them.
+    pub fn finest(sources: &Option<Self>) -> Option<&Source> {
+        sources.as_ref()?.0.last()
+    }
+}
+
+impl<'de> Deserialize<'de> for Sources {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct OneOrMore;
+        impl<'de> Visitor<'de> for OneOrMore {
+            type Value = Vec<Source>;
+
+            fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+                formatter.write_str("a string, or a list of at least one")
+            }
+            fn visit_str<E: de::Error>(self, value: &str) -> Result<Vec<Source>, E> {
+                Ok(vec![Source(value.into())])
+            }
+            fn visit_seq<A: de::SeqAccess<'de>>(self, items: A) -> Result<Vec<Source>, A::Error> {
+                let sources = Vec::deserialize(de::value::SeqAccessDeserializer::new(items))?;
+                if sources.is_empty() { Err(de::Error::invalid_length(0, &self)) } else { Ok(sources) }
+            }
+        }
+        deserializer.deserialize_any(OneOrMore).map(Self)
+    }
+}
 
 /// sRGB.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -1,6 +1,6 @@
 //! What is known of a quadtree node without reading its samples.
 
-use super::{Key, NODE_CELLS, NODES_ACROSS_TILE, Terrain, spacing};
+use super::{Key, NODE_CELLS, Terrain, spacing};
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, DVec3};
 
@@ -23,6 +23,23 @@ impl NodeBounds {
 
     pub fn is_empty(&self) -> bool {
         self.min > self.max
+    }
+
+    pub(super) fn take_in(&mut self, samples: &[f32]) {
+        for &sample in samples {
+            self.min = if sample < self.min { sample } else { self.min };
+            self.max = if sample > self.max { sample } else { self.max };
+            self.holes |= u32::from(sample.is_nan());
+        }
+    }
+
+    pub(super) fn around(self, child: Self) -> Self {
+        Self {
+            min: self.min.min(child.min),
+            max: self.max.max(child.max),
+            error: self.error.max(child.error * Self::ERROR_GROWTH),
+            holes: self.holes | child.holes,
+        }
     }
 }
 
@@ -63,10 +80,13 @@ impl Terrain {
         if node.corner(NODE_CELLS).cmpge(self.cells().as_dvec2()).any() {
             return Some(NodeBounds::EMPTY);
         }
-        let node = node.ancestor(0);
-        let nodes = self.field.nodes.get(&Key::new(node.level, node.index() / NODES_ACROSS_TILE))?;
-        let within = node.index() % NODES_ACROSS_TILE;
-        nodes.get((within.y * NODES_ACROSS_TILE + within.x) as usize).copied()
+        self.field.bounds(node.ancestor(0))
+    }
+
+    /// `None` until all four have arrived.
+    pub fn children_bounds(&self, node: Key) -> Option<[(Key, NodeBounds); 4]> {
+        let [a, b, c, d] = node.children().map(|child| Some((child, self.node_bounds(child)?)));
+        Some([a?, b?, c?, d?])
     }
 
     /// The node's size in its own cells: less than the full grid at the east and south edges.

@@ -101,11 +101,7 @@ fn measure_node(levels: &[&dyn HeightRows], finer_nodes: &[Nodes], index: IVec2)
     for (y, row) in (0..extent.y).zip(&mut grid) {
         let row = &mut row[..extent.x as usize];
         levels[level].read(first + IVec2::new(0, y), row);
-        for &sample in &*row {
-            bounds.min = if sample < bounds.min { sample } else { bounds.min };
-            bounds.max = if sample > bounds.max { sample } else { bounds.max };
-            bounds.holes |= u32::from(sample.is_nan());
-        }
+        bounds.take_in(row);
     }
     let Some(children) = finer_nodes.last() else { return bounds };
 
@@ -113,13 +109,7 @@ fn measure_node(levels: &[&dyn HeightRows], finer_nodes: &[Nodes], index: IVec2)
     let reference = level - steps as usize;
     let inherited = finer_nodes[reference].under(index, steps).fold(0.0_f32, |most, node| most.max(node.error));
     bounds.error = inherited + deviation(&grid, levels[reference], first << steps, steps);
-    for child in children.under(index, 1) {
-        bounds.min = bounds.min.min(child.min);
-        bounds.max = bounds.max.max(child.max);
-        bounds.error = bounds.error.max(child.error * NodeBounds::ERROR_GROWTH);
-        bounds.holes |= child.holes;
-    }
-    bounds
+    children.under(index, 1).fold(bounds, NodeBounds::around)
 }
 
 /// The farthest that the samples of a level `steps` finer are from the grid's triangles.

@@ -2,6 +2,8 @@
 
 mod bounds;
 mod build;
+mod field;
+mod geography;
 mod key;
 mod map;
 mod occlusion;
@@ -15,35 +17,18 @@ mod window;
 
 pub use bounds::{Aabb, NodeBounds};
 pub use build::{HeightRows, HeightTile, build_height_tiles};
+pub use field::HeightField;
+pub use geography::{EQUATORIAL_RADIUS_M, Georeference, Projection, mercator_latitude};
 pub use key::*;
 pub use map::{Map, build_map_tiles};
 pub use patch::{MISSING_VERTEX, PatchMesh};
-pub use pyramid::{Pyramid, Tile};
+pub use pyramid::{Pyramid, Texel, Tile};
 pub use relief::{Relief, bake_relief};
 pub use select::{Detail, Patch, Selection};
 pub use shadow::bake_shadow;
 
 use glam::{DVec2, IVec2};
-use rustc_hash::FxHashMap;
 use std::rc::Rc;
-
-/// Samples as the file holds them, NaN where missing, so that a new scale needs no new decode.
-pub struct HeightField {
-    pub samples: Pyramid<f32>,
-    /// By the tile that holds each node's first sample.
-    nodes: FxHashMap<Key, Vec<NodeBounds>>,
-}
-
-impl HeightField {
-    pub fn new(size: IVec2) -> Self {
-        Self { samples: Pyramid::new(size), nodes: FxHashMap::default() }
-    }
-
-    pub fn insert(&mut self, tile: HeightTile) {
-        self.nodes.insert(tile.samples.key, tile.nodes);
-        self.samples.insert(tile.samples);
-    }
-}
 
 /// A height field placed in the world.
 #[derive(Clone)]
@@ -53,11 +38,10 @@ pub struct Terrain {
     /// Drawn Y is `y_offset + y_scale * sample`. The scale is never negative.
     pub y_offset: f64,
     pub y_scale: f64,
-    /// The lowest and highest samples.
+    /// The lowest and highest samples; of the coarsest tiles, if they are streamed.
     pub sample_range: [f32; 2],
     /// How far a sample may be from the true surface because of the file's precision.
     pub sample_noise: f32,
-    pub has_holes: bool,
 }
 
 impl PartialEq for Terrain {
@@ -88,6 +72,11 @@ impl Terrain {
     pub fn base_y(&self) -> f64 {
         let [low, high] = self.y_range();
         low - 0.012 * self.extent_m().max_element() - 0.05 * (high - low)
+    }
+
+    /// As far as is known: a stream may bring holes later.
+    pub fn has_holes(&self) -> bool {
+        self.node_bounds(self.root()).is_some_and(|bounds| bounds.holes != 0)
     }
 
     /// The quadtree's root.

@@ -59,7 +59,7 @@ impl PatchMesh {
             });
             [sample, if coarse.is_nan() { sample } else { coarse }].map(|sample| terrain.y(sample) as f32)
         });
-        let has_rim = terrain.has_holes || terrain.outer_sides(node).contains(&true);
+        let has_rim = terrain.has_holes() || terrain.outer_sides(node).contains(&true);
         Self {
             heights,
             rim: if has_rim { own.rim(last) } else { Vec::new() },

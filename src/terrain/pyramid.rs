@@ -7,6 +7,7 @@ use bytemuck::Pod;
 use glam::{DVec2, IVec2};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+use std::cell::{Ref, RefCell};
 
 pub trait Texel: Pod {
     const ABSENT: Self;
@@ -43,7 +44,8 @@ pub struct Tile<T> {
 pub struct Pyramid<T> {
     /// Samples at level 0.
     pub size: IVec2,
-    tiles: FxHashMap<Key, Tile<T>>,
+    /// A stream adds and removes tiles while the pyramid is shared.
+    tiles: RefCell<FxHashMap<Key, Tile<T>>>,
 }
 
 pub(super) fn level_size(size: IVec2, level: i32) -> IVec2 {
@@ -76,11 +78,24 @@ pub(super) fn cut_level<T: Texel>(
 
 impl<T: Texel> Pyramid<T> {
     pub fn new(size: IVec2) -> Self {
-        Self { size, tiles: FxHashMap::default() }
+        Self { size, tiles: RefCell::default() }
     }
 
-    pub fn insert(&mut self, tile: Tile<T>) {
-        self.tiles.insert(tile.key, tile);
+    pub fn insert(&self, tile: Tile<T>) {
+        self.tiles.borrow_mut().insert(tile.key, tile);
+    }
+
+    pub fn remove(&self, key: Key) {
+        self.tiles.borrow_mut().remove(&key);
+    }
+
+    pub fn contains(&self, key: Key) -> bool {
+        self.tiles.borrow().contains_key(&key)
+    }
+
+    /// The level of this tile, or of its nearest ancestor that has arrived.
+    pub fn level_at_hand(&self, tile: Key) -> Option<i32> {
+        (tile.level..32).find(|&level| self.contains(tile.ancestor(level)))
     }
 
     pub fn level_size(&self, level: i32) -> IVec2 {
@@ -92,19 +107,41 @@ impl<T: Texel> Pyramid<T> {
     }
 
     /// The rest of a tile's row, from `at`.
-    fn run(&self, level: i32, at: IVec2) -> Option<&[T]> {
-        let tile = self.tiles.get(&Key::new(level, at / TILE_CELLS))?;
-        let row = (at.y % TILE_CELLS * tile.width) as usize;
-        tile.values.get(row + (at.x % TILE_CELLS) as usize..row + tile.width as usize)
+    fn run(&self, level: i32, at: IVec2) -> Option<Ref<'_, [T]>> {
+        let run = Ref::filter_map(self.tiles.borrow(), |tiles| {
+            let tile = tiles.get(&Key::new(level, at / TILE_CELLS))?;
+            let row = (at.y % TILE_CELLS * tile.width) as usize;
+            tile.values.get(row + (at.x % TILE_CELLS) as usize..row + tile.width as usize)
+        });
+        run.ok()
+    }
+
+    /// Interpolates a run that lies within one missing tile.
+    fn stand_in(&self, level: i32, at: IVec2, out: &mut [T]) {
+        let Some(coarser) = self.level_at_hand(Key::new(level, at / TILE_CELLS)).filter(|&found| found > level) else {
+            return out.fill(T::ABSENT);
+        };
+        let steps = coarser - level;
+        let (first, fraction) = (at >> steps, |at: i32| (at & ((1 << steps) - 1)) as f32 / (1 << steps) as f32);
+        let place = |x: i32| ((x >> steps) - first.x) as usize;
+        let [mut upper, mut lower] = [[T::ABSENT; TILE_CELLS as usize / 2 + 1]; 2];
+        let count = place(at.x + out.len() as i32 - 1) + 2;
+        self.read_row(coarser, first, &mut upper[..count]);
+        if fraction(at.y) > 0.0 {
+            self.read_row(coarser, first + IVec2::Y, &mut lower[..count]);
+            upper.iter_mut().zip(&lower[..count]).for_each(|(upper, &lower)| *upper = upper.mix(lower, fraction(at.y)));
+        }
+        (at.x..).zip(out).for_each(|(x, out)| *out = upper[place(x)].mix(upper[place(x) + 1], fraction(x)));
     }
 
     /// One sample, which must be inside the level.
     pub fn get(&self, level: i32, at: IVec2) -> T {
+        let mut sample = [T::ABSENT];
         match self.run(level, at) {
-            Some(run) => run[0],
-            None if level < self.top_level() => self.bilinear(level + 1, at.as_dvec2() / 2.0),
-            None => T::ABSENT,
+            Some(run) => return run[0],
+            None => self.stand_in(level, at, &mut sample),
         }
+        sample[0]
     }
 
     /// `at` is in the level's own samples, and is clamped to them.
@@ -114,7 +151,7 @@ impl<T: Texel> Pyramid<T> {
         let low = at.as_ivec2();
         let high = (low + 1).min(last);
         let fraction = (at - low.as_dvec2()).as_vec2();
-        let [north, south] = [low.y, high.y].map(|y| match self.run(level, IVec2::new(low.x, y)) {
+        let [north, south] = [low.y, high.y].map(|y| match self.run(level, IVec2::new(low.x, y)).as_deref() {
             Some([west, east, ..]) => west.mix(*east, fraction.x),
             _ => self.get(level, IVec2::new(low.x, y)).mix(self.get(level, IVec2::new(high.x, y)), fraction.x),
         });
@@ -131,14 +168,12 @@ impl<T: Texel> Pyramid<T> {
         let mut at = IVec2::new(first.x.max(0), first.y);
         while at.x < end {
             let target = &mut out[(at.x - first.x) as usize..(end - first.x) as usize];
-            if let Some(run) = self.run(level, at) {
-                let count = run.len().min(target.len());
-                target[..count].copy_from_slice(&run[..count]);
-                at.x += count as i32;
-            } else {
-                target[0] = self.get(level, at);
-                at.x += 1;
+            let count = target.len().min((TILE_CELLS - at.x % TILE_CELLS) as usize);
+            match self.run(level, at) {
+                Some(run) => target[..count].copy_from_slice(&run[..count]),
+                None => self.stand_in(level, at, &mut target[..count]),
             }
+            at.x += count as i32;
         }
     }
 }

@@ -1,6 +1,6 @@
-//! Heights, normals and rays, answered from the two triangles per cell that the finest level draws.
+//! Heights, normals and rays, answered from the two triangles per cell that the finest level at hand draws.
 
-use super::{Aabb, Key, NODE_CELLS, Terrain};
+use super::{Aabb, Key, NODE_CELLS, TILE_CELLS, Terrain, spacing};
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 
 /// In cells. `column * cellSize / cellSize` is not always `column`, yet must land on that sample.
@@ -10,15 +10,15 @@ const SNAP: f64 = 1e-7;
 struct Facet {
     /// The right-angled corner.
     corner: DVec2,
-    /// +1 for a cell's north-west triangle, -1 for its south-east one.
-    side: f64,
+    /// The two legs: positive for a cell's north-west triangle, negative for its south-east one.
+    legs: DVec2,
     sample: f64,
     gradient: DVec2,
 }
 
 impl Facet {
     fn contains(&self, at: DVec2, slack: f64) -> bool {
-        let local = (at - self.corner) * self.side;
+        let local = (at - self.corner) / self.legs;
         local.min_element() >= -slack && local.element_sum() <= 1.0 + slack
     }
 
@@ -33,13 +33,19 @@ fn snap(at: DVec2) -> DVec2 {
 
 impl Terrain {
     /// The cell's triangles that have all their corners.
-    fn facets(&self, cell: IVec2) -> impl Iterator<Item = Facet> {
-        [(cell, 1), (cell + 1, -1)].into_iter().filter_map(|(corner, side)| {
+    fn facets(&self, level: i32, cell: IVec2) -> impl Iterator<Item = Facet> {
+        let place = move |at: IVec2| (at.as_dvec2() * spacing(level)).min(self.cells().as_dvec2());
+        [(cell, 1), (cell + 1, -1)].into_iter().filter_map(move |(corner, side)| {
             let [sample, across, down] = [IVec2::ZERO, IVec2::X, IVec2::Y]
-                .map(|step| f64::from(self.field.samples.get(0, corner + step * side)));
-            let gradient = DVec2::new(across - sample, down - sample) * f64::from(side);
-            gradient.is_finite().then(|| Facet { corner: corner.as_dvec2(), side: side.into(), sample, gradient })
+                .map(|step| f64::from(self.field.samples.get(level, corner + step * side)));
+            let legs = place(corner + side) - place(corner);
+            let gradient = DVec2::new(across - sample, down - sample) / legs;
+            gradient.is_finite().then(|| Facet { corner: place(corner), legs, sample, gradient })
         })
+    }
+
+    fn level_at_hand(&self, at: DVec2) -> Option<i32> {
+        self.field.samples.level_at_hand(Key::new(0, at.as_ivec2() / TILE_CELLS))
     }
 
     fn is_inside(&self, at: DVec2) -> bool {
@@ -48,17 +54,18 @@ impl Terrain {
 
     /// A point on an edge belongs to the cells on both sides, and either may be a hole.
     fn facet_at(&self, at: DVec2) -> Option<Facet> {
-        let last = self.cells() - 1;
-        let (high, low) = (at.as_ivec2().min(last), (at.ceil().as_ivec2() - 1).max(IVec2::ZERO));
+        let level = self.level_at_hand(at)?;
+        let (cell, last) = (at / spacing(level), self.field.samples.level_size(level) - 2);
+        let (high, low) = (cell.as_ivec2().min(last), (cell.ceil().as_ivec2() - 1).max(IVec2::ZERO));
         [high, IVec2::new(low.x, high.y), IVec2::new(high.x, low.y), low]
             .into_iter()
-            .find_map(|cell| self.facets(cell).find(|facet| facet.contains(at, SNAP)))
+            .find_map(|cell| self.facets(level, cell).find(|facet| facet.contains(at, SNAP)))
     }
 
     /// The surface in sample units, at a position in cells.
     pub(super) fn sample_at(&self, at: DVec2) -> Option<f64> {
         let at = Some(snap(at)).filter(|&at| self.is_inside(at))?;
-        if at == at.floor() {
+        if at == at.floor() && self.level_at_hand(at) == Some(0) {
             return Some(f64::from(self.field.samples.get(0, at.as_ivec2()))).filter(|sample| !sample.is_nan());
         }
         Some(self.facet_at(at)?.sample_at(at))
@@ -92,20 +99,25 @@ impl Terrain {
         let Some((enter, leave)) = padded.clip_ray(origin, direction).filter(|&(enter, _)| enter < *nearest) else {
             return;
         };
-        if node.level > 0 {
+        if let Some(children) = self.children_bounds(node).filter(|_| node.level > 0) {
             // The child that the ray meets first goes first, so that its hit prunes the rest.
             let flip = usize::from(direction.x < 0.0) + 2 * usize::from(direction.z < 0.0);
-            for child in (0..4).map(|order| node.children()[order ^ flip]) {
-                self.cast_in_node(child, self.node_bounds(child).unwrap_or(bounds), origin, direction, nearest);
+            for (child, bounds) in (0..4).map(|order| children[order ^ flip]) {
+                self.cast_in_node(child, bounds, origin, direction, nearest);
             }
             return;
         }
         let (start, step) = (origin.xz() / self.cell_m, direction.xz() / self.cell_m);
-        let [from, to] = [enter, leave].map(|distance| start + step * distance);
+        let [from, to] = [enter, leave].map(|distance| (start + step * distance) / spacing(node.level));
         let first = node.index() * NODE_CELLS;
         let low = (from.min(to) - SNAP).as_ivec2().max(first);
-        let high = (from.max(to) + SNAP).as_ivec2().min(first + (NODE_CELLS - 1)).min(self.cells() - 1);
-        for facet in (low.y..=high.y).flat_map(|y| (low.x..=high.x).flat_map(move |x| self.facets(IVec2::new(x, y)))) {
+        let high = (from.max(to) + SNAP)
+            .as_ivec2()
+            .min(first + (NODE_CELLS - 1))
+            .min(self.field.samples.level_size(node.level) - 2);
+        for facet in
+            (low.y..=high.y).flat_map(|y| (low.x..=high.x).flat_map(move |x| self.facets(node.level, IVec2::new(x, y))))
+        {
             let clearance = origin.y - self.y_offset - self.y_scale * facet.sample_at(start);
             let distance = clearance / (self.y_scale * facet.gradient.dot(step) - direction.y);
             if (0.0..*nearest).contains(&distance) && facet.contains(start + step * distance, SNAP) {

@@ -33,6 +33,8 @@ pub struct Patch {
     pub parent_range_m: f64,
     /// Falls to 0 before the node splits, so that even a tall node's far corners are unmorphed by then.
     pub morph_limit: f64,
+    /// It would split if its children's heights were here.
+    pub is_too_coarse: bool,
 }
 
 impl Patch {
@@ -117,20 +119,23 @@ impl Walk<'_> {
             .min(parent_range_m / f64::from(NodeBounds::ERROR_GROWTH));
         let tile = tile.or((distance_m >= texel_range_m).then(|| node.node_tile()));
 
-        if distance_m < range_m {
-            let children = node.children().map(|child| Some((child, self.terrain.node_bounds(child)?)));
-            // Until all four have arrived, this node stands in for them.
-            if children.iter().all(Option::is_some) {
-                for (child, bounds) in children.into_iter().flatten() {
-                    self.visit(child, bounds, range_m, tile, out);
-                }
-                return;
-            }
+        // Until its children have arrived, this node stands in for them.
+        let is_too_coarse = distance_m < range_m;
+        if is_too_coarse && let Some(children) = self.terrain.children_bounds(node) {
+            return children.into_iter().for_each(|(child, bounds)| self.visit(child, bounds, range_m, tile, out));
         }
         let morph_limit =
             if range_m > 0.0 { ((distance_m - range_m) / (parent_range_m - range_m)).clamp(0.0, 1.0) } else { 1.0 };
         out.nearest_m = out.nearest_m.min(drawn.distance(self.lens.eye));
         let tile = tile.unwrap_or(node.node_tile());
-        out.patches.push(Patch { node, tile, distance_m, min_y: aabb.min.y, parent_range_m, morph_limit });
+        out.patches.push(Patch {
+            node,
+            tile,
+            distance_m,
+            min_y: aabb.min.y,
+            parent_range_m,
+            morph_limit,
+            is_too_coarse,
+        });
     }
 }

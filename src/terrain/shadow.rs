@@ -85,13 +85,12 @@ impl Rays<'_> {
 
     fn march(&self, from: IVec2) -> Shade {
         let from = from.as_dvec2();
-        let [low, high] = self.terrain.y_range();
+        let relief_m = self.ceiling(DVec2::ZERO, 0.0, self.terrain.root().level);
         let last = self.terrain.cells().as_dvec2() / spacing(self.level);
         let edge = DVec2::select(self.step.cmpgt(DVec2::ZERO), last - from, from);
         let steps_to_edge = (edge / self.step.abs().max(DVec2::splat(1e-9))).min_element();
-        let is_in_reach = |steps: f64, best: &Shade| {
-            steps <= steps_to_edge && (high - low) as f32 - steps as f32 * self.fall_m > best.top_m
-        };
+        let is_in_reach =
+            |steps: f64, best: &Shade| steps <= steps_to_edge && relief_m - steps as f32 * self.fall_m > best.top_m;
         // A shadow that is under the ground here matters nowhere.
         let mut best = Shade { top_m: self.cast(from, 0.0, 0).max(0.0) - self.fall_m, distance_m: self.step_m };
 

@@ -1,6 +1,8 @@
 //! What one viewer calls. Cameras cross as seven numbers: position, target and field of view.
 
+use super::pending::Pending;
 use super::screen::Screen;
+use super::streams::Streams;
 use crate::error::{Code, Error, Result};
 use crate::render::{Capture, Slice};
 use crate::scene::{Camera, Lens};
@@ -25,26 +27,6 @@ fn lens(camera: &[f64], width: f64, height: f64) -> Lens {
 
 fn numbers(vector: Option<DVec3>) -> Option<Vec<f64>> {
     vector.map(|vector| vector.to_array().to_vec())
-}
-
-/// A scene that is being decoded.
-#[wasm_bindgen]
-pub struct Pending(Draft);
-
-#[wasm_bindgen]
-impl Pending {
-    /// JSON: each job's number, its task for the decoder, and its sources.
-    pub fn jobs(&self) -> Result<String> {
-        let mut jobs = Vec::new();
-        for (number, job) in self.0.pending() {
-            jobs.push(json!({ "number": number, "task": postcard::to_allocvec(&job.task).map_err(Error::internal)?, "sources": job.sources }));
-        }
-        serde_json::to_string(&jobs).map_err(Error::internal)
-    }
-
-    pub fn accept(&mut self, job: usize, packet: &[u8]) -> Result<()> {
-        self.0.accept(job, postcard::from_bytes(packet).map_err(Error::internal)?)
-    }
 }
 
 #[wasm_bindgen]
@@ -90,6 +72,22 @@ impl Engine {
         Ok(summary.to_string())
     }
 
+    pub fn streams(&self) -> Option<Streams> {
+        let World { streams, streamed, terrain, .. } =
+            self.world.as_deref().filter(|world| !world.streams.is_empty())?;
+        Some(Streams { streams: streams.clone(), sources: streamed.clone(), terrain: Some(terrain.clone()) })
+    }
+
+    #[wasm_bindgen(js_name = toWorld)]
+    pub fn to_world(&self, longitude: f64, latitude: f64) -> Option<Vec<f64>> {
+        Some(self.world.as_ref()?.to_world(DVec2::new(longitude, latitude))?.to_array().to_vec())
+    }
+
+    #[wasm_bindgen(js_name = toLonLat)]
+    pub fn to_lon_lat(&self, x: f64, z: f64) -> Option<Vec<f64>> {
+        Some(self.world.as_ref()?.to_lon_lat(DVec2::new(x, z))?.to_array().to_vec())
+    }
+
     #[wasm_bindgen(js_name = openingCamera)]
     pub fn opening_camera(&self, aspect: f64) -> Option<Vec<f64>> {
         let Camera { position, target, fov } = self.world.as_ref()?.opening_camera(aspect);
@@ -122,12 +120,14 @@ impl Engine {
     }
 
     /// `view` is the picture's width and height, then the left, top, width and height of the part to draw.
-    /// Bakes for about `milliseconds`, and returns whether nothing is left to bake.
+    /// Bakes for about `milliseconds`, and returns whether nothing is left to bake or to fade in.
+    /// With no limit on the time, nothing fades.
     pub fn prepare(&mut self, camera: &[f64], view: &[f64], milliseconds: f64, pages: usize) -> Result<bool> {
         let size = DVec2::from_slice(&view[4..]);
         let lens = lens(camera, view[0], view[1]).cropped(DVec2::from_slice(&view[2..]), size);
         let deadline = now() + milliseconds;
-        Ok(self.screen()?.renderer.prepare(&lens, &Slice { has_time: &|| now() < deadline, pages }))
+        let clock_s = deadline.is_finite().then(|| now() / 1000.0);
+        Ok(self.screen()?.renderer.prepare(&lens, &Slice { has_time: &|| now() < deadline, pages, clock_s }))
     }
 
     /// Draws the prepared view on the canvas.
@@ -158,6 +158,11 @@ impl Engine {
         let screen = self.screen()?;
         screen.renderer.gpu.device.poll(wgpu::PollType::Poll).map_err(Error::internal)?;
         screen.check()
+    }
+
+    #[wasm_bindgen(js_name = isFading)]
+    pub fn is_fading(&self) -> bool {
+        self.screen.as_ref().is_some_and(|screen| screen.renderer.is_fading())
     }
 
     #[wasm_bindgen(js_name = showsWater)]

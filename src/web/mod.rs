@@ -5,7 +5,11 @@ mod decoder;
 #[cfg(any(feature = "webgpu", feature = "webgl2"))]
 mod engine;
 #[cfg(any(feature = "webgpu", feature = "webgl2"))]
+mod pending;
+#[cfg(any(feature = "webgpu", feature = "webgl2"))]
 mod screen;
+#[cfg(any(feature = "webgpu", feature = "webgl2"))]
+mod streams;
 
 #[cfg(any(feature = "webgpu", feature = "webgl2"))]
 pub use {engine::Engine, screen::Screen};

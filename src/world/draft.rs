@@ -1,20 +1,32 @@
 //! A scene on its way to being a world. Nothing on screen changes until it is finished, so a failure loses nothing.
 
+use super::streamed::{Described, Streamed, coarse_range};
 use super::surface::{Shared, Supply, snow_line_m};
 use super::{Air, HeightsHeader, Job, Material, Packet, Reading, Surface, Task, World, scale};
 use crate::error::{Error, Result};
 use crate::light::{Lighting, Panorama, Sunlight};
 use crate::scene::{self, Assumption, Scene, Warning};
+use crate::stream::Streams;
 use crate::terrain::{HeightField, Map, Terrain};
 use std::rc::Rc;
 
 #[derive(Clone)]
 pub(super) enum Decoded {
     Pending,
-    Heights(HeightsHeader, Rc<HeightField>),
-    Map(Vec<Assumption>, Rc<Map>),
+    Described(Box<Described>),
+    Heights(Box<HeightsHeader>, Rc<HeightField>, Option<Streamed>),
+    Map(Vec<Assumption>, Rc<Map>, Option<Streamed>),
     Material(Rc<Material>),
     Environment(Rc<Panorama>, Option<Sunlight>),
+}
+
+impl Decoded {
+    pub(super) fn streamed(&self) -> Option<&Streamed> {
+        match self {
+            Self::Heights(.., streamed) | Self::Map(.., streamed) => streamed.as_ref(),
+            _ => None,
+        }
+    }
 }
 
 struct Results(Vec<(Job, Decoded)>);
@@ -37,7 +49,7 @@ impl Supply for Results {
     }
 
     fn map(&mut self, job: Option<Job>) -> Option<Shared<Map>> {
-        if let Decoded::Map(_, map) = self.get(job)? { Some(Shared(map)) } else { None }
+        if let Decoded::Map(_, map, _) = self.get(job)? { Some(Shared(map)) } else { None }
     }
 }
 
@@ -49,9 +61,32 @@ pub struct Draft {
 }
 
 fn heights_job(scene: &Scene) -> Option<Job> {
-    let scene::Terrain { ref src, encoding, ref raw, flip_rows, nodata, fill_holes, band, .. } = scene.terrain;
-    let reading = Reading { encoding, raw: raw.clone(), flip_rows, nodata, fill_holes: fill_holes == Some(true), band };
-    Job::new(Task::Heights(reading), [Some(src)])
+    let scene::Terrain {
+        ref src,
+        encoding,
+        ref raw,
+        flip_rows,
+        nodata,
+        fill_holes,
+        band,
+        grid,
+        bounds,
+        zoom_range,
+        ..
+    } = scene.terrain;
+    let (bounds, zoom_range) = (bounds.map(|sides| sides.map(f64::from)), zoom_range.map(|ends| ends.map(f64::from)));
+    let reading = Reading {
+        encoding,
+        raw: raw.clone(),
+        flip_rows,
+        nodata,
+        fill_holes: fill_holes == Some(true),
+        band,
+        grid,
+        bounds,
+        zoom_range,
+    };
+    Job::new(Task::Heights(reading), src.0.iter().map(Some))
 }
 
 fn environment_job(scene: &Scene) -> Option<Job> {
@@ -71,8 +106,12 @@ impl Draft {
         results.get(heights_job(&scene));
         Surface::new(&scene, 0.0, &mut results);
         results.get(environment_job(&scene));
+        // A streamed map is laid out for the heights under it.
+        let is_same_terrain = previous.is_some_and(|world| world.decoded[0].0 == results.0[0].0);
         for (job, decoded) in &mut results.0 {
-            if let Some((_, known)) = previous.and_then(|world| world.decoded.iter().find(|(known, _)| known == job)) {
+            if let Some((_, known)) = previous.and_then(|world| world.decoded.iter().find(|(known, _)| known == job))
+                && (is_same_terrain || known.streamed().is_none())
+            {
                 *decoded = known.clone();
             }
         }
@@ -93,15 +132,13 @@ impl Draft {
         match (packet, decoded) {
             (Packet::Heights(header), decoded) => {
                 let field = Rc::new(HeightField::new(header.size.into()));
-                *decoded = Decoded::Heights(header, field);
+                *decoded = Decoded::Heights(Box::new(header), field, None);
             }
-            (Packet::HeightTile(tile), Decoded::Heights(_, field)) => {
-                Rc::get_mut(field).ok_or_else(stray)?.insert(tile)
-            }
+            (Packet::HeightTile(tile), Decoded::Heights(_, field, _)) => field.insert(tile),
             (Packet::Map { size, assumptions }, decoded) => {
-                *decoded = Decoded::Map(assumptions, Rc::new(Map::new(size.into())))
+                *decoded = Decoded::Map(assumptions, Rc::new(Map::new(size.into())), None)
             }
-            (Packet::MapTile(tile), Decoded::Map(_, map)) => Rc::get_mut(map).ok_or_else(stray)?.insert(tile),
+            (Packet::MapTile(tile), Decoded::Map(_, map, _)) => map.insert(tile),
             (Packet::Material(material), decoded) => *decoded = Decoded::Material(Rc::new(material)),
             (Packet::Environment(hdri), decoded) => *decoded = Decoded::Environment(Rc::new(hdri.panorama), hdri.sun),
             _ => return Err(stray()),
@@ -109,13 +146,56 @@ impl Draft {
         Ok(())
     }
 
-    pub fn finish(self) -> Result<World> {
+    /// Streams a job's source, in place of running the job.
+    pub fn stream(&mut self, job: usize, described: Described) -> Result<()> {
+        let (_, decoded) = self.results.0.get_mut(job).ok_or_else(|| Error::internal("a stream came for no job"))?;
+        *decoded = Decoded::Described(Box::new(described));
+        Ok(())
+    }
+
+    /// Once no job is pending. The scene can be finished when these lack no chunk.
+    pub fn open_streams(&mut self) -> Result<(Streams, Vec<Streamed>)> {
+        // The heights are the first job.
+        let mut terrain = HeightsHeader::default();
+        for (job, decoded) in &mut self.results.0 {
+            if let Decoded::Described(described) = decoded {
+                let opened = if matches!(job.task, Task::Heights(_)) {
+                    described
+                        .open_heights()
+                        .map(|(header, field, own)| Decoded::Heights(header.into(), field, Some(own)))
+                } else {
+                    described.open_map(job, &terrain).map(|(map, own)| Decoded::Map(Vec::new(), map, Some(own)))
+                };
+                *decoded = opened.map_err(|error| error.about(&described.name))?;
+            }
+            if let Decoded::Heights(header, ..) = decoded {
+                terrain.clone_from(header);
+            }
+        }
+        let streamed: Vec<_> = self.results.0.iter().filter_map(|(_, decoded)| decoded.streamed().cloned()).collect();
+        let feeds = |are_heights| {
+            streamed.iter().filter(move |own| own.heights.is_some() == are_heights).map(|own| own.feed.clone())
+        };
+        Ok((Streams::new(feeds(true).next(), feeds(false).collect()), streamed))
+    }
+
+    pub fn finish(mut self) -> Result<World> {
         let is_complete = self.pending().is_empty();
-        let Self { scene, warnings, mut results, previous_lighting } = self;
-        let (true, Some(Decoded::Heights(header, field))) = (is_complete, results.get(heights_job(&scene))) else {
+        let (streams, streamed) = self.open_streams()?;
+        while streams.build_next() {}
+        let Self { scene, mut warnings, mut results, previous_lighting } = self;
+        let (true, Some(Decoded::Heights(mut header, field, _))) = (is_complete, results.get(heights_job(&scene)))
+        else {
             return Err(Error::internal("a scene was shown before it was decoded"));
         };
         let given = &scene.terrain;
+        if streams.heights.is_some() {
+            header.sample_range = coarse_range(&field)?;
+            if given.fill_holes == Some(true) {
+                let message = "terrain.fillHoles is ignored on streamed terrain. Fill the file with gdal_fillnodata.";
+                warnings.push(Warning { key: "terrain.fillHoles".into(), message: message.into() });
+            }
+        }
         let mut assumptions = header.assumptions.clone();
         assumptions.retain(|assumption| match assumption.key.as_str() {
             "terrain.cellSize" => given.cell_size.is_none() && given.size.is_none(),
@@ -124,7 +204,7 @@ impl Draft {
         });
         let scale = scale::choose(&scene.terrain, &header, &mut assumptions);
         for (_, decoded) in &results.0 {
-            if let Decoded::Map(more, _) = decoded {
+            if let Decoded::Map(more, ..) = decoded {
                 assumptions.extend_from_slice(more);
             }
         }
@@ -140,7 +220,6 @@ impl Draft {
             y_scale: scale.metres_per_unit * surface.exaggeration,
             sample_range: header.sample_range,
             sample_noise: header.sample_noise,
-            has_holes: header.missing_samples > 0,
         };
         let hdri = match results.get(environment_job(&scene)) {
             Some(Decoded::Environment(panorama, sun)) => Some((panorama, sun)),
@@ -153,7 +232,10 @@ impl Draft {
             terrain,
             surface,
             height_range_m,
-            missing_samples: header.missing_samples,
+            missing_samples: streams.heights.is_none().then_some(header.missing_samples),
+            georeference: header.georeference,
+            streams: Rc::new(streams),
+            streamed,
             assumptions,
             warnings,
             decoded: results.0,

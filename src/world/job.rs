@@ -3,8 +3,9 @@
 use super::Material;
 use crate::color::Rgba;
 use crate::light::Hdri;
-use crate::scene::{Assumption, Encoding, Raw, Source};
-use crate::terrain::{HeightTile, Tile};
+use crate::scene::{Assumption, Encoding, Grid, Raw, Source};
+use crate::stream::{Chunk, CogLevel};
+use crate::terrain::{Georeference, HeightTile, Tile};
 use serde::{Deserialize, Serialize};
 use std::num::NonZeroU32;
 
@@ -19,6 +20,7 @@ pub struct Job {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Task {
+    /// From one file, or from the files of a grid.
     Heights(Reading),
     /// From a splat map and four masks, any of which may be absent, for layers 4 * `group` onward.
     Weights {
@@ -30,6 +32,16 @@ pub enum Task {
     /// From a built-in strip, an albedo, a normal map, a height map and a roughness map, any of which may be absent.
     Material,
     Environment,
+    /// From the first bytes of a TIFF, or from one tile of a set. `heights` is absent for a map.
+    Describe {
+        heights: Option<Reading>,
+        is_cog: bool,
+    },
+    /// From one block of a COG's level and the COG's first bytes, or from one tile of a set.
+    Chunk {
+        heights: Option<Reading>,
+        level: usize,
+    },
 }
 
 /// The scene's keys that decide how a heightmap's bytes become samples.
@@ -41,6 +53,9 @@ pub struct Reading {
     pub nodata: Option<f64>,
     pub fill_holes: bool,
     pub band: Option<NonZeroU32>,
+    pub grid: Option<Grid>,
+    pub bounds: Option<[f64; 4]>,
+    pub zoom_range: Option<[f64; 2]>,
 }
 
 /// A job's result comes in small packets, so that neither side holds it twice or blocks for long.
@@ -52,9 +67,23 @@ pub enum Packet {
     MapTile(Tile<Rgba>),
     Material(Material),
     Environment(Hdri),
+    Description(Description),
+    Chunk(Chunk),
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+/// What must be known of a source to stream it.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Description {
+    /// Of the whole COG, or of the one tile. Its range is not known yet.
+    pub header: HeightsHeader,
+    /// With every choice made, so that all chunks are read alike.
+    pub heights: Option<Reading>,
+    pub is_flipped: bool,
+    /// Empty for a tile, and for a TIFF that is not laid out for streaming.
+    pub levels: Vec<CogLevel>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct HeightsHeader {
     pub size: [i32; 2],
     pub sample_range: [f32; 2],
@@ -64,6 +93,7 @@ pub struct HeightsHeader {
     /// Offset and scale from samples to metres, where the file has a unit.
     pub metres: Option<[f64; 2]>,
     pub cell_m: Option<[f64; 2]>,
+    pub georeference: Option<Georeference>,
     /// How far rounding and compression may have moved a sample.
     pub sample_noise: f32,
     /// The mean steepness, in sample units per cell.
@@ -72,6 +102,16 @@ pub struct HeightsHeader {
 }
 
 impl Job {
+    /// The task that describes its source, if it has just one and that may be streamed.
+    pub fn describing(&self, is_cog: bool) -> Option<Task> {
+        let heights = match &self.task {
+            Task::Heights(reading) => Some(reading.clone()),
+            Task::Weights { .. } | Task::ColorMap | Task::NormalMap | Task::OcclusionMap => None,
+            _ => return None,
+        };
+        self.sources[1..].iter().all(Option::is_none).then_some(Task::Describe { heights, is_cog })
+    }
+
     pub(super) fn new<'a>(task: Task, sources: impl IntoIterator<Item = Option<&'a Source>>) -> Option<Self> {
         let sources: Vec<_> = sources.into_iter().map(Option::<&Source>::cloned).collect();
         sources.iter().any(Option::is_some).then_some(Self { task, sources })

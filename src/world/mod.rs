@@ -5,19 +5,23 @@ mod draft;
 mod job;
 mod material;
 mod scale;
+mod streamed;
 mod surface;
 
 pub use air::Air;
 pub use draft::Draft;
 pub use job::*;
 pub use material::Material;
+pub use streamed::{Described, Streamed};
 pub use surface::{Shared, Surface, SurfaceLayer, Weighting};
 
 use crate::light::Lighting;
 use crate::scene::{Assumption, Camera, Scene, View, Warning};
-use crate::terrain::Terrain;
+use crate::stream::Streams;
+use crate::terrain::{Georeference, Terrain};
 use glam::{DVec2, DVec3};
 use serde_json::{Value, json};
+use std::rc::Rc;
 
 pub struct World {
     pub scene: Scene,
@@ -25,9 +29,12 @@ pub struct World {
     pub surface: Surface,
     pub lighting: Lighting,
     pub air: Air,
+    pub streams: Rc<Streams>,
+    pub streamed: Vec<Streamed>,
+    georeference: Option<Georeference>,
     /// Before exaggeration.
     height_range_m: [f64; 2],
-    missing_samples: u64,
+    missing_samples: Option<u64>,
     assumptions: Vec<Assumption>,
     warnings: Vec<Warning>,
     /// Kept so that an update decodes only what it changes.
@@ -46,6 +53,14 @@ impl World {
     pub fn casts_shadows(&self) -> bool {
         let is_allowed = self.scene.sun.as_ref().is_none_or(|sun| sun.shadows != Some(false));
         is_allowed && self.view() == View::Shaded && self.lighting.sun_color.max_element() > 0.0
+    }
+
+    pub fn to_world(&self, lon_lat: DVec2) -> Option<DVec2> {
+        Some(self.georeference?.to_sample(lon_lat, self.terrain.cells().as_dvec2() / 2.0)? * self.terrain.cell_m)
+    }
+
+    pub fn to_lon_lat(&self, position_m: DVec2) -> Option<DVec2> {
+        self.georeference?.to_lon_lat(position_m / self.terrain.cell_m)
     }
 
     /// The public `TerrainInfo`.

@@ -2,7 +2,7 @@
 
 use super::{BUILT_IN_SCHEME, Job, Material, Task};
 use crate::color::linear_from_srgb;
-use crate::scene::{BuiltIn, Layer, MAX_SPLATS, NormalConvention, Scene, Source, given_or};
+use crate::scene::{BuiltIn, Layer, MAX_SPLATS, NormalConvention, Scene, Source, Sources, given_or};
 use crate::terrain::Map;
 use glam::Vec3;
 use std::ops::Deref;
@@ -106,8 +106,8 @@ impl SurfaceLayer {
     fn new(layer: &Layer, supply: &mut dyn Supply) -> Self {
         let built_in = layer.material.map(built_in);
         let strip = built_in.map(|(name, ..)| Source(format!("{BUILT_IN_SCHEME}{name}")));
-        let sources = [&strip, &layer.albedo, &layer.normal, &layer.height_map, &layer.roughness_map];
-        let material = supply.material(Job::new(Task::Material, sources.map(Option::as_ref)));
+        let own = [&layer.albedo, &layer.normal, &layer.height_map, &layer.roughness_map].map(Sources::finest);
+        let material = supply.material(Job::new(Task::Material, [strip.as_ref()].into_iter().chain(own)));
         let detail = layer.detail_normal.as_ref();
         let tile_m = given_or(layer.tile_size, built_in.map_or(8.0, |(_, tile_m, _)| tile_m));
         let linear = |color: Option<crate::scene::Color>| color.map(|color| linear_from_srgb(color.0));
@@ -165,8 +165,8 @@ impl Surface {
         let has_grain = terrain.color_map.is_some() && scene.macro_variation.is_none_or(|amount| amount.0 > 0.0);
         let weight_maps = std::array::from_fn(|group| {
             let members = given.get(4 * group..).filter(|members| !members.is_empty())?;
-            let masks = (0..4).map(|channel| members.get(channel).and_then(|layer| layer.mask.as_ref()));
-            let splat = scene.splats.as_ref().and_then(|splats| splats.get(group));
+            let masks = (0..4).map(|channel| members.get(channel).and_then(|layer| Sources::finest(&layer.mask)));
+            let splat = scene.splats.as_ref().and_then(|splats| splats.get(group)?.0.last());
             supply.map(Job::new(Task::Weights { group }, [splat].into_iter().chain(masks)))
         });
         Self {
@@ -176,9 +176,9 @@ impl Surface {
                 .map(|layer| SurfaceLayer::new(layer, supply))
                 .collect(),
             weight_maps,
-            color_map: supply.map(Job::new(Task::ColorMap, [terrain.color_map.as_ref()])),
-            normal_map: supply.map(Job::new(Task::NormalMap, [terrain.normal_map.as_ref()])),
-            occlusion_map: supply.map(Job::new(Task::OcclusionMap, [terrain.occlusion_map.as_ref()])),
+            color_map: supply.map(Job::new(Task::ColorMap, [Sources::finest(&terrain.color_map)])),
+            normal_map: supply.map(Job::new(Task::NormalMap, [Sources::finest(&terrain.normal_map)])),
+            occlusion_map: supply.map(Job::new(Task::OcclusionMap, [Sources::finest(&terrain.occlusion_map)])),
             normal_map_strength: given_or(terrain.normal_strength, 1.0),
             normal_map_green_is_up: terrain.normal_convention != Some(NormalConvention::DirectX),
             macro_variation,

@@ -24,13 +24,38 @@ fn a_raw_layout_is_worked_out_from_the_smoothest_reading() {
     let signed = |x, y| (land(x, y) * 2000.0 - 1000.0) as i16;
     let half = |x, y| half::f16::from_f32(land(x, y));
     let cases: [(Vec<u8>, Vec<f32>, &str, &str); 7] = [
-        (grid(65, 65, |x, y| sixteen_bits(x, y).to_le_bytes()).concat(), grid(65, 65, |x, y| sixteen_bits(x, y).into()), "u16", "little"),
-        (grid(65, 65, |x, y| sixteen_bits(x, y).to_be_bytes()).concat(), grid(65, 65, |x, y| sixteen_bits(x, y).into()), "u16", "big"),
+        (
+            grid(65, 65, |x, y| sixteen_bits(x, y).to_le_bytes()).concat(),
+            grid(65, 65, |x, y| sixteen_bits(x, y).into()),
+            "u16",
+            "little",
+        ),
+        (
+            grid(65, 65, |x, y| sixteen_bits(x, y).to_be_bytes()).concat(),
+            grid(65, 65, |x, y| sixteen_bits(x, y).into()),
+            "u16",
+            "big",
+        ),
         (grid(64, 64, |x, y| land(x, y).to_le_bytes()).concat(), grid(64, 64, land), "f32", "little"),
         (grid(64, 64, |x, y| land(x, y).to_be_bytes()).concat(), grid(64, 64, land), "f32", "big"),
-        (grid(128, 128, |x, y| (land(x, y) * 255.0) as u8), grid(128, 128, |x, y| (land(x, y) * 255.0).floor()), "u8", "little"),
-        (grid(99, 99, |x, y| signed(x, y).to_le_bytes()).concat(), grid(99, 99, |x, y| signed(x, y).into()), "i16", "little"),
-        (grid(257, 257, |x, y| half(x, y).to_le_bytes()).concat(), grid(257, 257, |x, y| half(x, y).to_f32()), "f16", "little"),
+        (
+            grid(128, 128, |x, y| (land(x, y) * 255.0) as u8),
+            grid(128, 128, |x, y| (land(x, y) * 255.0).floor()),
+            "u8",
+            "little",
+        ),
+        (
+            grid(99, 99, |x, y| signed(x, y).to_le_bytes()).concat(),
+            grid(99, 99, |x, y| signed(x, y).into()),
+            "i16",
+            "little",
+        ),
+        (
+            grid(257, 257, |x, y| half(x, y).to_le_bytes()).concat(),
+            grid(257, 257, |x, y| half(x, y).to_f32()),
+            "f16",
+            "little",
+        ),
     ];
     for (bytes, expected, sample_type, order) in cases {
         let world = open("terrain.raw", &bytes, json!({})).unwrap();
@@ -55,7 +80,10 @@ fn an_exr_of_one_channel_is_unitless_within_zero_to_one_and_metres_beyond() {
     for (scale, is_unitless) in [(1.0, true), (900.0, false)] {
         let channel = AnyChannel::new("Y", FlatSamples::F32(grid(20, 10, |x, y| scale * land(x, y))));
         let mut bytes = std::io::Cursor::new(Vec::new());
-        Image::from_channels((20, 10), AnyChannels::sort(vec![channel].into())).write().to_buffered(&mut bytes).unwrap();
+        Image::from_channels((20, 10), AnyChannels::sort(vec![channel].into()))
+            .write()
+            .to_buffered(&mut bytes)
+            .unwrap();
         let world = open("h.exr", bytes.get_ref(), json!({})).unwrap();
         let top = assumed(&world, "terrain.heightRange").unwrap()[1].as_f64().unwrap();
         assert_eq!(top > 100.0, is_unitless);
@@ -67,7 +95,9 @@ fn an_exr_of_one_channel_is_unitless_within_zero_to_one_and_metres_beyond() {
 fn rgb_encodings_are_recognised_and_a_tile_name_gives_the_scale() {
     let metres = |x, y| f64::from(land(x, y) * 4000.0 - 200.0).round();
     for (encoding, offset, per_metre) in [("terrain-rgb", 10_000.0, 10.0), ("terrarium", 32_768.0, 256.0)] {
-        let bytes = png(64, 64, |x, y| Rgb(*(((metres(x, y) + offset) * per_metre) as u32).to_be_bytes().last_chunk().unwrap()));
+        let bytes = png(64, 64, |x, y| {
+            Rgb(*(((metres(x, y) + offset) * per_metre) as u32).to_be_bytes().last_chunk().unwrap())
+        });
         let world = open("/tiles/1/0/0.png", &bytes, json!({})).unwrap();
         assert_eq!(assumed(&world, "terrain.encoding").unwrap(), encoding);
         assert_near(height(&world, 50, 9).unwrap(), metres(50, 9), 1e-9);
@@ -78,7 +108,8 @@ fn rgb_encodings_are_recognised_and_a_tile_name_gives_the_scale() {
     assert_eq!((assumed(&tinted, "terrain.encoding"), assumed(&tinted, "terrain.band")), (None, Some(json!(1))));
 }
 
-pub const GRID: &str = "ncols 3\nnrows 2\nxllcorner 10\nyllcorner 59.999\ncellsize 0.001\nNODATA_value -9999\n1.5 2 3\n4 -9999 6e2\n";
+pub const GRID: &str =
+    "ncols 3\nnrows 2\nxllcorner 10\nyllcorner 59.999\ncellsize 0.001\nNODATA_value -9999\n1.5 2 3\n4 -9999 6e2\n";
 
 #[test]
 fn an_ascii_grid_reads_the_same_however_it_was_saved() {
@@ -95,7 +126,11 @@ fn an_ascii_grid_reads_the_same_however_it_was_saved() {
         GRID.replace("cellsize 0.001", "dx 0.001\ndy 0.001").replace("corner", "center"),
     ] {
         let world = open("grid.txt", text.as_bytes(), json!({})).unwrap();
-        assert_eq!(grid(3, 2, |x, y| height(&world, x as i32, y as i32)), [Some(1.5), Some(2.0), Some(3.0), Some(4.0), None, Some(600.0)], "{text}");
+        assert_eq!(
+            grid(3, 2, |x, y| height(&world, x as i32, y as i32)),
+            [Some(1.5), Some(2.0), Some(3.0), Some(4.0), None, Some(600.0)],
+            "{text}"
+        );
         assert_eq!([&world.info()["minHeight"], &world.info()["missingSamples"]], [&json!(1.5), &json!(1)]);
         // A degree at 60 north is 55.80 km east and 111.41 km north.
         assert!(world.terrain.cell_m.abs_diff_eq([55.80, 111.41].into(), 0.01));
@@ -115,7 +150,12 @@ fn an_srtm_void_is_a_hole_that_can_be_filled() {
 
 #[test]
 fn a_tga_origin_is_honoured() {
-    for (origin, expected) in [(0x00, [3.0, 4.0, 1.0, 2.0]), (0x20, [1.0, 2.0, 3.0, 4.0]), (0x10, [4.0, 3.0, 2.0, 1.0]), (0x30, [2.0, 1.0, 4.0, 3.0])] {
+    for (origin, expected) in [
+        (0x00, [3.0, 4.0, 1.0, 2.0]),
+        (0x20, [1.0, 2.0, 3.0, 4.0]),
+        (0x10, [4.0, 3.0, 2.0, 1.0]),
+        (0x30, [2.0, 1.0, 4.0, 3.0]),
+    ] {
         let bytes = [0, 0, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 2, 0, 8, origin, 1, 2, 3, 4];
         assert_eq!(samples(&open("no-extension", &bytes, json!({})).unwrap()), expected);
     }
@@ -141,7 +181,9 @@ fn splat_channels_are_independent_and_opaque_alpha_is_unused() {
 fn bad_input_is_refused_with_its_name_and_cause() {
     let good = png(64, 64, |x, y| Luma([sixteen_bits(x, y)]));
     let mut jpeg = std::io::Cursor::new(Vec::new());
-    image::GrayImage::from_fn(64, 64, |x, y| Luma([(x * y) as u8])).write_to(&mut jpeg, image::ImageFormat::Jpeg).unwrap();
+    image::GrayImage::from_fn(64, 64, |x, y| Luma([(x * y) as u8]))
+        .write_to(&mut jpeg, image::ImageFormat::Jpeg)
+        .unwrap();
     let noise = grid(100, 100, |x, y| (crate::support::noise(x as i32, y as i32) * 256.0) as u8);
     for (bytes, code, cause) in [
         (&b""[..], Code::Format, "empty"),
@@ -158,6 +200,9 @@ fn bad_input_is_refused_with_its_name_and_cause() {
         (&[0, 0, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0, 255, 255, 255, 255, 8, 0], Code::TooLarge, "65535 x 65535"),
     ] {
         let error = open("bad.png", bytes, json!({})).err().unwrap();
-        assert!(error.code == code && error.message.starts_with("bad.png: ") && error.message.contains(cause), "{error}");
+        assert!(
+            error.code == code && error.message.starts_with("bad.png: ") && error.message.contains(cause),
+            "{error}"
+        );
     }
 }

@@ -24,8 +24,12 @@ fn cases() -> u32 {
 
 fn survives(name: &str, bytes: &[u8], terrain: Value) {
     match open(name, bytes, terrain) {
-        Ok(world) => assert!(world.terrain.extent_m().is_finite() && world.terrain.y_range().iter().all(|y| y.is_finite())),
-        Err(error) => assert!(matches!(error.code, Code::Format | Code::TooLarge) && error.message.starts_with(name), "{error}"),
+        Ok(world) => {
+            assert!(world.terrain.extent_m().is_finite() && world.terrain.y_range().iter().all(|y| y.is_finite()))
+        }
+        Err(error) => {
+            assert!(matches!(error.code, Code::Format | Code::TooLarge) && error.message.starts_with(name), "{error}")
+        }
     }
 }
 

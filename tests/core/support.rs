@@ -41,7 +41,7 @@ pub fn partial_terrain(
     height: impl Fn(i32, i32) -> f32,
     arrives: impl Fn(&HeightTile) -> bool,
 ) -> Terrain {
-    let mut field = HeightField::new(size.into());
+    let field = HeightField::new(size.into());
     build_height_tiles(&Formula(size.into(), &height), |tile| {
         if arrives(&tile) {
             field.insert(tile);
@@ -58,7 +58,6 @@ pub fn partial_terrain(
             samples.iter().copied().fold(f32::MIN, f32::max),
         ],
         sample_noise: 0.0,
-        has_holes: samples.iter().any(|sample| sample.is_nan()),
     }
 }
 
@@ -108,7 +107,9 @@ pub fn open(name: &str, bytes: &[u8], mut terrain: serde_json::Value) -> Result<
 /// Row by row, as the file has them.
 pub fn samples(world: &World) -> Vec<f32> {
     let pyramid = &world.terrain.field.samples;
-    (0..pyramid.size.element_product()).map(|at| pyramid.get(0, IVec2::new(at % pyramid.size.x, at / pyramid.size.x))).collect()
+    (0..pyramid.size.element_product())
+        .map(|at| pyramid.get(0, IVec2::new(at % pyramid.size.x, at / pyramid.size.x)))
+        .collect()
 }
 
 pub fn height(world: &World, column: i32, row: i32) -> Option<f64> {
@@ -116,7 +117,12 @@ pub fn height(world: &World, column: i32, row: i32) -> Option<f64> {
 }
 
 pub fn assumed(world: &World, key: &str) -> Option<serde_json::Value> {
-    world.info()["assumptions"].as_array().unwrap().iter().find(|guess| guess["key"] == key).map(|guess| guess["value"].clone())
+    world.info()["assumptions"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|guess| guess["key"] == key)
+        .map(|guess| guess["value"].clone())
 }
 
 /// Smooth, in 0..1, and different in every direction.

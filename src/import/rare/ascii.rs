@@ -3,6 +3,7 @@
 use super::degrees::guess_cell_m;
 use crate::error::{Error, Result};
 use crate::import::raster::{Kind, Metadata, Raster, check_size};
+use crate::terrain::Georeference;
 use glam::DVec2;
 
 const KEYS: [&str; 10] =
@@ -71,11 +72,16 @@ pub fn decode(bytes: &[u8]) -> Result<Raster> {
         corner.or(centre.map(|centre| centre - cell / 2.0)).unwrap_or(0.0)
     };
     let corner = DVec2::new(corner(x_corner, x_centre, cell.x), corner(y_corner, y_centre, cell.y));
-    let (cell_m, assumption) = guess_cell_m(cell, corner + cell * size.as_dvec2() / 2.0, size.as_dvec2());
+    let (cell_m, projection, assumption) = guess_cell_m(cell, corner + cell * size.as_dvec2() / 2.0, size.as_dvec2());
     let metadata = Metadata {
         nodata,
         metres: Some([0.0, 1.0]),
         cell_m: Some(cell_m),
+        georeference: Some(Georeference::north_up(
+            projection,
+            corner + cell * DVec2::new(0.5, rows as f64 - 0.5),
+            cell,
+        )),
         assumptions: vec![assumption],
         ..Metadata::default()
     };

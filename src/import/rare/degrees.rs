@@ -1,7 +1,7 @@
 //! Grids whose cells are measured in degrees, or in a unit that the file does not name.
 
-use crate::import::geography::EQUATORIAL_RADIUS_M;
 use crate::scene::Assumption;
+use crate::terrain::{EQUATORIAL_RADIUS_M, Projection};
 use glam::DVec2;
 
 const ECCENTRICITY_SQUARED: f64 = 0.006_694_379_990_14;
@@ -15,12 +15,17 @@ pub fn metres_per_degree(latitude: f64) -> DVec2 {
 }
 
 /// Cells are degrees if they are small and the grid fits on the globe. One that starts at 0, 0 is a local model.
-pub fn guess_cell_m(cell: DVec2, centre: DVec2, size: DVec2) -> ([f64; 2], Assumption) {
+pub fn guess_cell_m(cell: DVec2, centre: DVec2, size: DVec2) -> ([f64; 2], Projection, Assumption) {
     let (low, high) = (centre - cell * size / 2.0, centre + cell * size / 2.0);
     let fits_globe = low.cmpge(DVec2::new(-181.0, -91.0)).all() && high.cmple(DVec2::new(361.0, 91.0)).all();
     let is_local = low.x.abs() <= cell.x && low.y.abs().min(high.y.abs()) <= cell.y;
     let is_degrees = fits_globe && cell.max_element() < if is_local { 0.002 } else { 0.1 };
     let (cell_m, unit) = if is_degrees { (cell * metres_per_degree(centre.y), "degrees") } else { (cell, "metres") };
     let message = format!("The file does not name the unit of its cell size, {}. It is read as {unit}.", cell.x);
-    (cell_m.to_array(), Assumption::new("terrain.cellSize", format!("[{},{}]", cell_m.x, cell_m.y), message))
+    let projection = if is_degrees { Projection::Degrees } else { Projection::Other(0) };
+    (
+        cell_m.to_array(),
+        projection,
+        Assumption::new("terrain.cellSize", format!("[{},{}]", cell_m.x, cell_m.y), message),
+    )
 }

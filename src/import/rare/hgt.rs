@@ -5,7 +5,8 @@ use crate::error::{Error, Result};
 use crate::import::File;
 use crate::import::raster::{Kind, Metadata, Raster};
 use crate::scene::Assumption;
-use glam::IVec2;
+use crate::terrain::{Georeference, Projection};
+use glam::{DVec2, IVec2};
 
 const SIZES: [IVec2; 4] =
     [IVec2::new(1201, 1201), IVec2::new(3601, 3601), IVec2::new(1801, 3601), IVec2::new(601, 1201)];
@@ -13,41 +14,41 @@ const VOID: f64 = -32768.0;
 const MIDDLING_LATITUDE: f64 = 45.0;
 
 /// From "n42e001" anywhere in the name.
-fn south_edge(name: &str) -> Option<f64> {
-    name.as_bytes().windows(7).find_map(|corner| match *corner {
-        [
-            hemisphere @ (b'n' | b's'),
-            tens @ b'0'..=b'8',
-            units @ b'0'..=b'9',
-            b'e' | b'w',
-            b'0' | b'1',
-            b'0'..=b'9',
-            b'0'..=b'9',
-        ] => Some(f64::from((tens - b'0') * 10 + (units - b'0')) * if hemisphere == b'n' { 1.0 } else { -1.0 }),
-        _ => None,
+fn south_west_corner(name: &str) -> Option<DVec2> {
+    let degrees = |text: &[u8], positive: u8, negative: u8| {
+        let sign = [(positive, 1.0), (negative, -1.0)].into_iter().find(|side| side.0 == text[0])?.1;
+        text[1..]
+            .iter()
+            .try_fold(0.0, |sum, &digit| Some(10.0 * sum + sign * f64::from(char::from(digit).to_digit(10)?)))
+    };
+    name.as_bytes().windows(7).find_map(|text| {
+        let corner = DVec2::new(degrees(&text[3..], b'e', b'w')?, degrees(&text[..3], b'n', b's')?);
+        (corner.x.abs() <= 180.0 && corner.y.abs() < 90.0).then_some(corner)
     })
 }
 
 /// `None` if the file is not meant as a tile.
 pub fn decode(file: &File) -> Option<Result<Raster>> {
     let name = super::base_name(file);
-    let (south, is_named) = (south_edge(&name), name.ends_with(".hgt"));
+    let (corner, is_named) = (south_west_corner(&name), name.ends_with(".hgt"));
     let size = SIZES.into_iter().find(|size| 2 * size.element_product() as usize == file.bytes.len());
-    let Some(size) = size.filter(|_| is_named || south.is_some()) else {
+    let Some(size) = size.filter(|_| is_named || corner.is_some()) else {
         let message = format!(
             "{} bytes is not the size of an SRTM tile. It may be cut short: download it again.",
             file.bytes.len()
         );
         return is_named.then(|| Err(Error::format(message)));
     };
-    let cell_m = metres_per_degree(south.map_or(MIDDLING_LATITUDE, |south| south + 0.5)) / (size - 1).as_dvec2();
+    let cell_m = metres_per_degree(corner.map_or(MIDDLING_LATITUDE, |corner| corner.y + 0.5)) / (size - 1).as_dvec2();
     let mut metadata = Metadata {
         nodata: Some(VOID),
         metres: Some([0.0, 1.0]),
         cell_m: Some(cell_m.to_array()),
+        georeference: corner
+            .map(|corner| Georeference::north_up(Projection::Degrees, corner + DVec2::Y, 1.0 / (size - 1).as_dvec2())),
         ..Metadata::default()
     };
-    if south.is_none() {
+    if corner.is_none() {
         let message = "The name does not give the tile's corner, as N42E001.hgt does. It is placed at latitude 45.";
         metadata.assumptions.push(Assumption::new("terrain.cellSize", format!("[{},{}]", cell_m.x, cell_m.y), message));
     }

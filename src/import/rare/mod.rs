@@ -7,6 +7,8 @@ mod hgt;
 mod raw;
 mod tiff;
 
+pub use tiff::cog;
+
 use super::raster::Raster;
 use super::{File, picture};
 use crate::error::{Error, Result};

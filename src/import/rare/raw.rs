@@ -31,6 +31,18 @@ fn describe(sample_type: SampleType) -> (&'static str, u64, f64) {
     }
 }
 
+/// Half floats in 0..1 read almost as smoothly as integers. But integers taken for them are half as dense just above
+/// each power of two as just below it, and true ones are not.
+fn are_unit_halves(values: &[f64]) -> bool {
+    let count = |from: f64| {
+        let is_near =
+            |value: f64| [0.5, 0.25, 0.125].iter().any(|power| (from..from + 0.06).contains(&(value / power)));
+        values.iter().filter(|&&value| is_near(value)).count()
+    };
+    let (below, above) = (count(0.94), count(1.0));
+    values.iter().all(|value| (0.0..=1.0).contains(value)) && above >= 100 && 4 * above > 3 * below
+}
+
 impl Layout {
     fn sample(&self, bytes: &[u8], index: u64) -> f32 {
         let width = describe(self.sample_type).1;
@@ -64,10 +76,9 @@ impl Layout {
         let mean = values.iter().sum::<f64>() / values.len() as f64;
         let spread: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
         let absurdity = f64::from(absurd) / (f64::from(absurd) + values.len() as f64).max(1.0);
-        // Half floats that end at exactly 1 were scaled so.
-        let is_unit = self.sample_type == F16 && (0.9..=1.0).contains(&values.iter().copied().fold(0.0, f64::max));
-        let doubt = if is_unit { 1.02 } else { describe(self.sample_type).2 }
-            * if self.order == ByteOrder::Big { 1.05 } else { 1.0 };
+        let doubt =
+            if self.sample_type == F16 && are_unit_halves(&values) { 0.8 } else { describe(self.sample_type).2 }
+                * if self.order == ByteOrder::Big { 1.05 } else { 1.0 };
         ((bends / spread.max(1e-30)).sqrt().min(10.0) + absurdity.powi(2) + 1e-6) * doubt
     }
 

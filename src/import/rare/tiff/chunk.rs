@@ -3,8 +3,9 @@
 use super::directory::{Directory, broken, unsigned};
 use crate::error::{Error, Result};
 use crate::import::picture;
-use crate::import::raster::{Kind, Samples};
-use std::io::Read;
+use crate::import::raster::{Kind, Raster, Samples};
+use image::codecs::webp::WebPDecoder;
+use std::io::{Cursor, Read};
 
 const COMPRESSION: u16 = 259;
 const PREDICTOR: u16 = 317;
@@ -18,6 +19,7 @@ enum Codec {
     Deflate,
     PackBits,
     Zstd,
+    WebP,
 }
 
 pub struct ChunkFormat<'a> {
@@ -64,7 +66,7 @@ impl<'a> ChunkFormat<'a> {
             50000 => Codec::Zstd,
             34887 => return Err(unsupported("LERC compression")),
             34925 => return Err(unsupported("LZMA compression")),
-            50001 => return Err(unsupported("WebP compression")),
+            50001 => Codec::WebP,
             50002 | 52546 => return Err(unsupported("JPEG XL compression")),
             other => return Err(unsupported(&format!("compression {other}"))),
         };
@@ -123,16 +125,25 @@ impl<'a> ChunkFormat<'a> {
             Codec::Jpeg => {
                 // The shared tables end with a marker, and the block starts with one. Both go.
                 let tables = self.jpeg_tables.strip_suffix(&[0xff, 0xd9]).unwrap_or(&[0xff, 0xd8]);
-                let image =
-                    picture::decode(&[tables, packed.get(2..).ok_or_else(short)?].concat()).ok_or_else(short)??;
-                match &image.samples {
-                    Samples::U8(bytes) if image.size.x as usize * image.channels == self.row_bytes() => {
-                        bytes.as_slice().read_exact(out).map_err(broken)
-                    }
-                    _ => Err(unsupported("JPEG compression with these bands")),
-                }
+                self.copy_picture(
+                    picture::decode(&[tables, packed.get(2..).ok_or_else(short)?].concat()).ok_or_else(short)??,
+                    out,
+                )
             }
+            Codec::WebP => self.copy_picture(picture::read("TIFF", WebPDecoder::new(Cursor::new(packed)))?, out),
         }
+    }
+
+    /// WebP leaves out the alpha of a block that is opaque.
+    fn copy_picture(&self, image: Raster, out: &mut [u8]) -> Result<()> {
+        let fits = self.bits == 8 && image.size.x as usize == self.columns && image.channels <= self.channels;
+        let (Samples::U8(bytes), true) = (&image.samples, fits && image.pixels() * self.channels >= out.len()) else {
+            return Err(unsupported("JPEG or WebP compression with these bands"));
+        };
+        out.fill(255);
+        let pixels = out.chunks_exact_mut(self.channels).zip(bytes.chunks_exact(image.channels));
+        pixels.for_each(|(to, from)| to[..from.len()].copy_from_slice(from));
+        Ok(())
     }
 
     /// Undoes the predictor on one row, and gives each sample's bits.

@@ -10,6 +10,7 @@ pub fn broken(cause: impl std::fmt::Display) -> Error {
 struct Entry<'a> {
     tag: u16,
     field_type: u16,
+    place: u64,
     /// `None` if the values lie outside the file, which matters only if they are asked for.
     data: Option<&'a [u8]>,
 }
@@ -17,6 +18,7 @@ struct Entry<'a> {
 pub struct Directory<'a> {
     pub is_big_endian: bool,
     entries: Vec<Entry<'a>>,
+    next: u64,
 }
 
 pub fn slice(file: &[u8], start: u64, length: u64) -> Option<&[u8]> {
@@ -41,6 +43,17 @@ fn type_bytes(field_type: u16) -> usize {
 impl<'a> Directory<'a> {
     /// The file's first image, which in a COG is the full-resolution one.
     pub fn first(file: &'a [u8]) -> Result<Self> {
+        Self::at(file, None)
+    }
+
+    /// The images that follow too, as far as their directories are in `file`.
+    pub fn all(file: &'a [u8]) -> Result<impl Iterator<Item = Self>> {
+        let next = move |last: &Self| Self::at(file, Some(last.next)).ok().filter(|_| last.next != 0);
+        // A damaged file's images may form a ring.
+        Ok(std::iter::successors(Some(Self::first(file)?), next).take(64))
+    }
+
+    fn at(file: &'a [u8], start: Option<u64>) -> Result<Self> {
         let is_big_endian = file.starts_with(b"MM");
         let read = |start: u64, length: u64| {
             slice(file, start, length)
@@ -48,16 +61,23 @@ impl<'a> Directory<'a> {
                 .ok_or_else(|| broken("its directory is missing"))
         };
         let (word, count_bytes) = if read(2, 2)? == 43 { (8, 8) } else { (4, 2) };
-        let start = read(word, word)?;
+        let start = start.map_or_else(|| read(word, word), Ok)?;
         let mut entries = Vec::new();
         for number in 0..read(start, count_bytes)?.min(u16::MAX.into()) {
             let at = start + count_bytes + number * (4 + 2 * word);
             let field_type = read(at + 2, 2)? as u16;
             let length = read(at + 4, word)?.saturating_mul(type_bytes(field_type) as u64);
             let place = if length <= word { at + 4 + word } else { read(at + 4 + word, word)? };
-            entries.push(Entry { tag: read(at, 2)? as u16, field_type, data: slice(file, place, length) });
+            entries.push(Entry { tag: read(at, 2)? as u16, field_type, place, data: slice(file, place, length) });
         }
-        Ok(Self { is_big_endian, entries })
+        let next = read(start + count_bytes + entries.len() as u64 * (4 + 2 * word), word).unwrap_or(0);
+        Ok(Self { is_big_endian, entries, next })
+    }
+
+    /// Where a tag's values start in the file, and the bytes in each.
+    pub fn place(&self, tag: u16) -> Option<[u64; 2]> {
+        let entry = self.entries.iter().find(|entry| entry.tag == tag)?;
+        Some([entry.place, type_bytes(entry.field_type) as u64])
     }
 
     fn find(&self, tag: u16) -> Result<(u16, &'a [u8])> {

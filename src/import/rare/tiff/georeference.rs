@@ -2,10 +2,10 @@
 
 use super::directory::Directory;
 use crate::error::Result;
-use crate::import::geography::{EQUATORIAL_RADIUS_M, mercator_latitude};
 use crate::import::rare::degrees::{guess_cell_m, metres_per_degree};
 use crate::import::raster::{Kind, Metadata};
 use crate::scene::Assumption;
+use crate::terrain::{EQUATORIAL_RADIUS_M, Georeference, Projection, mercator_latitude};
 use glam::{DAffine2, DVec2, IVec2};
 
 const PIXEL_SCALE: u16 = 33550;
@@ -18,8 +18,10 @@ const GDAL_METADATA: u16 = 42112;
 const GDAL_NODATA: u16 = 42113;
 
 const MODEL_TYPE: u64 = 1024;
+const RASTER_TYPE: u64 = 1025;
 const ANGULAR_UNITS: u64 = 2054;
 const PROJECTED_CRS: u64 = 3072;
+const PROJECTION: u64 = 3074;
 const LINEAR_UNITS: u64 = 3076;
 const LINEAR_UNIT_SIZE: u64 = 3077;
 const VERTICAL_CRS: u64 = 4096;
@@ -27,6 +29,20 @@ const VERTICAL_UNITS: u64 = 4099;
 
 const FOOT_M: f64 = 0.3048;
 const US_FOOT_M: f64 = 1200.0 / 3937.0;
+
+/// Runs of EPSG codes that are UTM zones: the first and last code, and the first zone, negative in the south.
+const UTM_CODES: [(u64, u64, i64); 10] = [
+    (32601, 32660, 1),
+    (32701, 32760, -1),
+    (16001, 16060, 1),
+    (16101, 16160, -1),
+    (25828, 25837, 28),
+    (26901, 26923, 1),
+    (6330, 6348, 1),
+    (6688, 6692, 51),
+    (31965, 31976, 11),
+    (31977, 31985, -17),
+];
 
 struct Keys {
     /// Key, where its value is, count, and the value or its index.
@@ -56,6 +72,23 @@ impl Keys {
     fn linear_unit_m(&self) -> f64 {
         let stated = self.code(LINEAR_UNITS).and_then(coded_unit_m).or(self.double(LINEAR_UNIT_SIZE));
         stated.or_else(|| unit_in_name_m(self.names().0)).unwrap_or(1.0)
+    }
+
+    fn utm(&self) -> Option<Projection> {
+        let by_code = [PROJECTED_CRS, PROJECTION].into_iter().filter_map(|key| self.code(key)).find_map(|code| {
+            let (first, _, zone) = UTM_CODES.into_iter().find(|run| (run.0..=run.1).contains(&code))?;
+            Some(Projection::Utm { zone: (zone.unsigned_abs() + code - first) as u8, is_south: zone < 0 })
+        });
+        // Australia calls its zones MGA.
+        let by_name = || {
+            let (system, rest) = self.names().0.split_once(" zone ")?;
+            let (zone, hemisphere) =
+                rest.split_at(rest.find(|letter: char| !letter.is_ascii_digit()).unwrap_or(rest.len()));
+            let is_south = system.ends_with("MGA") || hemisphere.starts_with('S');
+            (system.ends_with("UTM") || system.ends_with("MGA"))
+                .then_some(Projection::Utm { zone: zone.parse().ok()?, is_south })
+        };
+        by_code.or_else(by_name).filter(|_| self.linear_unit_m() == 1.0)
     }
 
     fn vertical_unit_m(&self) -> Option<f64> {
@@ -135,22 +168,40 @@ pub fn read(directory: &Directory, size: IVec2, kind: Kind, band: u32) -> Result
     if let Some(transform) = map_from_pixel(directory)? {
         let (centre, axes) = (transform.transform_point2(size.as_dvec2() / 2.0), transform.matrix2);
         let cell_at = |metres_per_unit: DVec2| [axes.x_axis, axes.y_axis].map(|axis| (axis * metres_per_unit).length());
-        let cell_m = if keys.code(MODEL_TYPE) == Some(2) {
+        let other = Projection::Other(keys.code(PROJECTED_CRS).unwrap_or(0) as u16);
+        let (cell_m, projection) = if keys.code(MODEL_TYPE) == Some(2) {
             let unit = [(9101, 1_f64.to_degrees()), (9103, 1.0 / 60.0), (9104, 1.0 / 3600.0), (9105, 0.9)]
                 .into_iter()
                 .find(|unit| Some(unit.0) == keys.code(ANGULAR_UNITS));
             let degrees = unit.map_or(1.0, |unit| unit.1);
-            cell_at(metres_per_degree(centre.y * degrees) * degrees)
+            (
+                cell_at(metres_per_degree(centre.y * degrees) * degrees),
+                if degrees == 1.0 { Projection::Degrees } else { other },
+            )
         } else if keys.is_world_mercator() {
-            cell_at(DVec2::splat(mercator_latitude(centre.y / EQUATORIAL_RADIUS_M).cos()))
+            let is_ellipsoidal = keys.code(PROJECTED_CRS) == Some(3395);
+            let shrink = mercator_latitude(centre.y / EQUATORIAL_RADIUS_M).cos();
+            (cell_at(DVec2::splat(shrink)), if is_ellipsoidal { other } else { Projection::WebMercator })
         } else if keys.code(MODEL_TYPE) == Some(1) || keys.code(LINEAR_UNITS).is_some() {
-            cell_at(DVec2::splat(keys.linear_unit_m()))
+            let cell_m = cell_at(DVec2::splat(keys.linear_unit_m()));
+            if keys.utm().is_none() && keys.code(LINEAR_UNITS).is_none() && keys.citations.is_empty() {
+                let message = "The file gives only its projection's code. Cells are read as metres: for feet, multiply by 0.3048.";
+                metadata.assumptions.push(Assumption::new(
+                    "terrain.cellSize",
+                    format!("[{},{}]", cell_m[0], cell_m[1]),
+                    message,
+                ));
+            }
+            (cell_m, keys.utm().unwrap_or(other))
         } else {
-            let (cell_m, assumption) = guess_cell_m(cell_at(DVec2::ONE).into(), centre, size.as_dvec2());
+            let (cell_m, projection, assumption) = guess_cell_m(cell_at(DVec2::ONE).into(), centre, size.as_dvec2());
             metadata.assumptions.push(assumption);
-            cell_m
+            (cell_m, projection)
         };
         metadata.cell_m = Some(cell_m).filter(|cell_m| cell_m.iter().all(|side| (1e-9..1e12).contains(side)));
+        let to_centre =
+            DAffine2::from_translation(DVec2::splat(if keys.code(RASTER_TYPE) == Some(2) { 0.0 } else { 0.5 }));
+        metadata.georeference = Some(Georeference::new(projection, transform * to_centre));
         metadata.is_south_up = axes.determinant() > 0.0;
     }
 

@@ -4,6 +4,7 @@
 //! refuses palettes, and cannot decode one chunk from bytes that were fetched on their own.
 
 mod chunk;
+pub mod cog;
 mod directory;
 mod georeference;
 
@@ -12,6 +13,7 @@ use crate::import::raster::{Kind, Metadata, Raster, Samples, check_size};
 use crate::world::Reading;
 use chunk::{ChunkFormat, unsupported};
 use directory::{Directory, broken, slice};
+use glam::IVec2;
 
 const WIDTH: u16 = 256;
 const LENGTH: u16 = 257;
@@ -97,20 +99,49 @@ fn read_samples<T: Copy>(
     Ok(samples)
 }
 
+fn image_size(directory: &Directory) -> Result<[u64; 2]> {
+    Ok([directory.integer(WIDTH, 0)?, directory.integer(LENGTH, 0)?])
+}
+
+fn channels(directory: &Directory) -> Result<usize> {
+    Ok(directory.integer(SAMPLES_PER_PIXEL, 1)?.clamp(1, u16::MAX.into()) as usize)
+}
+
+fn planes(directory: &Directory) -> Result<usize> {
+    if directory.integer(PLANAR_CONFIGURATION, 1)? == 2 { channels(directory) } else { Ok(1) }
+}
+
+fn read_metadata(directory: &Directory, reading: &Reading) -> Result<Metadata> {
+    let size = IVec2::from(image_size(directory)?.map(|side| side as i32));
+    georeference::read(directory, size, sample_kind(directory)?.0, reading.band.map_or(0, |band| band.get() - 1))
+}
+
 pub fn decode(file: &[u8], heights: Option<&Reading>) -> Result<Raster> {
     let directory = Directory::first(file)?;
-    let (kind, bits) = sample_kind(&directory)?;
-    let [columns, rows] = [directory.integer(WIDTH, 0)?, directory.integer(LENGTH, 0)?];
-    let channels = directory.integer(SAMPLES_PER_PIXEL, 1)?.clamp(1, u16::MAX.into()) as usize;
+    let size = image_size(&directory)?;
+    let metadata = heights.map(|reading| read_metadata(&directory, reading)).transpose()?;
+    read_image(file, &directory, size, metadata, |planes, pixel_bytes| {
+        Chunks::new(&directory, size, planes, pixel_bytes)
+    })
+}
+
+/// `metadata` is given for heights, where a palette is ignored.
+fn read_image(
+    file: &[u8],
+    directory: &Directory,
+    [columns, rows]: [u64; 2],
+    metadata: Option<Metadata>,
+    find_chunks: impl FnOnce(usize, u64) -> Result<Chunks>,
+) -> Result<Raster> {
+    let ((kind, bits), channels, planes) = (sample_kind(directory)?, channels(directory)?, planes(directory)?);
     let stored_bytes = if matches!(kind, Kind::Unsigned { bits: ..=16 }) { bits.div_ceil(8) } else { 4 };
     let size = check_size(columns, rows, (stored_bytes * channels) as u64)?;
-    let planes = if directory.integer(PLANAR_CONFIGURATION, 1)? == 2 { channels } else { 1 };
-    let chunks = Chunks::new(&directory, [columns, rows], planes, (bits.div_ceil(8) * channels / planes) as u64)?;
-    let format = ChunkFormat::new(&directory, chunks.size[0], channels / planes, bits, kind)?;
+    let chunks = find_chunks(planes, (bits.div_ceil(8) * channels / planes) as u64)?;
+    let format = ChunkFormat::new(directory, chunks.size[0], channels / planes, bits, kind)?;
 
     let shape = [columns as usize, rows as usize, channels];
     let palette = directory.integers(COLOR_MAP)?;
-    let Some(reading) = heights else {
+    let Some(metadata) = metadata else {
         if channels == 1 && bits <= 8 && palette.len() == 3 << bits {
             check_size(columns, rows, 3)?;
             let color = |index: u64| [0, 1, 2].map(|channel| (palette[(channel << bits) + index as usize] >> 8) as u8);
@@ -125,8 +156,7 @@ pub fn decode(file: &[u8], heights: Option<&Reading>) -> Result<Raster> {
         }
         return read_raster(file, &chunks, &format, shape, Metadata::default());
     };
-    let band = reading.band.map_or(0, |band| band.get() - 1);
-    read_raster(file, &chunks, &format, shape, georeference::read(&directory, size, kind, band)?)
+    read_raster(file, &chunks, &format, shape, metadata)
 }
 
 fn read_raster(

@@ -1,0 +1,94 @@
+//! The pyramid that a stream fills.
+
+use super::fit::{Chunk, Fit};
+use crate::color::Rgba;
+use crate::terrain::{HeightField, Key, Map, Pyramid, TILE_CELLS, Texel, Tile};
+use glam::IVec2;
+use std::cell::Cell;
+use std::rc::Rc;
+
+pub enum Target {
+    Heights(Rc<HeightField>),
+    Map {
+        map: Rc<Map>,
+        /// Where the source has nothing.
+        blank: Rgba,
+        /// For a splat map: whether any alpha so far has been less than opaque, and so is a weight.
+        uses_alpha: Option<Cell<bool>>,
+    },
+}
+
+/// A hole must not grow by a pixel at every level, or small islands would vanish from the overview.
+fn mix_heights(from: f32, to: f32, fraction: f32) -> f32 {
+    let mixed = from.mix(to, fraction);
+    if !mixed.is_nan() {
+        mixed
+    } else if fraction < 0.5 {
+        from
+    } else {
+        to
+    }
+}
+
+fn build<T: Texel>(
+    pyramid: &Pyramid<T>,
+    key: Key,
+    (fit, chunks): (&Fit, &[Option<&Chunk>]),
+    blank: T,
+    mix: impl Fn(T, T, f32) -> T,
+) -> Tile<T> {
+    let mut values = vec![blank; fit.extent.element_product() as usize];
+    if chunks.iter().any(Option::is_none) && pyramid.level_at_hand(key).is_some() {
+        for (y, row) in (0..).zip(values.chunks_exact_mut(fit.extent.x as usize)) {
+            pyramid.read_row(key.level, key.index() * TILE_CELLS + IVec2::new(0, y), row);
+        }
+    }
+    fit.resample(chunks, mix, &mut values);
+    Tile { key, width: fit.extent.x, values }
+}
+
+impl Target {
+    /// The samples at a level.
+    pub fn size(&self, level: i32) -> IVec2 {
+        match self {
+            Self::Heights(field) => field.samples.level_size(level),
+            Self::Map { map, .. } => map.level_size(level),
+        }
+    }
+
+    pub fn top_level(&self) -> i32 {
+        match self {
+            Self::Heights(field) => field.samples.top_level(),
+            Self::Map { map, .. } => map.top_level(),
+        }
+    }
+
+    pub fn notice(&self, chunk: &Chunk) {
+        if let Self::Map { uses_alpha: Some(uses_alpha), .. } = self {
+            uses_alpha.set(uses_alpha.get() || chunk.texels.iter().any(|texel| texel.to_ne_bytes()[3] < 255));
+        }
+    }
+
+    /// The parent shows through wherever a chunk is `None`.
+    pub fn insert(&self, key: Key, fit: &Fit, chunks: &[Option<&Chunk>]) {
+        match self {
+            Self::Heights(field) => {
+                field.insert_streamed(build(&field.samples, key, (fit, chunks), f32::NAN, mix_heights))
+            }
+            Self::Map { map, blank, uses_alpha } => {
+                let mut tile = build(map, key, (fit, chunks), *blank, Rgba::mix);
+                if uses_alpha.as_ref().is_some_and(|uses_alpha| !uses_alpha.get()) {
+                    tile.values.iter_mut().for_each(|texel| texel[3] = 0);
+                }
+                map.insert(tile);
+            }
+        }
+    }
+
+    pub fn remove(&self, key: Key) {
+        match self {
+            Self::Heights(field) => field.remove(key),
+            Self::Map { map, .. } => map.remove(key),
+        }
+    }
+}
