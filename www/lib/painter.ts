@@ -24,6 +24,7 @@ export interface Subject {
   /** Whether anything will move the camera, and whether that is only an idle turn. */
   motion(): "none" | "idle" | "wanted";
   advance(seconds: number): void;
+  onPresented(): void;
 }
 
 interface Waiter {
@@ -216,6 +217,7 @@ export class Painter {
     [this.#isStale, this.#isFinal, this.#shownSize] = [false, isComplete && scale === 1, String([width, height])];
     this.#lastPresent = performance.now();
     this.#framesDrawn++;
+    this.#subject.onPresented();
   }
 
   async #step(display: Display): Promise<void> {

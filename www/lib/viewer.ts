@@ -8,7 +8,7 @@ import { Graphics } from "./graphics.ts";
 import { checkOptions } from "./options.ts";
 import { Painter } from "./painter.ts";
 import { Queries } from "./queries.ts";
-import { Scenes } from "./scenes.ts";
+import { Scenes, type Shown } from "./scenes.ts";
 import { screenshot } from "./screenshot.ts";
 import type {
   Backend,
@@ -24,7 +24,12 @@ import type {
 } from "./types.ts";
 import { Viewport } from "./viewport.ts";
 
+/** Changes a scene that has just loaded, before its first frame. */
+type Amend = (scene: Scene, update: (patch: DeepPartial<Scene>) => Promise<void>) => Promise<void>;
+
+/** What it has beyond `Viewer` is for the element. */
 export class HostedViewer extends EventTarget {
+  onPresented: () => void = () => {};
   readonly #lifetime = new AbortController();
   readonly #viewport: Viewport;
   readonly #graphics: Graphics;
@@ -83,18 +88,21 @@ export class HostedViewer extends EventTarget {
         camera: () => this.#rig.numbers,
         motion: () => this.#rig.motion,
         advance: (seconds) => this.#rig.advance(seconds),
+        onPresented: () => this.onPresented(),
       },
       (options.quality ?? "auto") === "auto",
     );
     this.#gestures = new Gestures(this.#viewport.element, this.#rig, options.gestures === "cooperative", signal);
   }
 
-  static async create(container: HTMLElement, options: ViewerOptions): Promise<HostedViewer> {
+  static async create(container: HTMLElement, options: ViewerOptions, signal?: AbortSignal): Promise<HostedViewer> {
+    signal?.throwIfAborted();
     checkOptions(container, options);
     const assets = new Assets(options.assetBase);
     // The first load will need it, and reports it if it is missing.
     assets.wasm("decoder.wasm").catch(() => {});
     const viewer = new HostedViewer(container, { ...options }, assets);
+    signal?.addEventListener("abort", () => viewer.dispose());
     try {
       await viewer.#graphics.start();
       return viewer;
@@ -118,6 +126,18 @@ export class HostedViewer extends EventTarget {
     this.#rig.set({ position: numbers.slice(0, 3) as Vec3, target: numbers.slice(3, 6) as Vec3, fov: numbers[6] });
   }
 
+  adjust({ label, autoRotates, isCooperative }: { label: string; autoRotates: boolean; isCooperative: boolean }): void {
+    this.#viewport.element.ariaLabel = label;
+    this.#rig.autoRotates = autoRotates;
+    this.#gestures.isCooperative = isCooperative;
+    this.#gestures.refresh();
+    this.#painter.wake();
+  }
+
+  get isBroken(): boolean {
+    return this.#lifetime.signal.aborted || this.#graphics.fatal !== undefined;
+  }
+
   get backend(): Backend {
     return this.#graphics.core.backend;
   }
@@ -134,9 +154,14 @@ export class HostedViewer extends EventTarget {
     return this.#painter.stats;
   }
 
-  async load(what: Source | File[] | Scene, options: { signal?: AbortSignal } = {}): Promise<TerrainInfo> {
+  async load(
+    what: Source | File[] | Scene,
+    options: { signal?: AbortSignal } = {},
+    amend?: Amend,
+  ): Promise<TerrainInfo> {
     try {
       await this.#scenes.load(what, options.signal);
+      await amend?.((this.#scenes.shown as Shown).scene, (patch) => this.#scenes.update(patch));
       const info = this.terrain as TerrainInfo;
       await this.#painter.shown(false);
       this.#lifetime.signal.throwIfAborted();

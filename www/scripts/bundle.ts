@@ -1,7 +1,8 @@
 // Builds the npm package into dist/.
-import { cpSync, rmSync } from "node:fs";
+import { cpSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
+import { MANIFEST } from "./manifest.ts";
 import { root, runPackage, say } from "./shell.ts";
 import { buildWasm, generated, VARIANTS } from "./wasm.ts";
 
@@ -19,11 +20,12 @@ export async function buildPackage(): Promise<void> {
     target: "es2022",
     minify: true,
   };
-  await build({ ...common, entryPoints: ["www/lib/index.ts"], splitting: true });
+  await build({ ...common, entryPoints: ["www/lib/index.ts", "www/lib/element.ts"], splitting: true });
   // One file with no imports, so that bundlers can copy it as an asset.
   await build({ ...common, entryPoints: ["www/lib/worker.ts"] });
   await runPackage("typescript/bin/tsc", ["-p", "www/lib/tsconfig.json"]);
   for (const { name } of VARIANTS) cpSync(join(generated, name, "fellscape_bg.wasm"), join(dist, `${name}.wasm`));
   cpSync(join(generated, "scene.schema.json"), join(dist, "scene.schema.json"));
+  writeFileSync(join(dist, "custom-elements.json"), `${JSON.stringify(MANIFEST, null, 2)}\n`);
   cpSync(join(root, "assets/materials"), dist, { recursive: true });
 }

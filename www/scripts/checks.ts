@@ -24,7 +24,9 @@ async function rust(): Promise<void> {
   const hasTools = find("gdal_translate") && output("convert", ["-list", "format"])?.includes("EXR");
   const tools = ["gdal-bin", "imagemagick"];
   if (!hasTools && !(await aptInstall(tools))) {
-    fail(`The tests need GDAL and ImageMagick. Run: sudo apt-get install ${tools.join(" ")} (or: brew install gdal imagemagick)`);
+    fail(
+      `The tests need GDAL and ImageMagick. Run: sudo apt-get install ${tools.join(" ")} (or: brew install gdal imagemagick)`,
+    );
   }
   const realFiles = process.env.FELLSCAPE_TEST_DATA ? ["--", "--include-ignored"] : [];
   await run("cargo", ["test", "--locked", "--test", "core", ...realFiles]);

@@ -1,0 +1,101 @@
+// The element's shadow tree: the stage, and the poster, progress bar, hint and error panel over it.
+
+export const DEFAULT_LABEL = "3D landscape";
+
+const CSS = `
+:host { display: block; position: relative; aspect-ratio: 16 / 9; overflow: clip; isolation: isolate }
+:host([hidden]), [hidden] { display: none !important }
+.stage, slot, img { position: absolute; inset: 0 }
+.stage[inert] { opacity: 0 }
+.stage :focus-visible { outline: 3px solid var(--focus-color, #1a73e8); outline-offset: -3px }
+slot { display: grid; place-items: center; grid-template: 100% / 100%; pointer-events: none }
+::slotted(*), [part=error] { pointer-events: auto }
+img { width: 100%; height: 100%; object-fit: cover }
+[name=hotspot]::slotted(*) { position: absolute; width: max-content; translate: -50% -50% }
+[name=hotspot]::slotted(:not([data-visible])) { visibility: hidden }
+[part=progress] { place-self: start stretch; height: 4px; background: #8884 }
+[part=progress-bar] { width: calc(100% * var(--progress)); height: 100%; background: var(--progress-color, #1a73e8) }
+[part=error], [part=hint] {
+  box-sizing: border-box; max-width: min(100% - 16px, 44em); margin: 8px; padding: 8px 12px; border-radius: 6px;
+  font: 14px / 1.4 system-ui, sans-serif; color: #fff; background: #1c2026e6; overflow-wrap: anywhere
+}
+[part=error] { align-self: end; max-height: calc(100% - 16px); overflow: auto }
+[name=hint] { opacity: 0 }
+[name=hint]::slotted(*) { pointer-events: none }
+`;
+
+let sheet: CSSStyleSheet | undefined;
+
+function make<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  attributes: Record<string, string>,
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
+export class Shell {
+  readonly stage = make("div", { class: "stage", inert: "" });
+  readonly hotspots = make("slot", { name: "hotspot" });
+  readonly #image = make("img", { part: "poster", alt: "", hidden: "" });
+  readonly #poster = make("slot", { name: "poster", role: "img" }, this.#image);
+  readonly #meter = make(
+    "div",
+    { part: "progress", role: "progressbar", "aria-label": "Loading" },
+    make("div", { part: "progress-bar" }),
+  );
+  readonly #progress = make("slot", { name: "progress", hidden: "" }, this.#meter);
+  readonly #message = make("div", { part: "error", role: "alert" });
+  readonly #error = make("slot", { name: "error", hidden: "" }, this.#message);
+  readonly #hint = make(
+    "slot",
+    { name: "hint", "aria-hidden": "true" },
+    make("div", { part: "hint" }, "Hold Ctrl and scroll to zoom"),
+  );
+  #hinting: Animation | undefined;
+
+  constructor(host: HTMLElement) {
+    const root = host.attachShadow({ mode: "open" });
+    // A <style> element would need 'unsafe-inline' in the page's content security policy.
+    if (!sheet) {
+      sheet = new CSSStyleSheet();
+      sheet.replaceSync(CSS);
+    }
+    root.adoptedStyleSheets = [sheet];
+    root.append(this.stage, this.#poster, this.hotspots, this.#hint, this.#progress, this.#error);
+  }
+
+  describe(label: string, poster: string, isLazy: boolean): void {
+    this.#poster.ariaLabel = label;
+    this.#image.loading = isLazy ? "lazy" : "eager";
+    this.#image.hidden = !poster;
+    if (poster && this.#image.getAttribute("src") !== poster) this.#image.src = poster;
+  }
+
+  /** The landscape, or else the poster. */
+  showLandscape(isShown: boolean): void {
+    this.stage.inert = !isShown;
+    this.#poster.hidden = isShown;
+  }
+
+  showProgress(fraction: number | null): void {
+    this.#progress.hidden = fraction === null;
+    this.#progress.style.setProperty("--progress", String(fraction ?? 0));
+    this.#meter.ariaValueNow = String(Math.round(100 * (fraction ?? 0)));
+  }
+
+  showError(error: Error | undefined): void {
+    const message = error?.message ?? "";
+    this.#error.hidden = !error;
+    // A screen reader announces each change.
+    if (this.#message.textContent !== message) this.#message.textContent = message;
+  }
+
+  flashHint(): void {
+    this.#hinting?.cancel();
+    this.#hinting = this.#hint.animate({ opacity: [1, 1, 1, 0] }, 1200);
+  }
+}
