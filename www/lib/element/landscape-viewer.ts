@@ -150,7 +150,7 @@ export class LandscapeViewerElement extends Base {
     // A viewer cannot be emptied, and its options are fixed.
     const isOutdated = (own: Session): boolean =>
       JSON.stringify(own.options) !== JSON.stringify(options) ||
-      (isSrcSet && (own.isBroken || (own.src !== "" && this.src === "")));
+      (isSrcSet && (own.isBroken || (own.hasSrc && !this.src)));
     if (session && (!this.#isWanted || isOutdated(session))) {
       this.#handover = session.end();
       this.#session = undefined;

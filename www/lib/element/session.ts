@@ -22,9 +22,10 @@ export class Session {
   readonly #ended = new AbortController();
   readonly #changes = new Queue();
   #viewer: HostedViewer | undefined;
+  /** Kept until it is on screen, in case this session ends first. */
   #handover: Handover | undefined;
   #overrides: Overrides | undefined;
-  #src = "";
+  #src: string | undefined;
   /** The element's own load, until it settles. */
   #loading: AbortController | undefined;
   #failure: ViewerError | undefined;
@@ -42,8 +43,8 @@ export class Session {
     return (this.#viewer as Viewer | undefined) ?? null;
   }
 
-  get src(): string {
-    return this.#src;
+  get hasSrc(): boolean {
+    return Boolean(this.#src);
   }
 
   /** Whether only a new viewer can help. */
@@ -99,6 +100,7 @@ export class Session {
   }
 
   #onLoad(detail: unknown): void {
+    this.#handover = undefined;
     if (!this.#loading) this.#overrides = new Overrides((this.#viewer as HostedViewer).toScene(), textsOf(this.#host));
     this.#showError();
     this.#shell.showProgress(null);
@@ -122,7 +124,7 @@ export class Session {
 
   /** Lets the same `src` be tried again, if it failed. */
   forgetFailedSrc(): void {
-    if (this.#failure) this.#src = "";
+    if (this.#failure) this.#src = undefined;
   }
 
   /** Brings the viewer up to date with the attributes. */
@@ -134,16 +136,16 @@ export class Session {
       autoRotates: host.hasAttribute("auto-rotate"),
       isCooperative: host.getAttribute("gestures") !== "greedy",
     });
-    const [src, handover] = [host.getAttribute("src") ?? "", this.#handover];
-    if (src !== this.#src || handover) {
-      [this.#src, this.#handover] = [src, undefined];
-      const resumed = handover?.src === src ? handover : undefined;
-      if (src || resumed) this.#load(viewer, resumed);
+    const src = host.getAttribute("src") ?? "";
+    if (src !== this.#src) {
+      this.#src = src;
+      if (this.#handover?.src !== src) this.#handover = undefined;
+      if (src || this.#handover) this.#load(viewer, src, this.#handover);
     }
     this.#changes.add(() => this.#override((patch) => viewer.update(patch))).catch(() => {});
   }
 
-  #load(viewer: HostedViewer, resumed: Handover | undefined): void {
+  #load(viewer: HostedViewer, src: string, resumed: Handover | undefined): void {
     this.#loading?.abort();
     const loading = new AbortController();
     this.#loading = loading;
@@ -152,7 +154,7 @@ export class Session {
       return this.#override(update, !resumed);
     };
     const loaded = viewer
-      .load(resumed?.scene ?? this.#src, { signal: loading.signal }, amend)
+      .load(resumed?.scene ?? src, { signal: loading.signal }, amend)
       // A failure has come as an event.
       .catch(() => {})
       .finally(() => {
@@ -176,7 +178,9 @@ export class Session {
   end(): Handover | undefined {
     const viewer = this.#viewer;
     const isShown = viewer?.terrain && !this.#loading && (!this.#failure || viewer.isBroken);
-    const handover = isShown ? { src: this.#src, scene: viewer.toScene(), overrides: this.#overrides } : this.#handover;
+    const handover = isShown
+      ? { src: this.#src ?? "", scene: viewer.toScene(), overrides: this.#overrides }
+      : this.#handover;
     this.#ended.abort();
     viewer?.dispose();
     this.#shell.showLandscape(false);
