@@ -79,8 +79,8 @@ declare global {
 }
 
 /** Counts what the page takes from the browser, in the global `resources`. Call it before any viewer is made. */
-export function watchResources(page: Page): Promise<void> {
-  return page.evaluate(() => {
+export async function watchResources(page: Page): Promise<void> {
+  await page.addInitScript(() => {
     const [contexts, devices] = [new Set<WebGL2RenderingContext>(), new Set<GPUDevice>()];
     const memories: WeakRef<WebAssembly.Memory>[] = [];
     globalThis.resources = {
@@ -133,4 +133,5 @@ export function watchResources(page: Page): Promise<void> {
       }
     };
   });
+  await page.reload();
 }

@@ -7,7 +7,8 @@ import type { Limits, ViewerError } from "./types.ts";
 
 export function fillingCanvas(): HTMLCanvasElement {
   const canvas = document.createElement("canvas");
-  Object.assign(canvas.style, { position: "absolute", inset: "0", width: "100%", height: "100%" });
+  // Behind its parent, so as not to cover the focus ring.
+  Object.assign(canvas.style, { position: "absolute", inset: "0", width: "100%", height: "100%", zIndex: "-1" });
   return canvas;
 }
 
@@ -45,12 +46,15 @@ export class Display {
     const { canvas } = this;
     if (this.#core.backend === "webgl2") this.#gl = canvas.getContext("webgl2", GL_ATTRIBUTES);
     canvas.addEventListener("webglcontextlost", () => this.#lose(), { signal: this.#ended.signal });
-    const screen = await this.#core.wait((_, { Screen }) =>
-      Screen.open(canvas, JSON.stringify(options), JSON.stringify(this.limits)),
-    );
+    const screen = await this.#core.wait(async (_, { Screen }) => {
+      const opened = await Screen.open(canvas, JSON.stringify(options), JSON.stringify(this.limits));
+      this.#device = opened.device();
+      // Nobody is waiting for a device that comes after `close`.
+      if (this.#ended.signal.aborted) this.#device?.destroy();
+      return opened;
+    });
     this.#core.call((engine) => {
       this.limits = JSON.parse(screen.limits());
-      this.#device = screen.device();
       engine.attach(screen);
     });
     this.#device?.lost.then(() => this.#lose());

@@ -1,16 +1,18 @@
 // Keeps a working wasm instance and display: chooses the back end, shares contexts, and recovers from losses.
 import type { Assets } from "./assets.ts";
-import { Queue } from "./async.ts";
+import { Queue, sleep } from "./async.ts";
 import { Core } from "./core.ts";
 import { chooseQuality, probe } from "./device.ts";
 import { Display } from "./display.ts";
 import { asFailure, failure, isFailure, messageOf } from "./errors.ts";
-import { hasFreeSeat, leave, type Sitter, takeSeat } from "./seats.ts";
+import { hasSpareSeat, leave, type Sitter, takeSeat } from "./seats.ts";
 import type { Backend, Limits, ViewerError, ViewerOptions } from "./types.ts";
 
 /** More faults than this within the window will not be cured by another try. */
 const MOST_FAULTS = 3;
 const FAULT_WINDOW_MS = 60_000;
+/** A driver that is being reset gives no context for a moment. */
+const RESET_MS = 1000;
 
 export interface GraphicsOwner extends Sitter {
   /** The display is gone, and the picture should be drawn again. */
@@ -80,8 +82,19 @@ export class Graphics {
     return display;
   }
 
+  async #reopen(): Promise<Display> {
+    try {
+      return await this.#open();
+    } catch (error) {
+      this.release();
+      if (!this.core.isAlive) throw error;
+      await sleep(RESET_MS);
+      throw failure("device-lost", messageOf(error), error);
+    }
+  }
+
   get isAtHand(): boolean {
-    return this.display !== undefined || hasFreeSeat();
+    return this.display !== undefined || hasSpareSeat();
   }
 
   release(): void {
@@ -106,6 +119,8 @@ export class Graphics {
     } else if (error.code !== "device-lost") {
       this.#owner.report(error);
     }
+    // Queries need an instance even when there is nothing to draw. A failure here reports itself.
+    this.liveCore().catch(() => {});
     this.#owner.redraw();
   }
 
@@ -133,7 +148,7 @@ export class Graphics {
   liveDisplay(): Promise<Display> {
     return this.#repairs.add(async () => {
       await this.#revive();
-      return this.display ?? this.#open();
+      return this.display ?? this.#reopen();
     });
   }
 

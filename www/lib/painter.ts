@@ -145,6 +145,9 @@ export class Painter {
         this.#prepare(WHILE_MOVING);
         this.#graphics.core.call((engine) => engine.present(...this.pixels, this.#rippleSeconds));
         this.#viewport.show(display.freeze());
+        this.#shownSize = String(this.pixels);
+        // A view that never rests would otherwise take its seat straight back.
+        this.#isFinal ||= this.#isAnimated();
       }
     } catch {
       this.#isStale = true;
@@ -175,21 +178,33 @@ export class Painter {
     return (this.#subject.motion() === "idle" || this.#ripples()) && this.#graphics.isAtHand;
   }
 
+  #isMoving(): boolean {
+    return this.#isBehind() || this.#isAnimated();
+  }
+
+  #hasWork(): boolean {
+    return this.#viewport.isVisible && (this.#isMoving() || !this.#isFinal);
+  }
+
+  /** A move that nobody can see is over at once. */
+  #skipMove(): void {
+    if (!this.#isStopped && this.#subject.motion() === "wanted") this.#subject.advance(Number.POSITIVE_INFINITY);
+  }
+
   async #run(): Promise<void> {
     this.#isRunning = true;
     this.#lastStep = this.#lastRest = performance.now();
     try {
       while (!this.#isStopped && this.#subject.hasScene()) {
         if (this.#graphics.fatal) throw this.#graphics.fatal;
-        const isMoving = this.#isBehind() || this.#isAnimated();
-        if (!this.#viewport.isVisible || !(isMoving || !this.#isFinal)) break;
-        await (isMoving ? nextFrame() : nextTask());
-        if (this.#viewport.isVisible) await this.turn((display) => this.#step(display));
+        if (!this.#hasWork()) break;
+        await (this.#isMoving() ? nextFrame() : nextTask());
+        if (this.#hasWork()) await this.turn((display) => this.#step(display));
       }
-      // A move that nobody can see is over at once.
-      if (!this.#isStopped && this.#subject.motion() === "wanted") this.#subject.advance(Number.POSITIVE_INFINITY);
+      this.#skipMove();
       this.#resolveWaiters(true);
     } catch (error) {
+      this.#skipMove();
       for (const { reject } of this.#waiters.splice(0)) reject(error);
     } finally {
       this.#isRunning = false;
@@ -224,7 +239,7 @@ export class Painter {
     const started = performance.now();
     const seconds = Math.max(started - this.#lastStep, 1) / 1000;
     const isInMotion = this.#subject.motion() !== "none";
-    const isMoving = this.#isBehind() || this.#isAnimated();
+    const isMoving = this.#isMoving();
     const followsFrame = this.#lastPresent > this.#lastStep;
     this.#lastStep = started;
     if (!isMoving && this.#isFinal) return;

@@ -6,14 +6,20 @@ const SEATS = 8;
 export interface Sitter {
   /** Lower goes first. Undefined while it is busy and must keep its seat. */
   claim(): number | undefined;
+  isSeen(): boolean;
   /** Gives up its context, and calls `leave`. */
   vacate(): void;
 }
 
 const seated = new Set<Sitter>();
 
-export function hasFreeSeat(): boolean {
+function hasFreeSeat(): boolean {
   return seated.size < SEATS;
+}
+
+/** Whether a seat can be had without stopping a viewer that is on screen. */
+export function hasSpareSeat(): boolean {
+  return hasFreeSeat() || [...seated].some((sitter) => !sitter.isSeen());
 }
 
 export async function takeSeat(sitter: Sitter, signal: AbortSignal): Promise<void> {

@@ -2,7 +2,7 @@
 import { Assets } from "./assets.ts";
 import { Gestures } from "./controls/gestures.ts";
 import { Rig } from "./controls/rig.ts";
-import { asFailure, disposed, isAbort } from "./errors.ts";
+import { asFailure, disposed, isAbort, isFailure } from "./errors.ts";
 import type { Camera, Scene } from "./generated/scene.ts";
 import { Graphics } from "./graphics.ts";
 import { checkOptions } from "./options.ts";
@@ -19,6 +19,7 @@ import type {
   TerrainInfo,
   Vec3,
   Viewer,
+  ViewerError,
   ViewerEvents,
   ViewerOptions,
 } from "./types.ts";
@@ -38,6 +39,7 @@ export class HostedViewer extends EventTarget {
   readonly #queries: Queries;
   readonly #rig: Rig;
   readonly #gestures: Gestures;
+  #lastReported: ViewerError | undefined;
 
   constructor(container: HTMLElement, options: ViewerOptions, assets: Assets) {
     super();
@@ -48,10 +50,14 @@ export class HostedViewer extends EventTarget {
       assets,
       {
         claim: () => this.#painter.claim(),
+        isSeen: () => {
+          this.#viewport.measure();
+          return this.#viewport.isVisible;
+        },
         vacate: () => this.#painter.vacate(),
         redraw: () => this.#painter.invalidate(),
         refill: (core) => this.#scenes.refill(core),
-        report: (error) => this.#emit("error", error),
+        report: (error) => this.#report(error),
       },
       signal,
     );
@@ -116,6 +122,23 @@ export class HostedViewer extends EventTarget {
     if (!this.#lifetime.signal.aborted) this.dispatchEvent(new CustomEvent(type, { detail }));
   }
 
+  /** A fault in the middle of a load comes by two ways. */
+  #report(error: ViewerError): void {
+    if (error === this.#lastReported) return;
+    this.#lastReported = error;
+    this.#emit("error", error);
+  }
+
+  /** The fall back to WebGL2 disposes of the instance that a change may be decoding into. */
+  async #despiteFallback(change: () => Promise<void>): Promise<void> {
+    try {
+      await change();
+    } catch (error) {
+      if (!isFailure(error) || error.code !== "disposed") throw error;
+      await change();
+    }
+  }
+
   #onShown(movesCamera: boolean): void {
     this.#gestures.refresh();
     this.#painter.invalidate();
@@ -159,9 +182,12 @@ export class HostedViewer extends EventTarget {
     options: { signal?: AbortSignal } = {},
     amend?: Amend,
   ): Promise<TerrainInfo> {
+    this.#lastReported = undefined;
     try {
-      await this.#scenes.load(what, options.signal);
-      await amend?.((this.#scenes.shown as Shown).scene, (patch) => this.#scenes.update(patch));
+      await this.#despiteFallback(() => this.#scenes.load(what, options.signal));
+      await amend?.((this.#scenes.shown as Shown).scene, (patch) =>
+        this.#despiteFallback(() => this.#scenes.update(patch)),
+      );
       const info = this.terrain as TerrainInfo;
       await this.#painter.shown(false);
       this.#lifetime.signal.throwIfAborted();
@@ -171,13 +197,13 @@ export class HostedViewer extends EventTarget {
     } catch (thrown) {
       if (isAbort(thrown)) throw thrown;
       const error = asFailure(thrown);
-      if (error !== this.#graphics.fatal) this.#emit("error", error);
+      this.#report(error);
       throw error;
     }
   }
 
   async update(patch: DeepPartial<Scene>): Promise<void> {
-    await this.#scenes.update(patch);
+    await this.#despiteFallback(() => this.#scenes.update(patch));
     await this.#painter.shown(false);
   }
 
@@ -243,7 +269,7 @@ export class HostedViewer extends EventTarget {
   async settled(): Promise<void> {
     do {
       await this.#scenes.drained();
-      this.#lifetime.signal.throwIfAborted();
+      await this.#graphics.liveCore();
       await this.#painter.shown(true);
     } while (this.#scenes.isBusy);
   }

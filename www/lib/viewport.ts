@@ -1,33 +1,45 @@
 // The viewer's place on the page: its element, size and visibility.
 import type { ViewerOptions } from "./types.ts";
 
+export const DEFAULT_LABEL = "3D landscape";
+
 export class Viewport {
   /** Outlives the canvases, and so holds the focus and the listeners. */
   readonly element = document.createElement("div");
   readonly #container: HTMLElement;
   readonly #pixelRatio: number | undefined;
   #canvas: HTMLCanvasElement | undefined;
+  readonly #scrolls: IntersectionObserver;
   #isOnScreen = true;
+  /** Where the element was when `#isOnScreen` was last judged. */
+  #place = "";
   #size: [number, number] = [0, 0];
 
   constructor(container: HTMLElement, options: ViewerOptions, signal: AbortSignal, onChange: () => void) {
     const { element } = this;
     this.#container = container;
     this.#pixelRatio = options.pixelRatio;
-    Object.assign(element.style, { position: "relative", width: "100%", height: "100%", outlineOffset: "-3px" });
-    Object.assign(element, { tabIndex: 0, role: "application", ariaLabel: "3D landscape" });
+    Object.assign(element.style, {
+      position: "relative",
+      width: "100%",
+      height: "100%",
+      isolation: "isolate",
+      outlineOffset: "-3px",
+    });
+    Object.assign(element, { role: "img", ariaLabel: DEFAULT_LABEL });
     container.append(element);
 
     const resizes = new ResizeObserver(() => {
       this.#size = [element.clientWidth, element.clientHeight];
       onChange();
     });
-    const scrolls = new IntersectionObserver((entries) => {
-      this.#isOnScreen = entries.at(-1)?.isIntersecting ?? true;
+    this.#scrolls = new IntersectionObserver((entries) => {
+      for (const { isIntersecting, boundingClientRect } of entries)
+        [this.#isOnScreen, this.#place] = [isIntersecting, JSON.stringify(boundingClientRect)];
       onChange();
     });
     resizes.observe(element);
-    scrolls.observe(element);
+    this.#scrolls.observe(element);
     document.addEventListener("visibilitychange", onChange, { signal });
     matchMedia("(prefers-reduced-motion: reduce)").addEventListener("change", onChange, { signal });
     const watchPixelRatio = (): void => {
@@ -40,16 +52,21 @@ export class Viewport {
     watchPixelRatio();
     signal.addEventListener("abort", () => {
       resizes.disconnect();
-      scrolls.disconnect();
+      this.#scrolls.disconnect();
       element.remove();
     });
   }
 
   /** The observers report a frame late, which is too late for a script that resizes and then asks for a frame. */
   measure(): void {
-    const { top, bottom, left, right } = this.element.getBoundingClientRect();
+    const box = this.element.getBoundingClientRect();
     this.#size = [this.element.clientWidth, this.element.clientHeight];
-    this.#isOnScreen = bottom >= 0 && right >= 0 && top <= innerHeight && left <= innerWidth;
+    if (JSON.stringify(box) === this.#place) return;
+    this.#place = JSON.stringify(box);
+    this.#isOnScreen = box.bottom >= 0 && box.right >= 0 && box.top <= innerHeight && box.left <= innerWidth;
+    // Only the observer knows what scrolling boxes and frames clip away, so it is asked again.
+    this.#scrolls.unobserve(this.element);
+    if (this.element.parentNode) this.#scrolls.observe(this.element);
   }
 
   get hasSize(): boolean {

@@ -17,6 +17,8 @@ export interface GestureTarget {
 const KEY_PIXELS = 24;
 const ARROWS: Record<string, Point> = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const ZOOM_KEYS: Record<string, number> = { "+": -0.2, "=": -0.2, "-": 0.2, _: 0.2, PageUp: -0.2, PageDown: 0.2 };
+/** A finger that has gone this far, and mostly sideways, is not scrolling. */
+const SIDEWAYS_PIXELS = 6;
 /** By `deltaMode`: pixels, lines, pages. */
 const WHEEL_PIXELS = [1, 16, 100];
 
@@ -24,6 +26,8 @@ export class Gestures {
   readonly #element: HTMLElement;
   readonly #target: GestureTarget;
   readonly #pointers = new Map<number, Point>();
+  /** A scroll begins with a few moves that the browser has not yet claimed. */
+  #mayBeScroll = false;
   /** Leaves the plain wheel and one finger's vertical drag to the page. */
   isCooperative: boolean;
 
@@ -57,6 +61,9 @@ export class Gestures {
     const isEnabled = this.#target.isEnabled();
     this.#element.style.touchAction = !isEnabled ? "" : this.isCooperative ? "pan-y" : "none";
     this.#element.style.cursor = isEnabled ? "grab" : "";
+    this.#element.role = isEnabled ? "application" : "img";
+    if (isEnabled) this.#element.tabIndex = 0;
+    else this.#element.removeAttribute("tabindex");
   }
 
   #place({ clientX, clientY }: MouseEvent): Point {
@@ -67,14 +74,19 @@ export class Gestures {
   #press(event: PointerEvent): void {
     if (event.isTrusted) this.#element.setPointerCapture(event.pointerId);
     this.#pointers.set(event.pointerId, this.#place(event));
+    this.#mayBeScroll = this.isCooperative && event.pointerType === "touch" && this.#pointers.size === 1;
     this.#target.begin(this.#place(event));
   }
 
   #drag(event: PointerEvent): void {
     const [before, now] = [this.#pointers.get(event.pointerId), this.#place(event)];
-    if (!before) return;
-    this.#pointers.set(event.pointerId, now);
+    // A move in the DOM ends the capture, and the release may then have gone elsewhere.
+    if (event.isTrusted && event.buttons === 0) this.#pointers.delete(event.pointerId);
+    if (!before || !this.#pointers.has(event.pointerId)) return;
     const by: Point = [now[0] - before[0], now[1] - before[1]];
+    this.#mayBeScroll &&= Math.abs(by[0]) < Math.max(Math.abs(by[1]), SIDEWAYS_PIXELS);
+    if (this.#mayBeScroll) return;
+    this.#pointers.set(event.pointerId, now);
     const other = [...this.#pointers].find(([id]) => id !== event.pointerId)?.[1];
     if (other) {
       const gap = ([x, y]: Point): number => Math.max(Math.hypot(x - other[0], y - other[1]), 1);

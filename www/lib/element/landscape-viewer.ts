@@ -1,9 +1,10 @@
 // The custom element. It decides when there is a viewer, and leaves the rest to a session.
 import { failure } from "../errors.ts";
 import type { Viewer, ViewerEvents, ViewerOptions } from "../types.ts";
+import { DEFAULT_LABEL } from "../viewport.ts";
 import { OWN_ATTRIBUTES, SCENE_ATTRIBUTES } from "./attributes.ts";
 import { type Handover, Session } from "./session.ts";
-import { DEFAULT_LABEL, Shell } from "./shell.ts";
+import { Shell } from "./shell.ts";
 
 /** How near the screen a lazy element starts. */
 const LAZY_MARGIN = "200px";

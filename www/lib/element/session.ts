@@ -4,9 +4,10 @@ import { asFailure } from "../errors.ts";
 import type { Scene } from "../generated/scene.ts";
 import type { Viewer, ViewerError, ViewerOptions } from "../types.ts";
 import { HostedViewer } from "../viewer.ts";
+import { DEFAULT_LABEL } from "../viewport.ts";
 import { placeHotspots } from "./hotspots.ts";
 import { Overrides, textsOf, type Update } from "./overrides.ts";
-import { DEFAULT_LABEL, type Shell } from "./shell.ts";
+import type { Shell } from "./shell.ts";
 
 /** What a session hands to the next, so that the same scene comes back with the same camera. */
 export interface Handover {
@@ -142,7 +143,11 @@ export class Session {
       if (this.#handover?.src !== src) this.#handover = undefined;
       if (src || this.#handover) this.#load(viewer, src, this.#handover);
     }
-    this.#changes.add(() => this.#override((patch) => viewer.update(patch))).catch(() => {});
+    // A load reads the attributes itself, and aborts the updates before it.
+    const override = async (): Promise<void> => {
+      if (!this.#loading) await this.#override((patch) => viewer.update(patch));
+    };
+    this.#changes.add(override).catch(() => {});
   }
 
   #load(viewer: HostedViewer, src: string, resumed: Handover | undefined): void {

@@ -1,7 +1,5 @@
 // The element's shadow tree: the stage, and the poster, progress bar, hint and error panel over it.
 
-export const DEFAULT_LABEL = "3D landscape";
-
 const CSS = `
 :host { display: block; position: relative; aspect-ratio: 16 / 9; overflow: clip; isolation: isolate }
 :host([hidden]), [hidden] { display: none !important }
