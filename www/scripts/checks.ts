@@ -14,6 +14,7 @@ async function lint(): Promise<void> {
   await run("cargo", ["fmt", "--check", ...GENERATOR]);
   await runPackage("@biomejs/biome/bin/biome", ["ci", "--error-on-warnings"]);
   await runPackage("typescript/bin/tsc", ["-p", "."]);
+  await runPackage("typescript/bin/tsc", ["-p", "tests/package"]);
   await run("cargo", ["clippy", "--locked", "--all-targets", ...DENY_WARNINGS]);
   await run("cargo", ["clippy", "--all-targets", ...FOR_WASM, "webgpu,webgl2,import-rare", ...DENY_WARNINGS]);
   await run("cargo", ["clippy", "--locked", "--all-targets", ...GENERATOR, ...DENY_WARNINGS]);
@@ -66,9 +67,15 @@ async function browser(): Promise<void> {
   await runPackage("@playwright/test/cli.js", ["test"], { FELLSCAPE_CHROMIUM: await ensureChromium() });
 }
 
+export async function testPackage(projects: string[]): Promise<void> {
+  const args = ["test", "--config", "tests/package", "--project", ...projects];
+  await runPackage("@playwright/test/cli.js", args, { FELLSCAPE_CHROMIUM: await ensureChromium() });
+}
+
 export const CHECKS: Record<string, [description: string, check: () => Promise<void>]> = {
   lint: ["rustfmt, Biome, tsc and clippy", lint],
   rust: ["Rust unit and property tests", rust],
   wasm: ["wasm-bindgen tests in Chromium", wasm],
   browser: ["Playwright on WebGPU and WebGL2", browser],
+  package: ["The packed package, installed elsewhere", () => testPackage(["tarball"])],
 };

@@ -1,0 +1,145 @@
+// The packed package, with no bundler.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Package } from "custom-elements-manifest";
+import { publint } from "publint";
+import { type FileServer, serve } from "../../www/scripts/server.ts";
+import { root } from "../../www/scripts/shell.ts";
+import { expect, test } from "../browser/support/fixtures.ts";
+import { Consumer, expectTerrain, pageWith, TAG } from "./consumer.ts";
+
+const POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
+const DIST = "node_modules/fellscape/dist";
+
+const consumer = new Consumer();
+const servers: FileServer[] = [];
+let tarball: string;
+
+async function host(headers: Record<string, string> = {}): Promise<string> {
+  const server = await serve({ "/site": consumer.folder }, headers);
+  servers.push(server);
+  return `${server.origin}/site`;
+}
+
+test.beforeAll(async () => {
+  tarball = await consumer.installTarball();
+  consumer.writeScene();
+  consumer.write("index.html", pageWith(`${DIST}/element.js`));
+});
+test.beforeEach(({ allow }) => allow(/404.*Not Found/));
+test.afterAll(() => {
+  for (const server of servers) server.close();
+});
+
+test("a script tag from the same origin", async ({ openPage }) => {
+  await expectTerrain(await openPage(), `${await host()}/`);
+});
+
+test("a script tag from another origin, with and without a policy that names it", async ({ openPage }) => {
+  const cdn = await host({ "access-control-allow-origin": "*" });
+  consumer.write("cdn.html", pageWith(`${cdn}/${DIST}/element.js`));
+  await expectTerrain(await openPage(), `${await host()}/cdn.html`);
+  const policy = `default-src 'self' ${cdn}/; script-src 'self' ${cdn}/ 'wasm-unsafe-eval'; worker-src blob: ${cdn}/`;
+  await expectTerrain(await openPage(), `${await host({ "content-security-policy": policy })}/cdn.html`);
+});
+
+test("under a strict content security policy, on both back ends", async ({ openPage }) => {
+  const site = await host({ "content-security-policy": POLICY });
+  for (const backend of ["webgpu", "webgl2"]) {
+    consumer.write(`${backend}.html`, pageWith(`${DIST}/element.js`, TAG.replace(">", ` backend="${backend}">`)));
+    await expectTerrain(await openPage(), `${site}/${backend}.html`);
+  }
+});
+
+test("wasm served with the wrong type still loads", async ({ openPage }) => {
+  const [page, mistyped] = [await openPage(), [] as string[]];
+  await page.route("**/*.wasm", async (route) => {
+    mistyped.push(route.request().url());
+    await route.fulfill({ response: await route.fetch(), contentType: "text/plain" });
+  });
+  await expectTerrain(page, `${await host()}/`);
+  expect(mistyped).toHaveLength(2);
+});
+
+test("a missing file of the package gives an error that mentions assetBase, and asset-base cures it", async ({
+  openPage,
+}) => {
+  const [site, page] = [await host(), await openPage()];
+  for (const name of ["webgpu.wasm", "decoder.wasm", "worker.js", "grass.jpg"]) {
+    // As a single-page application's server does.
+    const answer = name === "decoder.wasm" ? { contentType: "text/html", body: "<!doctype html>" } : { status: 404 };
+    await page.route(`${site}/${DIST}/${name}`, (route) => route.fulfill(answer));
+    await page.goto(`${site}/`);
+    await expect(page.getByRole("alert")).toContainText(new RegExp(`${name} could not be loaded.*assetBase`));
+    await page.unrouteAll();
+  }
+  await page.route(`${site}/${DIST}/{*.wasm,*.jpg,worker.js}`, (route) => route.fulfill({ status: 404 }));
+  const elsewhere = `${await host({ "access-control-allow-origin": "*" })}/${DIST}`;
+  consumer.write("based.html", pageWith(`${DIST}/element.js`, TAG.replace(">", ` asset-base="${elsewhere}">`)));
+  await expectTerrain(page, `${site}/based.html`);
+});
+
+test("Node can import both entries and the schema", async () => {
+  consumer.write(
+    "server.js",
+    `import { createRequire } from "node:module";
+     import * as library from "fellscape";
+     import * as element from "fellscape/element";
+     const { title } = createRequire(import.meta.url)("fellscape/scene.schema.json");
+     console.log(...Object.keys({ ...library, ...element }), title);`,
+  );
+  expect(await consumer.run(process.execPath, ["server.js"])).toBe("createViewer LandscapeViewerElement Scene");
+});
+
+test("publint finds nothing", async () => {
+  const { messages } = await publint({ pack: { tarball: new Uint8Array(readFileSync(tarball)).buffer }, strict: true });
+  expect(messages).toEqual([]);
+});
+
+test("the manifest lists the attributes and members that the element has", async ({ openPage }) => {
+  const read = (path: string): string => readFileSync(join(consumer.folder, DIST, "..", path), "utf8");
+  const manifest: Package = JSON.parse(read(JSON.parse(read("package.json")).customElements));
+  const [declaration] = manifest.modules.flatMap(({ declarations }) => declarations ?? []);
+  const { attributes, members, slots, cssParts } = declaration as unknown as Record<string, { name: string }[]>;
+  const page = await openPage();
+  consumer.write("empty.html", pageWith(`${DIST}/element.js`, ""));
+  await page.goto(`${await host()}/empty.html`);
+  const found = await page.evaluate(() => {
+    const element = document.createElement("landscape-viewer");
+    const inside = (attribute: string): string[] =>
+      [...(element.shadowRoot?.querySelectorAll(`[${attribute}]`) ?? [])].map(
+        (own) => own.getAttribute(attribute) ?? "",
+      );
+    return [
+      Reflect.get(element.constructor, "observedAttributes") as string[],
+      Object.getOwnPropertyNames(element.constructor.prototype).filter((name) => !/Callback|constructor/.test(name)),
+      inside("name"),
+      inside("part"),
+    ];
+  });
+  const listed = [attributes, members, slots, cssParts].map((list) => list?.map(({ name }) => name).sort());
+  expect(listed).toEqual(found.map((names) => names.sort()));
+});
+
+test("a consumer's code is type-checked, with either way of resolving modules", async () => {
+  consumer.write(
+    "typed.ts",
+    `import { createViewer, type Scene, type Viewer } from "fellscape";
+     import "fellscape/element";
+     const scene: Scene = { terrain: { src: new Blob(), heightRange: [0, 900] }, view: "slope" };
+     const viewer: Viewer = await createViewer(document.body, { quality: "low" });
+     const columns: number = (await viewer.load(scene)).columns;
+     await viewer.update({ sun: { azimuth: columns }, water: null });
+     const element = document.createElement("landscape-viewer");
+     element.addEventListener("error", ({ detail }) => detail.code === "network");
+     element.addEventListener("click", ({ offsetX, offsetY }) => element.viewer?.pick(offsetX, offsetY));
+     // @ts-expect-error
+     await viewer.load({ terrain: { src: "a.png" }, view: "sideways" });
+     // @ts-expect-error
+     element.addEventListener("load", ({ detail }) => detail.colums);`,
+  );
+  for (const modules of ["nodenext", "preserve"]) {
+    const flags = ["--noEmit", "--strict", "--target", "es2022", "--module", modules, "typed.ts"];
+    expect(await consumer.run(process.execPath, [join(root, "node_modules/typescript/bin/tsc"), ...flags])).toBe("");
+  }
+});
