@@ -300,6 +300,32 @@ test.describe("the element", { tag: "@webgpu" }, () => {
     expect((await set(element, { exposure: null })).exposure).toBeUndefined();
   });
 
+  test("it is 16:9 and as wide as its parent, until CSS says otherwise", async ({ openPage }) => {
+    const element = await embed(
+      await openPage(),
+      '<main style="margin-top: 3000px"><landscape-viewer></landscape-viewer></main>',
+    );
+    await element
+      .page()
+      .locator("body > style")
+      .evaluate((style) => style.remove());
+    const sizes = {
+      "": [320, 180],
+      "height: 400px": [320, 400],
+      "height: 50px": [320, 50],
+      "width: 160px": [160, 90],
+      "aspect-ratio: 4": [320, 80],
+      "position: fixed; inset: 0": [320, 240],
+    };
+    for (const [style, size] of Object.entries(sizes)) {
+      const measured = await element.evaluate((own: Landscape, style) => {
+        own.style.cssText = style;
+        return [own.offsetWidth, own.offsetHeight];
+      }, style);
+      expect(measured, style).toEqual(size);
+    }
+  });
+
   test("properties that were set before the definition take effect", async ({ openPage }) => {
     const page = await openPage();
     const columns = await page.evaluate(

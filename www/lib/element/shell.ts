@@ -1,7 +1,9 @@
 // The element's shadow tree: the stage, and the poster, progress bar, hint and error panel over it.
 
+// The 16:9 is a spacer's. The host's own aspect-ratio would narrow it when given a height, and defeat `inset: 0`.
 const CSS = `
-:host { display: block; position: relative; aspect-ratio: 16 / 9; overflow: clip; isolation: isolate }
+:host { display: block; position: relative; width: 100%; min-height: 0; overflow: clip; isolation: isolate }
+:host::before { content: ""; display: block; aspect-ratio: 16 / 9 }
 :host([hidden]), [hidden] { display: none !important }
 .stage, slot, img { position: absolute; inset: 0 }
 .stage[inert] { opacity: 0 }
@@ -56,7 +58,7 @@ export class Shell {
   #hinting: Animation | undefined;
 
   constructor(host: HTMLElement) {
-    const root = host.attachShadow({ mode: "open" });
+    const root = host.attachShadow({ mode: "open", delegatesFocus: true });
     // A <style> element would need 'unsafe-inline' in the page's content security policy.
     if (!sheet) {
       sheet = new CSSStyleSheet();
