@@ -300,6 +300,24 @@ test.describe("the element", { tag: "@webgpu" }, () => {
     expect((await set(element, { exposure: null })).exposure).toBeUndefined();
   });
 
+  test("a change of attribute is not lost if the element is removed in the middle of it", async ({ openPage }) => {
+    const element = await embed(await openPage(), `<landscape-viewer hidden src="${orange()}"></landscape-viewer>`);
+    await set(element);
+    const exposures = await element.evaluate(async (element: Landscape) => {
+      const exposures = [];
+      for (const microtasks of [1, 3, 6, 10, 15, 25]) {
+        element.setAttribute("exposure", String(microtasks));
+        for (let tick = 0; tick < microtasks; tick++) await Promise.resolve();
+        element.remove();
+        await new Promise(requestAnimationFrame);
+        document.body.append(element);
+        exposures.push((await element.ready()).toScene().exposure);
+      }
+      return exposures;
+    });
+    expect(exposures).toEqual([1, 3, 6, 10, 15, 25]);
+  });
+
   test("it is 16:9 and as wide as its parent, until CSS says otherwise", async ({ openPage }) => {
     const element = await embed(
       await openPage(),

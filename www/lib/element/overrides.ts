@@ -49,13 +49,19 @@ export class Overrides {
     this.#seen = seen;
   }
 
+  copy(): Overrides {
+    const copy = new Overrides(this.#base, this.#seen);
+    copy.#applied = this.#applied;
+    for (const [name, error] of this.refusals) copy.refusals.set(name, error);
+    return copy;
+  }
+
   /** With `reframes`, the camera starts again from the scene's opening view. Returns the new refusals. */
   async apply(texts: Texts, update: Update, reframes = false): Promise<ViewerError[]> {
     const changes = Object.entries(texts).filter(([name, text]) => text !== (this.#seen[name] ?? null));
     // A camera comes last, because the opening view that it amends depends on the terrain's scale.
     const isCamera = ([name]: [string, unknown]): boolean => name.startsWith("camera-");
     const [camera, rest] = [changes.filter(isCamera), changes.filter((change) => !isCamera(change))];
-    this.#seen = texts;
     for (const [name] of changes) this.refusals.delete(name);
     await this.#attempt(rest, update);
     if ((reframes && rest.length > 0) || camera.some(([, text]) => !text)) {
@@ -66,6 +72,7 @@ export class Overrides {
     } else {
       await this.#attempt(camera, update);
     }
+    this.#seen = texts;
     return changes.flatMap(([name]) => this.refusals.get(name) ?? []);
   }
 

@@ -25,6 +25,8 @@ export class Session {
   #viewer: HostedViewer | undefined;
   /** Kept until it is on screen, in case this session ends first. */
   #handover: Handover | undefined;
+  /** Half-way through an update, the scene and the overrides do not agree. */
+  #beforeUpdate: Handover | undefined;
   #overrides: Overrides | undefined;
   #src: string | undefined;
   /** The element's own load, until it settles. */
@@ -143,11 +145,18 @@ export class Session {
       if (this.#handover?.src !== src) this.#handover = undefined;
       if (src || this.#handover) this.#load(viewer, src, this.#handover);
     }
-    // A load reads the attributes itself, and aborts the updates before it.
-    const override = async (): Promise<void> => {
-      if (!this.#loading) await this.#override((patch) => viewer.update(patch));
-    };
-    this.#changes.add(override).catch(() => {});
+    this.#changes.add(() => this.#update(viewer)).catch(() => {});
+  }
+
+  async #update(viewer: HostedViewer): Promise<void> {
+    // A load reads the attributes itself.
+    if (this.#loading) return;
+    this.#beforeUpdate = this.#snapshot();
+    try {
+      await this.#override((patch) => viewer.update(patch));
+    } finally {
+      this.#beforeUpdate = undefined;
+    }
   }
 
   #load(viewer: HostedViewer, src: string, resumed: Handover | undefined): void {
@@ -155,7 +164,7 @@ export class Session {
     const loading = new AbortController();
     this.#loading = loading;
     const amend = (scene: Scene, update: Update): Promise<void> => {
-      this.#overrides = resumed?.overrides ?? new Overrides(scene);
+      this.#overrides = resumed?.overrides?.copy() ?? new Overrides(scene);
       return this.#override(update, !resumed);
     };
     const loaded = viewer
@@ -180,14 +189,15 @@ export class Session {
     return this.#failure;
   }
 
-  end(): Handover | undefined {
+  #snapshot(): Handover | undefined {
     const viewer = this.#viewer;
-    const isShown = viewer?.terrain && !this.#loading && (!this.#failure || viewer.isBroken);
-    const handover = isShown
-      ? { src: this.#src ?? "", scene: viewer.toScene(), overrides: this.#overrides }
-      : this.#handover;
+    if (!viewer?.terrain || this.#loading || (this.#failure && !viewer.isBroken)) return undefined;
+    return { src: this.#src ?? "", scene: viewer.toScene(), overrides: this.#overrides?.copy() };
+  }
+
+  end(): Handover | undefined {
+    const handover = this.#beforeUpdate ?? this.#snapshot() ?? this.#handover;
     this.#ended.abort();
-    viewer?.dispose();
     this.#shell.showLandscape(false);
     this.#shell.showProgress(null);
     this.#shell.showError(undefined);

@@ -6,15 +6,16 @@ const CSS = `
 :host::before { content: ""; display: block; aspect-ratio: 16 / 9 }
 :host([hidden]), [hidden] { display: none !important }
 .stage, slot, img { position: absolute; inset: 0 }
-.stage[inert] { opacity: 0 }
+.stage[inert] { visibility: hidden }
 .stage :focus-visible { outline: 3px solid var(--focus-color, #1a73e8); outline-offset: -3px }
+.stage :focus-visible::after { content: ""; position: absolute; inset: 3px; border: 2px solid #fff }
 slot { display: grid; place-items: center; grid-template: 100% / 100%; pointer-events: none }
 ::slotted(*), [part=error] { pointer-events: auto }
 img { width: 100%; height: 100%; object-fit: cover }
 [name=hotspot]::slotted(*) { position: absolute; width: max-content; translate: -50% -50% }
 [name=hotspot]::slotted(:not([data-visible])) { visibility: hidden }
-[part=progress] { place-self: start stretch; height: 4px; background: #8884 }
-[part=progress-bar] { width: calc(100% * var(--progress)); height: 100%; background: var(--progress-color, #1a73e8) }
+[part=progress] { place-self: start stretch; height: 4px; background: #8888 }
+[part=progress-bar] { width: max(4%, 100% * var(--progress)); height: 100%; background: var(--progress-color, #1a73e8) }
 [part=error], [part=hint] {
   box-sizing: border-box; max-width: min(100% - 16px, 44em); margin: 8px; padding: 8px 12px; border-radius: 6px;
   font: 14px / 1.4 system-ui, sans-serif; color: #fff; background: #1c2026e6; overflow-wrap: anywhere
