@@ -233,6 +233,8 @@ test("a load cut off at any stage settles, and the last one wins", { tag: "@webg
 
 test("a device that arrives after its element has gone is destroyed", { tag: "@webgpu" }, async ({ watched }) => {
   await watched.evaluate(() => {
+    // The garbage collector would get to it in the end.
+    FinalizationRegistry.prototype.register = (): void => {};
     const { requestDevice } = GPUAdapter.prototype;
     GPUAdapter.prototype.requestDevice = function (wanted): Promise<GPUDevice> {
       document.querySelector("landscape-viewer")?.remove();
