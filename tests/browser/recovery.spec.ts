@@ -248,24 +248,23 @@ test("a device that arrives after its element has gone is destroyed", { tag: "@w
 test("100 mounts and unmounts leave nothing behind", async ({ watched, backend }) => {
   await embed(watched, "");
   const session = await watched.context().newCDPSession(watched);
-  const remainsAfter = async (cycles: number): Promise<Record<string, number>> => {
-    await watched.evaluate(
-      async ({ cycles, src, backend }) => {
+  const mount = (cycles: number, isCutShort = false): Promise<void> =>
+    watched.evaluate(
+      async ({ cycles, isCutShort, src, backend }) => {
         for (let cycle = 0; cycle < cycles; cycle++) {
-          const element = Object.assign(document.createElement("landscape-viewer"), { src, backend, loading: "eager" });
-          Object.assign(element, { quality: "low", autoRotate: true, hidden: cycle % 10 !== 9 });
+          const element = document.createElement("landscape-viewer");
+          Object.assign(element, { src, backend, loading: "eager", quality: "low", autoRotate: true });
+          // Only every tenth draws, which is slow here.
+          element.hidden = cycle % 10 !== 9;
           document.body.append(element);
-          // It is removed while starting, while loading, or once loaded. Only every tenth draws, which is slow here.
-          if (cycle % 5 === 0) await new Promise((resolve) => setTimeout(resolve, cycle));
-          else if (cycle % 5 === 1) await new Promise((resolve) => element.addEventListener("progress", resolve));
-          else await element.ready();
+          if (!isCutShort) await element.ready();
+          else if (cycle % 2 === 0) await new Promise((resolve) => setTimeout(resolve, cycle));
+          else await new Promise((resolve) => element.addEventListener("progress", resolve));
           element.remove();
         }
       },
-      { cycles, src: sceneFile(painted(ORANGE)), backend },
+      { cycles, isCutShort, src: sceneFile(painted(ORANGE)), backend },
     );
-    return remains();
-  };
   const remains = async (): Promise<Record<string, number>> => {
     await session.send("HeapProfiler.collectGarbage");
     const { nodes, jsEventListeners } = await session.send("Memory.getDOMCounters");
@@ -276,14 +275,15 @@ test("100 mounts and unmounts leave nothing behind", async ({ watched, backend }
     }));
     return { nodes, jsEventListeners, ...counts };
   };
-  const early = await remainsAfter(10);
-  await remainsAfter(90);
+  await mount(30);
+  const early = await remains();
+  expect(early).toMatchObject({ live: 0, workers: 0 });
   expect(early.wasmBytes).toBeGreaterThan(0);
-  const grown = async (): Promise<string[]> =>
-    Object.entries(await remains()).flatMap(([name, count]) =>
-      count > (early[name] ?? 0) ? [`${name}: ${count}`] : [],
-    );
-  await expect.poll(grown).toEqual([]);
-  expect(await remains()).toMatchObject({ live: 0, workers: 0 });
-  expect(await watched.evaluate(() => resources.opened)).toBeGreaterThanOrEqual(80);
+  const grown = async (): Promise<[string, number][]> =>
+    Object.entries(await remains()).filter(([name, count]) => count > (early[name] ?? 0));
+  await mount(50);
+  await expect.poll(grown, `beyond ${JSON.stringify(early)}`).toEqual([]);
+  await mount(20, true);
+  await expect.poll(grown, `beyond ${JSON.stringify(early)}`).toEqual([]);
+  expect(await watched.evaluate(() => resources.opened)).toBeGreaterThanOrEqual(90);
 });
