@@ -2,13 +2,13 @@
 import { Assets } from "./assets.ts";
 import { Gestures } from "./controls/gestures.ts";
 import { Rig } from "./controls/rig.ts";
-import { asFailure, disposed, isAbort } from "./errors.ts";
+import { asFailure, disposed, isAbort, isFailure } from "./errors.ts";
 import type { Camera, Scene } from "./generated/scene.ts";
 import { Graphics } from "./graphics.ts";
 import { checkOptions } from "./options.ts";
 import { Painter } from "./painter.ts";
 import { Queries } from "./queries.ts";
-import { Scenes } from "./scenes.ts";
+import { Scenes, type Shown } from "./scenes.ts";
 import { screenshot } from "./screenshot.ts";
 import type {
   Backend,
@@ -19,12 +19,18 @@ import type {
   TerrainInfo,
   Vec3,
   Viewer,
+  ViewerError,
   ViewerEvents,
   ViewerOptions,
 } from "./types.ts";
 import { Viewport } from "./viewport.ts";
 
+/** Changes a scene that has just loaded, before its first frame. */
+type Amend = (scene: Scene, update: (patch: DeepPartial<Scene>) => Promise<void>) => Promise<void>;
+
+/** What it has beyond `Viewer` is for the element. */
 export class HostedViewer extends EventTarget {
+  onPresented: () => void = () => {};
   readonly #lifetime = new AbortController();
   readonly #viewport: Viewport;
   readonly #graphics: Graphics;
@@ -33,6 +39,7 @@ export class HostedViewer extends EventTarget {
   readonly #queries: Queries;
   readonly #rig: Rig;
   readonly #gestures: Gestures;
+  #lastReported: ViewerError | undefined;
 
   constructor(container: HTMLElement, options: ViewerOptions, assets: Assets) {
     super();
@@ -43,10 +50,14 @@ export class HostedViewer extends EventTarget {
       assets,
       {
         claim: () => this.#painter.claim(),
+        isSeen: () => {
+          this.#viewport.measure();
+          return this.#viewport.isVisible;
+        },
         vacate: () => this.#painter.vacate(),
         redraw: () => this.#painter.invalidate(),
         refill: (core) => this.#scenes.refill(core),
-        report: (error) => this.#emit("error", error),
+        report: (error) => this.#report(error),
       },
       signal,
     );
@@ -83,18 +94,21 @@ export class HostedViewer extends EventTarget {
         camera: () => this.#rig.numbers,
         motion: () => this.#rig.motion,
         advance: (seconds) => this.#rig.advance(seconds),
+        onPresented: () => this.onPresented(),
       },
       (options.quality ?? "auto") === "auto",
     );
     this.#gestures = new Gestures(this.#viewport.element, this.#rig, options.gestures === "cooperative", signal);
   }
 
-  static async create(container: HTMLElement, options: ViewerOptions): Promise<HostedViewer> {
+  static async create(container: HTMLElement, options: ViewerOptions, signal?: AbortSignal): Promise<HostedViewer> {
+    signal?.throwIfAborted();
     checkOptions(container, options);
     const assets = new Assets(options.assetBase);
     // The first load will need it, and reports it if it is missing.
     assets.wasm("decoder.wasm").catch(() => {});
     const viewer = new HostedViewer(container, { ...options }, assets);
+    signal?.addEventListener("abort", () => viewer.dispose());
     try {
       await viewer.#graphics.start();
       return viewer;
@@ -108,6 +122,23 @@ export class HostedViewer extends EventTarget {
     if (!this.#lifetime.signal.aborted) this.dispatchEvent(new CustomEvent(type, { detail }));
   }
 
+  /** A fault in the middle of a load comes by two ways. */
+  #report(error: ViewerError): void {
+    if (error === this.#lastReported) return;
+    this.#lastReported = error;
+    this.#emit("error", error);
+  }
+
+  /** The fall back to WebGL2 disposes of the instance that a change may be decoding into. */
+  async #despiteFallback(change: () => Promise<void>): Promise<void> {
+    try {
+      await change();
+    } catch (error) {
+      if (!isFailure(error) || error.code !== "disposed") throw error;
+      await change();
+    }
+  }
+
   #onShown(movesCamera: boolean): void {
     this.#gestures.refresh();
     this.#painter.invalidate();
@@ -116,6 +147,18 @@ export class HostedViewer extends EventTarget {
     const [width, height] = this.#viewport.size;
     const numbers = [...(this.#graphics.core.call((engine) => engine.openingCamera(width / height)) ?? [])];
     this.#rig.set({ position: numbers.slice(0, 3) as Vec3, target: numbers.slice(3, 6) as Vec3, fov: numbers[6] });
+  }
+
+  adjust({ label, autoRotates, isCooperative }: { label: string; autoRotates: boolean; isCooperative: boolean }): void {
+    this.#viewport.element.ariaLabel = label;
+    this.#rig.autoRotates = autoRotates;
+    this.#gestures.isCooperative = isCooperative;
+    this.#gestures.refresh();
+    this.#painter.wake();
+  }
+
+  get isBroken(): boolean {
+    return this.#lifetime.signal.aborted || this.#graphics.fatal !== undefined;
   }
 
   get backend(): Backend {
@@ -134,9 +177,17 @@ export class HostedViewer extends EventTarget {
     return this.#painter.stats;
   }
 
-  async load(what: Source | File[] | Scene, options: { signal?: AbortSignal } = {}): Promise<TerrainInfo> {
+  async load(
+    what: Source | File[] | Scene,
+    options: { signal?: AbortSignal } = {},
+    amend?: Amend,
+  ): Promise<TerrainInfo> {
+    this.#lastReported = undefined;
     try {
-      await this.#scenes.load(what, options.signal);
+      await this.#despiteFallback(() => this.#scenes.load(what, options.signal));
+      await amend?.((this.#scenes.shown as Shown).scene, (patch) =>
+        this.#despiteFallback(() => this.#scenes.update(patch)),
+      );
       const info = this.terrain as TerrainInfo;
       await this.#painter.shown(false);
       this.#lifetime.signal.throwIfAborted();
@@ -146,13 +197,13 @@ export class HostedViewer extends EventTarget {
     } catch (thrown) {
       if (isAbort(thrown)) throw thrown;
       const error = asFailure(thrown);
-      if (error !== this.#graphics.fatal) this.#emit("error", error);
+      this.#report(error);
       throw error;
     }
   }
 
   async update(patch: DeepPartial<Scene>): Promise<void> {
-    await this.#scenes.update(patch);
+    await this.#despiteFallback(() => this.#scenes.update(patch));
     await this.#painter.shown(false);
   }
 
@@ -218,7 +269,7 @@ export class HostedViewer extends EventTarget {
   async settled(): Promise<void> {
     do {
       await this.#scenes.drained();
-      this.#lifetime.signal.throwIfAborted();
+      await this.#graphics.liveCore();
       await this.#painter.shown(true);
     } while (this.#scenes.isBusy);
   }
