@@ -1,15 +1,36 @@
-import { createViewer, type ViewerOptions } from "fellscape";
+import { effect } from "@preact/signals-core";
+import { createViewer, type Viewer, type ViewerOptions } from "fellscape";
+import { render } from "lit-html";
+import { report } from "./model/notices.ts";
+import { Workspace } from "./model/workspace.ts";
+import { OPEN_TAB } from "./sections/index.ts";
+import { startHud } from "./ui/hud.ts";
+import { notices } from "./ui/notices.ts";
+import { panel, showTab } from "./ui/panel.ts";
+import { acceptDrops, watchWindow } from "./ui/window.ts";
+
+const element = (id: string): HTMLElement => document.getElementById(id) as HTMLElement;
+
+function start(viewer: Viewer): void {
+  const workspace = new Workspace(viewer);
+  effect(() => void render(panel(workspace), element("panel")));
+  effect(() => void render(notices(workspace), element("notices")));
+  effect(() => {
+    const editor = workspace.editor.value;
+    element("landscape").ariaBusy = String(workspace.loads.value > 0 || Boolean(editor?.isBehind));
+    document.title = editor ? `${editor.title.value} · Fellscape` : "Fellscape";
+  });
+  workspace.editor.subscribe((editor) => editor?.opened.info.assumptions.length && showTab(OPEN_TAB));
+  startHud(workspace, element("landscape"), element("hud"));
+  acceptDrops(workspace, element("veil"));
+  watchWindow(workspace);
+  workspace.openAddress();
+}
 
 const query = new URLSearchParams(location.search);
-const progress = document.querySelector("progress") as HTMLProgressElement;
-try {
-  const backend = (query.get("backend") ?? "auto") as ViewerOptions["backend"];
-  const viewer = await createViewer(document.querySelector("main") as HTMLElement, { backend });
-  viewer.addEventListener("progress", ({ detail }) => {
-    progress.value = detail.fraction;
-  });
-  await viewer.load(query.get("src") ?? "sample/scene.json");
-} catch (error) {
-  document.querySelector("p")?.append((error as Error).message);
-}
-progress.hidden = true;
+const options = { backend: query.get("backend") ?? "auto", quality: query.get("quality") ?? "auto" } as ViewerOptions;
+createViewer(element("landscape"), options).then(start, (error) => {
+  report(error, "Fellscape could not start");
+  element("landscape").ariaBusy = "false";
+  effect(() => void render(notices(), element("notices")));
+});

@@ -1,11 +1,11 @@
 // The page: www/app, with the package and the sample beside it.
-import { cpSync, rmSync } from "node:fs";
+import { cpSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { build, type InlineConfig } from "vite";
 import { dist } from "./bundle.ts";
 import { root, say } from "./shell.ts";
 
-const site = join(root, "site");
+export const site = join(root, "site");
 
 export const SITE_CONFIG: InlineConfig = {
   configFile: false,
@@ -29,7 +29,8 @@ export const SITE_CONFIG: InlineConfig = {
 export async function buildSite(): Promise<void> {
   say("Building the page");
   rmSync(site, { recursive: true, force: true });
-  await build(SITE_CONFIG);
   cpSync(dist, join(site, "fellscape"), { recursive: true, filter: (path) => path !== join(dist, "types") });
+  // "Publish" copies the package, and a static host cannot list a folder.
+  await build({ ...SITE_CONFIG, define: { PACKAGE_FILES: JSON.stringify(readdirSync(join(site, "fellscape"))) } });
   cpSync(join(root, "assets/sample"), join(site, "sample"), { recursive: true });
 }

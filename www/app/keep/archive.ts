@@ -1,0 +1,73 @@
+// Zips of a scene and its files.
+import type { Scene } from "fellscape";
+import { Zip, ZipDeflate, ZipPassThrough } from "fflate";
+import { withSources } from "../model/keys.ts";
+import { pathOf, plainName } from "../model/names.ts";
+import type { Progress } from "../model/notices.ts";
+
+/** By path in the zip: the content, or the URL to fetch it from. */
+export type Entries = Map<string, Blob | string>;
+
+const ALREADY_PACKED = /\.(png|jpe?g|webp|zip)$/i;
+/** A map tile's path gives its scale. */
+const TILE_FOLDERS = /(?<=^|\/)\d+\/\d+\/(?=\d[^/]*$)/;
+
+/** scene.json, and its sources under files/. Names are kept, because some tell the viewer how to read the file. */
+export function sceneEntries(scene: Scene): Entries {
+  const paths = new Map<Blob | string, string>();
+  const isTaken = (path: string): boolean =>
+    [...paths.values()].some((own) => own.toLowerCase() === path.toLowerCase());
+  const packed = withSources(scene, (source) => {
+    const known = paths.get(source);
+    if (known) return known;
+    const own = pathOf(source);
+    const name = (TILE_FOLDERS.exec(own)?.[0] ?? "") + plainName(own.slice(own.lastIndexOf("/") + 1)).slice(-120);
+    let path = `files/${name}`;
+    for (let copy = 2; isTaken(path); copy++) path = `files/copy-${copy}/${name}`;
+    paths.set(source, path);
+    return path;
+  });
+  const sources = [...paths].map(([source, path]) => [path, source] as const);
+  return new Map([["scene.json", new Blob([`${JSON.stringify(packed, null, 2)}\n`])], ...sources]);
+}
+
+async function fetched(url: string, signal: AbortSignal): Promise<Blob> {
+  const response = await fetch(url, { signal });
+  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+  return response.blob();
+}
+
+export async function zipOf(entries: Entries, { signal, advance }: Progress): Promise<Blob> {
+  const parts: BlobPart[] = [];
+  const zip = new Zip((error, bytes) => {
+    if (error) throw error;
+    parts.push(bytes as Uint8Array<ArrayBuffer>);
+  });
+  for (const [index, [path, source]] of [...entries].entries()) {
+    const entry = ALREADY_PACKED.test(path) ? new ZipPassThrough(path) : new ZipDeflate(path, { level: 3 });
+    zip.add(entry);
+    try {
+      const blob = source instanceof Blob ? source : await fetched(source, signal);
+      // A megabyte at a time, so that the page stays responsive and Cancel is heard.
+      for (let start = 0; start < blob.size; start += 2 ** 20) {
+        entry.push(new Uint8Array(await blob.slice(start, start + 2 ** 20).arrayBuffer()));
+        signal.throwIfAborted();
+        advance((index + start / blob.size) / entries.size);
+      }
+    } catch (cause) {
+      signal.throwIfAborted();
+      const remedy = "Check that it is still where it was opened from, and try again.";
+      throw new Error(`${pathOf(source)} could not be read (${(cause as Error).message}). ${remedy}`, { cause });
+    }
+    entry.push(new Uint8Array(), true);
+  }
+  zip.end();
+  return new Blob(parts, { type: "application/zip" });
+}
+
+export function download(blob: Blob, name: string): void {
+  const href = URL.createObjectURL(blob);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  // Some browsers read the URL only after asking where to save.
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,0 +1,160 @@
+// One opened scene and its history. The controls change the scene here at once, and the viewer catches up, skipping
+// whatever states a dragged slider has already left behind.
+import { type Signal, signal } from "@preact/signals-core";
+import type { Scene, TerrainInfo, Viewer } from "fellscape";
+import { type Box, boxOf, fittedCamera, fittedScene, isSameBox } from "./fit.ts";
+import { type Changes, changed, patchBetween, read } from "./keys.ts";
+import { report } from "./notices.ts";
+
+/** A value that a control shows and changes. A run of `isOngoing` changes and the one after it undo as one. */
+export interface Binding<Value> {
+  value: Value;
+  set(value: Value, isOngoing?: boolean): void;
+}
+
+interface State {
+  /** Without a camera, since moving is not an edit. */
+  scene: Scene;
+  /** The box that the scene's positions and heights are written for. */
+  box: Box;
+}
+
+interface History {
+  past: State[];
+  present: State;
+  future: State[];
+}
+
+export class Editor {
+  readonly viewer: Viewer;
+  readonly title: Signal<string>;
+  /** The files that were opened, used or not. */
+  readonly files: File[];
+  readonly opened: { scene: Scene; info: TerrainInfo };
+  readonly #history: Signal<History>;
+  readonly #shown: Signal<{ history: History; info: TerrainInfo }>;
+  readonly #saved: Signal<Scene>;
+  #isMidGesture = false;
+  #catchingUp: Promise<void> | undefined;
+
+  constructor(viewer: Viewer, info: TerrainInfo, title: string, files: File[]) {
+    const { camera: _, ...scene } = viewer.toScene();
+    const history = { past: [], present: { scene, box: boxOf(info, scene) }, future: [] };
+    this.viewer = viewer;
+    this.title = signal(title);
+    this.files = files;
+    this.opened = { scene, info };
+    this.#history = signal(history);
+    this.#shown = signal({ history, info });
+    this.#saved = signal(scene);
+  }
+
+  get scene(): Scene {
+    return this.#history.value.present.scene;
+  }
+
+  get info(): TerrainInfo {
+    return this.#shown.value.info;
+  }
+
+  /** Of the land on screen. */
+  get box(): Box {
+    return boxOf(this.info, this.#shown.value.history.present.scene);
+  }
+
+  get isBehind(): boolean {
+    return this.#shown.value.history !== this.#history.value;
+  }
+
+  get isUnsaved(): boolean {
+    return this.scene !== this.#saved.value;
+  }
+
+  get canUndo(): boolean {
+    return this.#history.value.past.length > 0;
+  }
+
+  get canRedo(): boolean {
+    return this.#history.value.future.length > 0;
+  }
+
+  /** The value that the viewer guessed for a key, while it is still a guess. */
+  guess<Value>(key: string): Value | undefined {
+    return this.info.assumptions.find((assumption) => assumption.key === key)?.value as Value | undefined;
+  }
+
+  /** `fallback` is what the viewer uses when the scene lacks the key. */
+  at<Value>(key: string, fallback: Value): Binding<Value> {
+    return this.bind(read<Value>(this.scene, key) ?? fallback, (value) => ({ [key]: value }));
+  }
+
+  bind<Value>(value: Value, changesFor: (value: Value) => Changes): Binding<Value> {
+    return { value, set: (next, isOngoing) => this.edit(changesFor(next), isOngoing) };
+  }
+
+  edit(changes: Changes, isOngoing = false): void {
+    const { past, present } = this.#history.value;
+    const scene = changed(present.scene, changes);
+    const box = { ...present.box, exaggeration: scene.terrain.exaggeration ?? 1 };
+    const before = this.#isMidGesture ? past : [...past, present];
+    this.#go({ past: before, present: { scene: fittedScene(scene, present.box, box), box }, future: [] });
+    this.#isMidGesture = isOngoing;
+  }
+
+  undo(): void {
+    const { past, present, future } = this.#history.value;
+    const last = past.at(-1);
+    if (last) this.#go({ past: past.slice(0, -1), present: last, future: [present, ...future] });
+  }
+
+  redo(): void {
+    const { past, present, future } = this.#history.value;
+    const [next, ...later] = future;
+    if (next) this.#go({ past: [...past, present], present: next, future: later });
+  }
+
+  /** Gives `keep` the scene on screen, with its camera, and counts it as saved if that succeeds. */
+  async save(keep: (scene: Scene) => Promise<void>): Promise<void> {
+    await this.caughtUp();
+    const { scene } = this;
+    await keep({ version: 1, ...scene, camera: this.viewer.getCamera() });
+    this.#saved.value = scene;
+  }
+
+  async caughtUp(): Promise<void> {
+    await this.#catchingUp;
+  }
+
+  #go(history: History): void {
+    this.#isMidGesture = false;
+    this.#history.value = history;
+    this.#catchingUp ??= this.#catchUp();
+  }
+
+  async #catchUp(): Promise<void> {
+    do {
+      try {
+        await this.#show(this.#history.value);
+      } catch (error) {
+        this.#isMidGesture = false;
+        this.#history.value = this.#shown.value.history;
+        report(error, "That change could not be made");
+      }
+    } while (this.isBehind);
+    this.#catchingUp = undefined;
+  }
+
+  async #show(history: History): Promise<void> {
+    const [from, to] = [this.#shown.value.history.present, history.present];
+    const camera = isSameBox(from.box, to.box) ? undefined : fittedCamera(this.viewer.getCamera(), from.box, to.box);
+    await this.viewer.update({ ...patchBetween(from.scene, to.scene), camera });
+    const info = this.viewer.terrain as TerrainInfo;
+    this.#shown.value = { history, info };
+
+    // Only now is it known what a new size, range or file did to the land.
+    const [box, latest] = [boxOf(info, to.scene), this.#history.value];
+    const { scene, box: before } = latest.present;
+    if (scene.terrain === to.scene.terrain && !isSameBox(before, box))
+      this.#history.value = { ...latest, present: { scene: fittedScene(scene, before, box), box } };
+  }
+}

@@ -1,0 +1,58 @@
+// Keeps the camera, the water and the viewpoints where they were on the land when its scale changes.
+import type { Camera, Scene, TerrainInfo, Vec3 } from "fellscape";
+import type { Layer, Pair } from "./keys.ts";
+
+/** The box that the land fills, in metres. */
+export interface Box {
+  size: Pair;
+  /** Before exaggeration. */
+  heights: Pair;
+  exaggeration: number;
+}
+
+export function boxOf({ columns, rows, cellSize, minHeight, maxHeight }: TerrainInfo, scene: Scene): Box {
+  return {
+    size: [(columns - 1) * cellSize[0], (rows - 1) * cellSize[1]],
+    heights: [minHeight, maxHeight],
+    exaggeration: scene.terrain.exaggeration ?? 1,
+  };
+}
+
+export const isSameBox = (a: Box, b: Box): boolean => JSON.stringify(a) === JSON.stringify(b);
+
+export const clamp = (value: number, least: number, most: number): number => Math.min(Math.max(value, least), most);
+
+/** Heights within the land stretch with it. What lies above or below keeps its distance, times `beyond`. */
+function stretched(y: number, [low, high]: Pair, [newLow, newHigh]: Pair, beyond = 1): number {
+  const within = clamp(y, low, high);
+  const part = high > low ? (within - low) / (high - low) : 0;
+  return Number((newLow + part * (newHigh - newLow) + (y - within) * beyond).toPrecision(9));
+}
+
+const drawn = ({ heights: [low, high], exaggeration }: Box): Pair => [low * exaggeration, high * exaggeration];
+
+export function fittedCamera<View extends Camera>(view: View, from: Box, to: Box): View {
+  const [east, south] = [to.size[0] / from.size[0], to.size[1] / from.size[1]];
+  const move = ([x, y, z]: Vec3): Vec3 => [
+    x * east,
+    stretched(y, drawn(from), drawn(to), Math.sqrt(east * south)),
+    z * south,
+  ];
+  return { ...view, position: move(view.position), target: move(view.target) };
+}
+
+export function fittedScene(scene: Scene, from: Box, to: Box): Scene {
+  if (isSameBox(from, to)) return scene;
+  const { water, viewpoints, layers } = scene;
+  const fittedRule = (layer: Layer): Layer => {
+    const height = layer.where?.height?.map((y) => stretched(y, from.heights, to.heights)) as Pair | undefined;
+    return height ? { ...layer, where: { ...layer.where, height } } : layer;
+  };
+  const movesRules = from.heights.join() !== to.heights.join() && layers?.some((layer) => layer.where?.height);
+  return {
+    ...scene,
+    ...(water && { water: { ...water, level: stretched(water.level, drawn(from), drawn(to)) } }),
+    ...(viewpoints && { viewpoints: viewpoints.map((view) => fittedCamera(view, from, to)) }),
+    ...(movesRules && { layers: layers?.map(fittedRule) }),
+  };
+}

@@ -1,0 +1,31 @@
+// What to call files and scenes.
+import type { Source } from "fellscape";
+
+export function pathOf(source: Source): string {
+  if (source instanceof Blob) return source instanceof File ? source.webkitRelativePath || source.name : "file";
+  const url = URL.parse(source, location.href);
+  if (!url?.protocol.startsWith("http")) return "file";
+  try {
+    return decodeURIComponent(url.pathname);
+  } catch {
+    return url.pathname;
+  }
+}
+
+export const nameOf = (source: Source): string => pathOf(source).split("/").at(-1) || "file";
+
+const stem = (name: string): string => name.replace(/(\.scene)?\.\w{1,5}$/, "");
+
+/** A set goes by its folder, and so does a scene.json. Anything else goes by its heightmap or zip. */
+export function titleOf(opened: Source[], heightmap: Source): string {
+  const [first = heightmap, second] = opened;
+  const folders = pathOf(first).split("/").slice(0, -1).filter(Boolean);
+  if (second) return folders[0] ?? stem(nameOf(heightmap));
+  return nameOf(first) === "scene.json" ? (folders.at(-1) ?? "Landscape") : stem(nameOf(first));
+}
+
+/** Safe on every file system and in a URL, with no escaping. */
+export function plainName(name: string): string {
+  const ascii = name.normalize("NFKD").replace(/\p{M}/gu, "");
+  return ascii.replace(/[^\w.]+/g, "-").replace(/^[-.]+|[-.]+$/g, "") || "landscape";
+}

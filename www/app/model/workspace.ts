@@ -1,0 +1,99 @@
+// The viewer, and the opening of one scene after another in it.
+import { computed, effect, signal } from "@preact/signals-core";
+import type { Scene, Source, Viewer, ViewerError } from "fellscape";
+import { addressWith, sceneInLink } from "../keep/link.ts";
+import { Editor } from "./editor.ts";
+import { skyChanges } from "./light.ts";
+import { Measurement } from "./measurement.ts";
+import { nameOf, titleOf } from "./names.ts";
+import { problem, report, run } from "./notices.ts";
+
+const SAMPLE = "sample/scene.json";
+const STATS_EVERY_MS = 500;
+
+interface Opening {
+  /** Called once the task is showing, so that its failure is reported like any other. */
+  what(): Source | File[] | Scene;
+  /** What the user gave, to name the scene by. */
+  given: Source[];
+  title?: string;
+  /** The page's address afterwards, which a reload then opens. */
+  address: string;
+}
+
+export class Workspace {
+  readonly viewer: Viewer;
+  readonly editor = signal<Editor | undefined>();
+  readonly measurement = computed(() => this.editor.value && new Measurement(this.editor.value));
+  /** How many loads are under way. Edits wait, or they would land on the next scene. */
+  readonly loads = signal(0);
+  readonly framesDrawn = signal(0);
+
+  constructor(viewer: Viewer) {
+    this.viewer = viewer;
+    viewer.addEventListener("error", ({ detail }) => this.loads.value || report(detail, "The picture stopped"));
+    // The viewer has no event for a frame.
+    setInterval(() => {
+      this.framesDrawn.value = viewer.stats.framesDrawn;
+    }, STATS_EVERY_MS);
+    effect(() => void this.measurement.value?.refresh());
+  }
+
+  /** Opens what the page's address names. */
+  openAddress(): Promise<void> {
+    const [src, link] = [new URLSearchParams(location.search).get("src"), new URLSearchParams(location.hash.slice(1))];
+    const packed = link.get("scene");
+    if (!packed) return src ? this.openUrl(src) : this.openSample();
+    const title = link.get("title") ?? "Landscape";
+    return this.#open({ what: () => sceneInLink(packed), given: [], title, address: location.href });
+  }
+
+  openSample(): Promise<void> {
+    return this.#open({ what: () => SAMPLE, given: [], title: "Sample valley", address: addressWith() });
+  }
+
+  openUrl(url: string): Promise<void> {
+    return this.#open({ what: () => url, given: [url], address: addressWith(url) });
+  }
+
+  async openFiles(files: File[]): Promise<void> {
+    const [first, second] = files;
+    const editor = this.loads.value ? undefined : this.editor.value;
+    if (!first)
+      return report("It is empty. Choose a heightmap, a scene file or a zip.", "The folder could not be opened");
+    // A panorama on its own is meant for the landscape that is showing.
+    if (editor && !second && /\.hdr$/i.test(first.name)) return editor.edit(skyChanges(first));
+    await this.#open({ what: () => files, given: files, address: addressWith() });
+  }
+
+  openRaw(file: File, raw: Scene["terrain"]["raw"]): Promise<void> {
+    return this.#open({ what: () => ({ terrain: { src: file, raw } }), given: [file], address: addressWith() });
+  }
+
+  async #open({ what, given, title, address }: Opening): Promise<void> {
+    if (this.editor.value?.isUnsaved && !confirm("Open another landscape? Your unsaved changes will be lost.")) return;
+    const [first, second] = given;
+    const name = title ?? (first && !second ? nameOf(first) : `${given.length} files`);
+    let failure: ViewerError | undefined;
+    await run(`Opening ${name}`, `${name} could not be opened`, async ({ signal, advance }) => {
+      const onProgress = ({ detail }: CustomEvent<{ fraction: number }>): void => advance(detail.fraction);
+      this.viewer.addEventListener("progress", onProgress);
+      this.loads.value++;
+      try {
+        const info = await this.viewer.load(what(), { signal });
+        const files = given.filter((source) => source instanceof File);
+        const ownTitle = title ?? titleOf(given, this.viewer.toScene().terrain.src);
+        this.editor.value = new Editor(this.viewer, info, ownTitle, files);
+        history.replaceState(null, "", address);
+      } catch (error) {
+        failure = error as ViewerError;
+        throw error;
+      } finally {
+        this.loads.value--;
+        this.viewer.removeEventListener("progress", onProgress);
+      }
+    });
+    if (problem.value && failure?.message.includes("terrain.raw") && first instanceof File && !second)
+      problem.value = { ...problem.value, rawFile: first };
+  }
+}

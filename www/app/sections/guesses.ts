@@ -1,0 +1,111 @@
+// What the viewer guessed or left unused, each with the control that corrects it.
+import type { Source, TerrainInfo } from "fellscape";
+import { html } from "lit-html";
+import type { Editor } from "../model/editor.ts";
+import { type Changes, read, sourcesOf } from "../model/keys.ts";
+import { withNewLayer } from "../model/layers.ts";
+import { skyChanges } from "../model/light.ts";
+import { pathOf } from "../model/names.ts";
+import { note, number, type Part, parts, select } from "../ui/controls.ts";
+import { fileSelect, optionalFile } from "../ui/files.ts";
+import { conventionRow, encodingRow, flipRow, heightRows, rawRows, sizeRow } from "./land.ts";
+import { textureRow } from "./layers.ts";
+import type { Section } from "./section.ts";
+
+type Assumption = TerrainInfo["assumptions"][number];
+
+const FILE_ROLES: Record<string, string> = {
+  colorMap: "Colour map",
+  normalMap: "Normal map",
+  occlusionMap: "Occlusion",
+  mask: "mask",
+  normal: "normal",
+  heightMap: "height",
+  roughnessMap: "rough",
+};
+
+/** Choosing another role's file for the heightmap swaps the two. */
+function heightmapRow(editor: Editor): Part {
+  const { scene, opened } = editor;
+  const binding = editor.bind<Source>(scene.terrain.src, (file) => {
+    const rival = opened.info.assumptions.find(({ key }) => read(scene, key) === file);
+    return { ...(rival && { [rival.key]: scene.terrain.src }), "terrain.src": file };
+  });
+  return fileSelect(editor, "Heightmap", binding);
+}
+
+/** In the order shown: what changes the landscape most comes first. */
+const CORRECTIONS: [keys: RegExp, control: (editor: Editor, key: string, index: number) => Part][] = [
+  [/^terrain\.src$/, heightmapRow],
+  [/^terrain\.raw$/, rawRows],
+  [/^terrain\.encoding$/, encodingRow],
+  [
+    /^terrain\.band$/,
+    (editor, key) => number("Channel", editor.at(key, editor.guess<number>(key) ?? 1), { min: 1, isWhole: true }),
+  ],
+  [/^terrain\.(size|cellSize)$/, sizeRow],
+  [/^terrain\.heightRange$/, heightRows],
+  [/^terrain\.flipRows$/, flipRow],
+  [/^terrain\.\w+Map$/, (editor, key) => optionalFile(editor, roleOf(key), key)],
+  [/normalConvention$/, conventionRow],
+  [/^environment\.src$/, (editor, key) => optionalFile(editor, "Sky", key)],
+  [
+    /^splats/,
+    (editor, key, index) =>
+      index < (editor.scene.splats?.length ?? 0) && optionalFile(editor, `Splat ${index + 1}`, key),
+  ],
+  [/^layers.*(albedo|material)$/, (editor, _, index) => textureRow(editor, index, `Layer ${index + 1}`)],
+  [/^layers/, (editor, key, index) => optionalFile(editor, `Layer ${index + 1} ${roleOf(key)}`, key)],
+];
+
+const roleOf = (key: string): string => FILE_ROLES[key.slice(key.lastIndexOf(".") + 1)] ?? key;
+const rankOf = ({ key }: Assumption): number => CORRECTIONS.findIndex(([keys]) => keys.test(key));
+
+function guessRow(editor: Editor, guess: Assumption): Part {
+  const { key } = guess;
+  const index = Number(/\d+/.exec(key)?.[0]);
+  if (key.startsWith("layers") && !editor.scene.layers?.[index]) return undefined;
+  const keys = key === "terrain.cellSize" ? [key, "terrain.size"] : [key];
+  const isUntouched = keys.every((own) => read(editor.scene, own) === read(editor.opened.scene, own));
+  const present = editor.info.assumptions.filter((own) => own.key === key);
+  const messages = present.length > 0 ? present : isUntouched ? [guess] : [];
+  const control = CORRECTIONS[rankOf(guess)]?.[1](editor, key, index);
+  return html`<div class="guess">${parts([control, note(messages.map(({ message }) => message).join(" ") || "Corrected.")])}</div>`;
+}
+
+export const guesses: Section = {
+  title: "Check these guesses",
+  // A guess stays listed once corrected, so that its control does not vanish from under the user.
+  rows: (editor) => {
+    const all = new Map([...editor.opened.info.assumptions, ...editor.info.assumptions].map((own) => [own.key, own]));
+    const rank = (guess: Assumption): number => (guess.key.startsWith("layers") ? CORRECTIONS.length : rankOf(guess));
+    return [...all.values()].sort((a, b) => rank(a) - rank(b)).map((guess) => guessRow(editor, guess));
+  },
+};
+
+function useRow(editor: Editor, file: File): Part {
+  const { splats = [] } = editor.scene;
+  const uses: [() => Changes, string][] = [
+    [() => ({ "terrain.src": file }), "The heightmap"],
+    [() => ({ "terrain.colorMap": file }), "The colour map"],
+    [() => ({ "terrain.normalMap": file }), "The normal map"],
+    [() => ({ splats: [...splats, file] }), "A splat map"],
+    [() => ({ layers: withNewLayer(editor, { albedo: file }) }), "A new layer’s texture"],
+    [() => skyChanges(file), "The sky"],
+  ];
+  const binding = editor.bind<(() => Changes) | undefined>(undefined, (changes) => changes?.() ?? {});
+  return select("Use as", binding, [[undefined, "Nothing"], ...uses]);
+}
+
+export const warnings: Section = {
+  title: "Not used",
+  rows: (editor) => {
+    const used = sourcesOf(editor.scene);
+    return editor.info.warnings.map(({ key, message }) => {
+      const file = editor.files.find((own) => `/${pathOf(own)}`.endsWith(`/${key}`));
+      if (file && used.includes(file)) return undefined;
+      return html`<div class="guess" role="group" aria-label=${key}>
+        ${parts(file ? [html`<p class="name">${key}</p>`, useRow(editor, file)] : note(message))}</div>`;
+    });
+  },
+};

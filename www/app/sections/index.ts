@@ -1,0 +1,26 @@
+// The panel's tabs, and the sections on each.
+import { FolderOpen, type IconNode, Layers, Mountain, Ruler, Share, Sun } from "lucide";
+import { guesses, warnings } from "./guesses.ts";
+import { contours, device, measure, view } from "./inspect.ts";
+import { picture, publish, save } from "./keep.ts";
+import { maps, reading, scale, viewpoints, water } from "./land.ts";
+import { layers, techniques } from "./layers.ts";
+import { fog, sky, sun } from "./light.ts";
+import type { Section } from "./section.ts";
+
+export interface Tab {
+  name: string;
+  icon: IconNode;
+  sections: Section[];
+}
+
+export const OPEN_TAB: Tab = { name: "Open", icon: FolderOpen, sections: [guesses, warnings] };
+
+export const TABS: Tab[] = [
+  OPEN_TAB,
+  { name: "Land", icon: Mountain, sections: [scale, water, viewpoints, maps, reading] },
+  { name: "Light", icon: Sun, sections: [sun, sky, fog] },
+  { name: "Layers", icon: Layers, sections: [layers, techniques] },
+  { name: "Inspect", icon: Ruler, sections: [view, contours, measure, device] },
+  { name: "Keep", icon: Share, sections: [publish, save, picture] },
+];

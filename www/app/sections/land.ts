@@ -1,0 +1,170 @@
+// The land's scale, its water, and how its files are read.
+import type { Scene } from "fellscape";
+import { html } from "lit-html";
+import { live } from "lit-html/directives/live.js";
+import { Plus, Trash2 } from "lucide";
+import type { Editor } from "../model/editor.ts";
+import type { Pair } from "../model/keys.ts";
+import { button, facts, inputOf, note, number, type Part, pair, select, slider, toggle } from "../ui/controls.ts";
+import { fileSelect, optionalFile } from "../ui/files.ts";
+import { count, distance, metres, roundStep } from "../ui/format.ts";
+import type { Section } from "./section.ts";
+
+export type Raw = NonNullable<Scene["terrain"]["raw"]>;
+
+export const SAMPLE_TYPES: [Raw["type"], string][] = [
+  ["u16", "16-bit"],
+  ["i16", "16-bit signed"],
+  ["u8", "8-bit"],
+  ["f32", "32-bit float"],
+  ["f16", "16-bit float"],
+];
+
+/** Square cells stay square, so that one number corrects the whole size. */
+export function sizeRow(editor: Editor): Part {
+  const { size } = editor.box;
+  const [east, south] = editor.info.cellSize;
+  const isSquare = editor.guess("terrain.cellSize") !== undefined && east === south;
+  const binding = editor.bind(size, ([width, depth]) => ({
+    "terrain.cellSize": undefined,
+    "terrain.size": [width, isSquare && width !== size[0] ? (size[1] * width) / size[0] : depth],
+  }));
+  return pair("Size", ["west to east", "north to south"], binding, { min: 0.001, unit: "m" });
+}
+
+/** Tools state either the heights of black and white or those of the lowest and highest ground, so both can be set. */
+export function heightRows(editor: Editor): Part {
+  const range = editor.scene.terrain.heightRange ?? editor.guess<Pair>("terrain.heightRange");
+  const [low, high] = editor.box.heights;
+  if (!range) return facts({ Heights: `${metres(low, high - low)} to ${metres(high, high - low)}, from the file` });
+  const ground = editor.bind<Pair>([low, high], ([newLow, newHigh]) => {
+    const stretch = high > low ? (newHigh - newLow) / (high - low) : 1;
+    return { "terrain.heightRange": range.map((end) => newLow + (end - low) * stretch) };
+  });
+  const options = { unit: "m", isRange: true };
+  return [
+    pair("Heights", ["lowest ground", "highest ground"], ground, options),
+    pair("Black, white", ["black", "white"], editor.at("terrain.heightRange", range), options),
+  ];
+}
+
+/** Changes one thing at a time, and leaves the viewer to work out the rest. */
+export function rawRows(editor: Editor): Part {
+  const guessed = editor.opened.info.assumptions.find(({ key }) => key === "terrain.raw")?.value as Raw | undefined;
+  if (!guessed && !editor.scene.terrain.raw) return undefined;
+  const raw: Raw = { ...guessed, ...editor.guess<Raw>("terrain.raw"), ...editor.scene.terrain.raw };
+  const columns = editor.bind(editor.info.columns, (value) => ({
+    "terrain.raw.columns": value,
+    "terrain.raw.rows": undefined,
+  }));
+  return [
+    number("Columns", columns, { min: 2, isWhole: true, unit: `× ${editor.info.rows} rows` }),
+    select("Samples", editor.at("terrain.raw.type", raw.type), SAMPLE_TYPES),
+    select("Byte order", editor.at("terrain.raw.byteOrder", raw.byteOrder), [
+      ["little", "Little-endian (Windows)"],
+      ["big", "Big-endian (Mac)"],
+    ]),
+  ];
+}
+
+export const flipRow = (editor: Editor): Part =>
+  toggle("Flip north and south", editor.at("terrain.flipRows", editor.guess<boolean>("terrain.flipRows") ?? false));
+
+export const encodingRow = (editor: Editor): Part =>
+  select("Encoding", editor.at("terrain.encoding", editor.guess<string>("terrain.encoding") ?? "grey"), [
+    ["grey", "Grey"],
+    ["terrain-rgb", "Terrain-RGB"],
+    ["terrarium", "Terrarium"],
+  ]);
+
+export const conventionRow = (editor: Editor, key: string): Part =>
+  select("Green points", editor.at(key, "opengl"), [
+    ["opengl", "Up (OpenGL)"],
+    ["directx", "Down (DirectX)"],
+  ]);
+
+export const scale: Section = {
+  title: "Scale",
+  rows: (editor) => {
+    const { columns, rows, cellSize } = editor.info;
+    return [
+      sizeRow(editor),
+      heightRows(editor),
+      slider("Exaggeration", editor.at("terrain.exaggeration", 1), { from: 0.1, to: 10, unit: "×" }),
+      note(`${count(columns)} × ${count(rows)} samples, ${[...new Set(cellSize.map(distance))].join(" by ")} apart`),
+    ];
+  },
+};
+
+export const water: Section = {
+  title: "Water",
+  isOn: (editor) => {
+    const { heights, exaggeration } = editor.box;
+    const level = Number((0.85 * heights[0] + 0.15 * heights[1]).toPrecision(4)) * exaggeration;
+    return editor.bind(editor.scene.water !== undefined, (isOn) => ({ water: isOn ? { level } : undefined }));
+  },
+  rows: (editor) => {
+    const [low, high] = editor.box.heights;
+    const { water: { level = 0 } = {}, terrain } = editor.scene;
+    const exaggeration = terrain.exaggeration || 1;
+    const step = roundStep((high - low || 1) / 1000);
+    const [from, to] = [Math.floor(low / step) * step, Math.floor(high / step + 1) * step];
+    const height = editor.bind(level / exaggeration, (value) => ({ "water.level": value * exaggeration }));
+    return [
+      slider("Level", height, { from, to, step, unit: "m", bounds: {} }),
+      toggle("Moving ripples", editor.at("water.animate", false)),
+    ];
+  },
+};
+
+export const viewpoints: Section = {
+  title: "Viewpoints",
+  isFolded: true,
+  rows: (editor) => {
+    const views = editor.scene.viewpoints ?? [];
+    const add = (): void =>
+      editor.edit({ viewpoints: [...views, { name: `View ${views.length + 1}`, ...editor.viewer.getCamera() }] });
+    const rename = (index: number) => (event: Event) =>
+      editor.edit({ [`viewpoints[${index}].name`]: inputOf(event).value }, event.type === "input");
+    return [
+      views.map(
+        ({ name }, index) => html`<div class="control"><label class="box"><input type="text" .value=${live(name)}
+          aria-label="Name of viewpoint ${index + 1}" @input=${rename(index)} @change=${rename(index)}></label>
+          ${button(`Remove ${name}`, () => editor.edit({ [`viewpoints[${index}]`]: undefined }), { icon: Trash2, look: "icon" })}
+        </div>`,
+      ),
+      button("Add this view", add, { icon: Plus }),
+    ];
+  },
+};
+
+export const maps: Section = {
+  title: "Maps",
+  isFolded: true,
+  rows: (editor) => {
+    const { terrain, splats = [] } = editor.scene;
+    const nextSplat = editor.bind<Blob | URL | string | undefined>(undefined, (file) => ({
+      splats: file ? [...splats, file] : splats,
+    }));
+    return [
+      optionalFile(editor, "Colour map", "terrain.colorMap"),
+      optionalFile(editor, "Normal map", "terrain.normalMap"),
+      terrain.normalMap !== undefined && conventionRow(editor, "terrain.normalConvention"),
+      optionalFile(editor, "Occlusion", "terrain.occlusionMap"),
+      splats.map((_, index) => optionalFile(editor, `Splat ${index + 1}`, `splats[${index}]`)),
+      splats.length < 4 && fileSelect(editor, `Splat ${splats.length + 1}`, nextSplat, [[undefined, "None"]]),
+    ];
+  },
+};
+
+export const reading: Section = {
+  title: "Heightmap",
+  isFolded: true,
+  rows: (editor) => [
+    fileSelect(editor, "File", editor.at("terrain.src", editor.scene.terrain.src)),
+    rawRows(editor) ?? encodingRow(editor),
+    flipRow(editor),
+    Boolean(editor.info.missingSamples || editor.scene.terrain.fillHoles) &&
+      toggle("Fill holes", editor.at("terrain.fillHoles", false)),
+  ],
+};

@@ -1,0 +1,162 @@
+// The panel's rows. Each takes a label and a binding, and knows nothing of scenes.
+import { html, nothing, type TemplateResult } from "lit-html";
+import { guard } from "lit-html/directives/guard.js";
+import { live } from "lit-html/directives/live.js";
+import { createElement, type IconNode } from "lucide";
+import type { Binding } from "../model/editor.ts";
+import type { Pair } from "../model/keys.ts";
+
+/** Anything that can be drawn. False and undefined are left out. */
+export type Part = TemplateResult | false | undefined | Part[];
+
+export const parts = (part: Part): unknown => (Array.isArray(part) ? part.map(parts) : part || nothing);
+
+export const inputOf = (event: Event): HTMLInputElement => event.currentTarget as HTMLInputElement;
+
+export const icon = (shape: IconNode): unknown => guard([shape], () => createElement(shape, { "aria-hidden": "true" }));
+
+export const note = (text: string): TemplateResult => html`<p class="note">${text}</p>`;
+
+export const buttons = (...items: Part[]): TemplateResult => html`<div class="buttons">${parts(items)}</div>`;
+
+export const row = (label: string, control: unknown): TemplateResult =>
+  html`<div class="row"><span class="label">${label}</span><div class="control">${control}</div></div>`;
+
+export const facts = (entries: Record<string, string>): TemplateResult =>
+  html`<dl class="facts">${Object.entries(entries).map(([name, text]) => html`<div><dt>${name}</dt><dd>${text}</dd></div>`)}</dl>`;
+
+interface ButtonOptions {
+  icon?: IconNode;
+  /** With "icon", the label is only spoken and shown as a tip. */
+  look?: "primary" | "icon";
+  /** The button stays focusable, so that the keyboard's place is not lost when it is used up. */
+  disabled?: boolean;
+  pressed?: boolean;
+}
+
+export function button(label: string, act: () => unknown, options: ButtonOptions = {}): TemplateResult {
+  const { icon: shape, look, disabled, pressed } = options;
+  const spoken = look === "icon" ? label : nothing;
+  return html`<button type="button" class="button ${look}" title=${spoken} aria-label=${spoken}
+    aria-disabled=${disabled || nothing} aria-pressed=${pressed ?? nothing} @click=${() => disabled || act()}
+    >${shape && icon(shape)}${look === "icon" ? nothing : html`<span>${label}</span>`}</button>`;
+}
+
+export interface Bounds {
+  min?: number;
+  max?: number;
+  unit?: string;
+  isWhole?: boolean;
+}
+
+/** Refuses what is out of bounds with the browser's own message, and shows the last good value again. */
+function numberBox(name: string, value: number | undefined, set: (value: number) => void, bounds: Bounds): unknown {
+  const text = value === undefined ? "" : String(Number(value.toPrecision(6)));
+  const commit = (event: Event): void => {
+    const input = inputOf(event);
+    if (input.reportValidity()) set(input.valueAsNumber);
+  };
+  const restore = (event: Event): void => {
+    if (!inputOf(event).validity.valid) inputOf(event).value = text;
+  };
+  return html`<label class="box"><input type="number" required aria-label=${name} step=${bounds.isWhole ? 1 : "any"}
+    min=${bounds.min ?? nothing} max=${bounds.max ?? nothing} .value=${text} @change=${commit} @blur=${restore}
+    >${bounds.unit && html`<span aria-hidden="true">${bounds.unit}</span>`}</label>`;
+}
+
+export const number = (label: string, { value, set }: Binding<number>, bounds: Bounds = {}): TemplateResult =>
+  row(label, numberBox(label, value, set, bounds));
+
+/** Two numbers side by side. If `isRange`, one that passes the other takes it along, keeping their distance. */
+export function pair(
+  label: string,
+  names: [string, string],
+  { value: [first, second], set }: Binding<Pair>,
+  bounds: Bounds & { isRange?: boolean },
+): TemplateResult {
+  const { isRange, min = Number.NEGATIVE_INFINITY, max = Number.POSITIVE_INFINITY } = bounds;
+  const span = second - first;
+  const setFirst = (next: number): void => set([next, isRange && next >= second ? Math.min(next + span, max) : second]);
+  const setSecond = (next: number): void => set([isRange && next <= first ? Math.max(next - span, min) : first, next]);
+  return row(label, [
+    numberBox(`${label}, ${names[0]}`, first, setFirst, bounds),
+    numberBox(`${label}, ${names[1]}`, second, setSecond, bounds),
+  ]);
+}
+
+interface SliderOptions {
+  /** The track's ends. A number can be typed beyond them, within `bounds`. */
+  from: number;
+  to: number;
+  /** Without a step, the track is logarithmic and gives two significant digits. */
+  step?: number;
+  unit?: string;
+  bounds?: Bounds;
+  /** Shows this text in place of a box to type in. */
+  text?: string;
+}
+
+const LOG_STEP = 0.05;
+
+export function slider(label: string, { value, set }: Binding<number>, options: SliderOptions): TemplateResult {
+  const { from, to, step, unit, text, bounds = { min: step ? Math.min(from, 0) : 0.001 } } = options;
+  const place = (amount: number): number => (step ? amount : Math.round(Math.log10(amount) / LOG_STEP));
+  const move = (event: Event): void => {
+    const at = inputOf(event).valueAsNumber;
+    set(step ? at : Number((10 ** (at * LOG_STEP)).toPrecision(2)), event.type === "input");
+  };
+  const at = Math.min(Math.max(place(value), place(from)), place(to));
+  return row(label, [
+    html`<input type="range" aria-label=${label} aria-valuetext=${text ?? `${Number(value.toPrecision(6))} ${unit ?? ""}`}
+      min=${place(from)} max=${place(to)} step=${step ?? 1} .value=${live(String(at))}
+      style="--filled: ${(at - place(from)) / (place(to) - place(from))}" @input=${move} @change=${move}>`,
+    text ? html`<span class="box reading">${text}</span>` : numberBox(label, value, set, { ...bounds, unit }),
+  ]);
+}
+
+export function toggle(label: string, { value, set }: Binding<boolean>, hint?: string): TemplateResult {
+  return html`<label class="toggle"><span>${label}${hint && html`<small>${hint}</small>`}</span><input type="checkbox"
+    role="switch" .checked=${live(value)} @change=${(event: Event) => set(inputOf(event).checked)}></label>`;
+}
+
+export type Options<Value> = [value: Value, text: string][];
+
+export function menu<Value>(name: string, { value, set }: Binding<Value>, options: Options<Value>): TemplateResult {
+  const choose = (event: Event): void => {
+    const list = event.currentTarget as HTMLSelectElement;
+    const chosen = options[list.selectedIndex];
+    // The scene decides what is shown, and a file dialog may yet be cancelled.
+    list.selectedIndex = options.findIndex(([own]) => own === value);
+    if (chosen) set(chosen[0]);
+  };
+  return html`<select aria-label=${name} @change=${choose}>
+    ${options.map(([own, text]) => html`<option .selected=${live(own === value)}>${text}</option>`)}</select>`;
+}
+
+export const select = <Value>(label: string, binding: Binding<Value>, options: Options<Value>): TemplateResult =>
+  row(label, menu(label, binding, options));
+
+export function segments<Value>(name: string, { value, set }: Binding<Value>, options: Options<Value>): TemplateResult {
+  const segment = ([own, text]: Options<Value>[number]): TemplateResult =>
+    html`<label><input type="radio" name=${name} .checked=${live(own === value)} @change=${() => set(own)}>${text}</label>`;
+  return html`<div class="segments" role="radiogroup" aria-label=${name}>${options.map(segment)}</div>`;
+}
+
+export function color(label: string, { value, set }: Binding<string>): TemplateResult {
+  const full = value.replace(/^#(.)(.)(.)$/, "#$1$1$2$2$3$3");
+  const change = (event: Event): void => set(inputOf(event).value, event.type === "input");
+  return row(
+    label,
+    html`<label class="box swatch"><input type="color" aria-label=${label} .value=${live(full)} @input=${change}
+      @change=${change}><span aria-hidden="true">${full}</span></label>`,
+  );
+}
+
+export function text(label: string, { value, set }: Binding<string>, placeholder = ""): TemplateResult {
+  const change = (event: Event): void => set(inputOf(event).value);
+  return row(
+    label,
+    html`<label class="box"><input type="text" aria-label=${label} placeholder=${placeholder} spellcheck="false"
+      .value=${live(value)} @input=${change}></label>`,
+  );
+}

@@ -1,0 +1,61 @@
+// Getting files from the user: by dialog, from a menu, and by dropping them.
+import type { Source } from "fellscape";
+import type { Binding, Editor } from "../model/editor.ts";
+import { sourcesOf } from "../model/keys.ts";
+import { nameOf } from "../model/names.ts";
+import { type Options, type Part, select } from "./controls.ts";
+
+export function chooseFiles(kind: "file" | "files" | "folder", use: (files: File[]) => unknown): void {
+  const input = document.createElement("input");
+  Object.assign(input, { type: "file", multiple: kind === "files", webkitdirectory: kind === "folder" });
+  input.addEventListener("change", () => use([...(input.files ?? [])]));
+  input.click();
+}
+
+export const chooseFile = (use: (file: File) => unknown): void => chooseFiles("file", ([file]) => file && use(file));
+
+const ANOTHER = Symbol("another");
+const NOT_A_MAP = /\.(json|zip|txt|md|html?|xml)$|^\./i;
+
+/** A menu of `others`, then every file at hand, then one that opens a file dialog. */
+export function fileSelect<Other = never>(
+  editor: Editor,
+  label: string,
+  { value, set }: Binding<Source | Other>,
+  others: Options<Other> = [],
+): Part {
+  const atHand = [...sourcesOf(editor.scene), ...sourcesOf(editor.opened.scene), ...editor.files];
+  const files = [...new Set(atHand)].filter((file) => file === value || !NOT_A_MAP.test(nameOf(file)));
+  const named = files.map((file): [Source, string] => [file, nameOf(file)]).sort((a, b) => a[1].localeCompare(b[1]));
+  return select<Source | Other | typeof ANOTHER>(
+    label,
+    { value, set: (chosen) => (chosen === ANOTHER ? chooseFile(set) : set(chosen)) },
+    [...others, ...named, [ANOTHER, "Choose a file…"]],
+  );
+}
+
+export const optionalFile = (editor: Editor, label: string, key: string): Part =>
+  fileSelect(editor, label, editor.at<Source | undefined>(key, undefined), [[undefined, "None"]]);
+
+async function filesIn(entry: FileSystemEntry): Promise<File[]> {
+  if (entry.isFile) {
+    const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
+    // The viewer takes a file's folders from its name.
+    return [new File([file], entry.fullPath.slice(1))];
+  }
+  const [reader, files] = [(entry as FileSystemDirectoryEntry).createReader(), [] as File[]];
+  for (;;) {
+    const batch = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
+    if (batch.length === 0) return files;
+    files.push(...(await Promise.all(batch.map(filesIn))).flat());
+  }
+}
+
+/** Call before the drop event's handler returns, when the browser takes the items away. */
+export async function droppedFiles({ items }: DataTransfer): Promise<File[]> {
+  const found = [...items].map((item) => {
+    const entry = item.webkitGetAsEntry();
+    return entry?.isDirectory ? filesIn(entry) : (item.getAsFile() ?? []);
+  });
+  return (await Promise.all(found)).flat();
+}

@@ -1,0 +1,23 @@
+// Numbers and words as people read them.
+
+const grouped = (value: number, decimals: number): string =>
+  value
+    .toLocaleString("en", { minimumFractionDigits: decimals, maximumFractionDigits: decimals, signDisplay: "negative" })
+    .replace("-", "−");
+
+export const count = (value: number): string => grouped(value, 0);
+
+/** With as many decimals as tell apart the values within `span`. */
+export const metres = (value: number, span = Math.abs(value)): string =>
+  `${grouped(value, span >= 1000 ? 0 : span >= 10 || span === 0 ? 1 : 2)} m`;
+
+export const distance = (value: number): string => (value >= 10_000 ? `${grouped(value / 1000, 1)} km` : metres(value));
+
+export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** The nearest of 1, 2 and 5 times a power of ten, for a first guess that reads well. */
+export function roundStep(value: number): number {
+  const unit = 10 ** Math.floor(Math.log10(value));
+  const step = [1, 2, 5].find((factor) => value / unit < factor * 1.5) ?? 10;
+  return Number((step * unit).toPrecision(1));
+}

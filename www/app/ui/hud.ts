@@ -1,0 +1,104 @@
+// What lies over the landscape and follows the camera: viewpoints, compass, readout, legend and measurement.
+import { effect, signal } from "@preact/signals-core";
+import type { Camera, Vec3, Viewer } from "fellscape";
+import { html, render, type TemplateResult } from "lit-html";
+import type { Editor } from "../model/editor.ts";
+import type { Pair } from "../model/keys.ts";
+import { report } from "../model/notices.ts";
+import type { Workspace } from "../model/workspace.ts";
+import { facts, type Part, parts } from "./controls.ts";
+import { metres } from "./format.ts";
+import { legend } from "./legend.ts";
+import { measuredLine, measurementCard } from "./profile.ts";
+
+const DEGREES = 180 / Math.PI;
+/** A press that moves further than this is a drag. */
+const CLICK_PIXELS = 5;
+
+function compass(viewer: Viewer, { position, target, fov }: Camera): TemplateResult {
+  const [east, north] = [target[0] - position[0], position[2] - target[2]];
+  const heading = (Math.atan2(east, north) * DEGREES + 360) % 360;
+  const faceNorth = (): Promise<void> =>
+    viewer.flyTo(
+      { position: [target[0], position[1], target[2] + Math.hypot(east, north)], target, fov },
+      { seconds: 0.8 },
+    );
+  return html`<button type="button" class="card compass" title="Face north" @click=${faceNorth}
+    aria-label="Facing ${Math.round(heading) % 360}°. Face north">
+    <svg viewBox="-22 -22 44 44" aria-hidden="true" style="rotate: ${-heading}deg">
+      <path class="north" d="M0,-8 4.5,4h-9z"/><path d="M0,16 4.5,4h-9z"/><text y="-10.5">N</text>
+    </svg></button>`;
+}
+
+function viewpoints({ viewer, scene }: Editor, camera: Camera): TemplateResult {
+  // With no camera in the scene, the viewer frames the whole terrain.
+  const overview = (): Promise<void> =>
+    viewer.update({ camera: null }).catch((error) => report(error, "The view could not be changed"));
+  const isHere = ({ position }: Camera): boolean =>
+    position.every((own, axis) => Math.abs(own - Number(camera.position[axis])) < 0.01);
+  return html`<nav class="card viewpoints" aria-label="Viewpoints">
+    ${scene.viewpoints?.map(
+      (view) =>
+        html`<button type="button" aria-current=${isHere(view)} @click=${() => viewer.flyTo(view)}>${view.name || "View"}</button>`,
+    )}<button type="button" @click=${overview}>Overview</button></nav>`;
+}
+
+function readout({ viewer, box: { size, heights, exaggeration } }: Editor, [x, y, z]: Vec3): Part {
+  const [east, up, south] = viewer.normalAt(x, z) ?? [0, 1, 0];
+  const slope = Math.atan2(Math.hypot(east, south), up * exaggeration) * DEGREES;
+  return html`<div class="card readout" role="group" aria-label="Ground under the cursor">${facts({
+    East: metres(x, size[0]),
+    South: metres(z, size[1]),
+    Height: metres(y / (exaggeration || 1), heights[1] - heights[0]),
+    Slope: `${slope.toFixed(0)}°`,
+  })}</div>`;
+}
+
+export function startHud(workspace: Workspace, landscape: HTMLElement, overlay: HTMLElement): void {
+  const { viewer } = workspace;
+  const camera = signal(viewer.getCamera());
+  /** In pixels. With the keyboard, the middle of the picture stands for the cursor. */
+  const cursor = signal<Pair | "centre" | undefined>();
+  const pick = (at: Pair | "centre"): Vec3 | null =>
+    at === "centre" ? viewer.pick(landscape.clientWidth / 2, landscape.clientHeight / 2) : viewer.pick(...at);
+  const mark = (at: Pair | "centre"): void => {
+    const [point, measurement] = [pick(at), workspace.measurement.value];
+    if (point && measurement?.isOn.value) measurement.mark(point);
+  };
+  const aim = (at: Pair | "centre" | undefined): void => {
+    cursor.value = at;
+  };
+
+  let pressed: Pair = [0, 0];
+  const follow = (): void => {
+    camera.value = viewer.getCamera();
+  };
+  viewer.addEventListener("camerachange", follow);
+  new ResizeObserver(follow).observe(landscape);
+  // The landscape starts at the window's top left.
+  landscape.addEventListener("pointermove", ({ x, y }) => aim([x, y]));
+  landscape.addEventListener("pointerleave", ({ pointerType }) => pointerType === "touch" || aim(undefined));
+  landscape.addEventListener("pointerdown", ({ x, y }) => {
+    pressed = [x, y];
+    aim(pressed);
+  });
+  landscape.addEventListener("pointerup", ({ x, y, button }) => {
+    if (button === 0 && Math.hypot(x - pressed[0], y - pressed[1]) < CLICK_PIXELS) mark([x, y]);
+  });
+  landscape.addEventListener("keyup", ({ key }) => /^(Arrow|Tab)/.test(key) && aim("centre"));
+  landscape.addEventListener("keydown", ({ key }) => key === "Enter" && mark("centre"));
+  landscape.addEventListener("focusout", () => cursor.value === "centre" && aim(undefined));
+
+  effect(() => {
+    const [editor, measurement] = [workspace.editor.value, workspace.measurement.value];
+    if (!editor || !measurement) return;
+    const point = cursor.value && pick(cursor.value);
+    landscape.classList.toggle("measuring", measurement.isOn.value);
+    const view = html`
+      ${measuredLine(measurement, viewer, editor.box.exaggeration)}
+      <div class="crosshair" ?hidden=${cursor.value !== "centre"}></div>
+      <div class="top">${viewpoints(editor, camera.value)}${compass(viewer, camera.value)}</div>
+      <div class="bottom">${parts([point ? readout(editor, point) : undefined, legend(editor), measurementCard(measurement)])}</div>`;
+    render(view, overlay);
+  });
+}

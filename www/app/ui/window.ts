@@ -1,0 +1,50 @@
+// What the whole window listens for: dropped files, shortcuts, a new address, and leaving.
+import { problem, report } from "../model/notices.ts";
+import type { Workspace } from "../model/workspace.ts";
+import { saveScene } from "../sections/keep.ts";
+import { droppedFiles } from "./files.ts";
+
+export function acceptDrops(workspace: Workspace, veil: HTMLElement): void {
+  const hasFiles = ({ dataTransfer }: DragEvent): boolean => dataTransfer?.types.includes("Files") ?? false;
+  addEventListener("dragover", (event) => {
+    if (!hasFiles(event)) return;
+    event.preventDefault();
+    veil.hidden = false;
+  });
+  // The veil covers the window, so leaving it is leaving the window.
+  veil.addEventListener("dragleave", () => {
+    veil.hidden = true;
+  });
+  addEventListener("drop", (event) => {
+    if (!hasFiles(event)) return;
+    event.preventDefault();
+    veil.hidden = true;
+    droppedFiles(event.dataTransfer as DataTransfer).then(
+      (files) => workspace.openFiles(files),
+      (error) => report(error, "The files could not be read"),
+    );
+  });
+}
+
+export function watchWindow(workspace: Workspace): void {
+  addEventListener("hashchange", () => workspace.openAddress());
+  addEventListener("beforeunload", (event) => workspace.editor.value?.isUnsaved && event.preventDefault());
+  addEventListener("keydown", (event) => {
+    if (event.key === "Escape") {
+      if (!problem.value) workspace.measurement.value?.turn(false);
+      problem.value = undefined;
+    }
+    const editor = workspace.editor.value;
+    if (!editor || workspace.loads.value > 0 || !(event.ctrlKey || event.metaKey)) return;
+    const isTyping = event.target instanceof HTMLInputElement && event.target.type === "text";
+    const shortcuts: Record<string, (() => unknown) | false> = {
+      z: !isTyping && (() => (event.shiftKey ? editor.redo() : editor.undo())),
+      y: !isTyping && (() => editor.redo()),
+      s: () => saveScene(editor),
+    };
+    const act = shortcuts[event.key.toLowerCase()];
+    if (!act) return;
+    event.preventDefault();
+    act();
+  });
+}
