@@ -20,7 +20,10 @@ function start(viewer: Viewer): void {
     element("landscape").ariaBusy = String(workspace.loads.value > 0 || Boolean(editor?.isBehind));
     document.title = editor ? `${editor.title.value} · Fellscape` : "Fellscape";
   });
-  workspace.editor.subscribe((editor) => editor?.opened.info.assumptions.length && showTab(OPEN_TAB));
+  // The sample is composed to fill the window. Other terrains are framed whole, and the panel must not cover them.
+  effect(() => void document.body.classList.toggle("docked", !workspace.isSample.value));
+  // Before the load frames the terrain, and ready for its guesses.
+  workspace.loads.subscribe((loads) => loads > 0 && showTab(OPEN_TAB));
   startHud(workspace, element("landscape"), element("hud"));
   acceptDrops(workspace, element("veil"));
   watchWindow(workspace);

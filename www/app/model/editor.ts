@@ -30,7 +30,7 @@ export class Editor {
   readonly title: Signal<string>;
   /** The files that were opened, used or not. */
   readonly files: File[];
-  readonly opened: { scene: Scene; info: TerrainInfo };
+  readonly opened: { scene: Scene; info: TerrainInfo; title: string };
   readonly #history: Signal<History>;
   readonly #shown: Signal<{ history: History; info: TerrainInfo }>;
   readonly #saved: Signal<Scene>;
@@ -43,7 +43,7 @@ export class Editor {
     this.viewer = viewer;
     this.title = signal(title);
     this.files = files;
-    this.opened = { scene, info };
+    this.opened = { scene, info, title };
     this.#history = signal(history);
     this.#shown = signal({ history, info });
     this.#saved = signal(scene);
@@ -57,9 +57,13 @@ export class Editor {
     return this.#shown.value.info;
   }
 
-  /** Of the land on screen. */
+  /** What `info` and `box` describe, which lags `scene` while the viewer is catching up. */
+  get shownScene(): Scene {
+    return this.#shown.value.history.present.scene;
+  }
+
   get box(): Box {
-    return boxOf(this.info, this.#shown.value.history.present.scene);
+    return boxOf(this.info, this.shownScene);
   }
 
   get isBehind(): boolean {

@@ -9,6 +9,7 @@ import { nameOf, titleOf } from "./names.ts";
 import { problem, report, run } from "./notices.ts";
 
 const SAMPLE = "sample/scene.json";
+const SAMPLE_TITLE = "Sample valley";
 const STATS_EVERY_MS = 500;
 
 interface Opening {
@@ -27,6 +28,8 @@ export class Workspace {
   readonly measurement = computed(() => this.editor.value && new Measurement(this.editor.value));
   /** How many loads are under way. Edits wait, or they would land on the next scene. */
   readonly loads = signal(0);
+  /** Of the scene that is opening, or else of the one that is open. */
+  readonly isSample = signal(true);
   readonly framesDrawn = signal(0);
 
   constructor(viewer: Viewer) {
@@ -49,7 +52,7 @@ export class Workspace {
   }
 
   openSample(): Promise<void> {
-    return this.#open({ what: () => SAMPLE, given: [], title: "Sample valley", address: addressWith() });
+    return this.#open({ what: () => SAMPLE, given: [], title: SAMPLE_TITLE, address: addressWith() });
   }
 
   openUrl(url: string): Promise<void> {
@@ -79,6 +82,7 @@ export class Workspace {
       const onProgress = ({ detail }: CustomEvent<{ fraction: number }>): void => advance(detail.fraction);
       this.viewer.addEventListener("progress", onProgress);
       this.loads.value++;
+      this.isSample.value = title === SAMPLE_TITLE;
       try {
         const info = await this.viewer.load(what(), { signal });
         const files = given.filter((source) => source instanceof File);
@@ -90,6 +94,8 @@ export class Workspace {
         throw error;
       } finally {
         this.loads.value--;
+        if (this.loads.value === 0)
+          this.isSample.value = (this.editor.value?.opened.title ?? SAMPLE_TITLE) === SAMPLE_TITLE;
         this.viewer.removeEventListener("progress", onProgress);
       }
     });

@@ -49,11 +49,7 @@ const CORRECTIONS: [keys: RegExp, control: (editor: Editor, key: string, index: 
   [/^terrain\.\w+Map$/, (editor, key) => optionalFile(editor, roleOf(key), key)],
   [/normalConvention$/, conventionRow],
   [/^environment\.src$/, (editor, key) => optionalFile(editor, "Sky", key)],
-  [
-    /^splats/,
-    (editor, key, index) =>
-      index < (editor.scene.splats?.length ?? 0) && optionalFile(editor, `Splat ${index + 1}`, key),
-  ],
+  [/^splats/, (editor, key, index) => optionalFile(editor, `Splat ${index + 1}`, key)],
   [/^layers.*(albedo|material)$/, (editor, _, index) => textureRow(editor, index, `Layer ${index + 1}`)],
   [/^layers/, (editor, key, index) => optionalFile(editor, `Layer ${index + 1} ${roleOf(key)}`, key)],
 ];
@@ -61,25 +57,46 @@ const CORRECTIONS: [keys: RegExp, control: (editor: Editor, key: string, index: 
 const roleOf = (key: string): string => FILE_ROLES[key.slice(key.lastIndexOf(".") + 1)] ?? key;
 const rankOf = ({ key }: Assumption): number => CORRECTIONS.findIndex(([keys]) => keys.test(key));
 
+/** Such a guess's message says no more than its menu does. */
+const isOfFile = ({ key, value, message }: Assumption): boolean =>
+  key.endsWith(".material") || (typeof value === "string" && message.startsWith(value));
+
+/** A guess stays listed once corrected, so that its control does not vanish from under the user. */
+function guessesOf({ opened, info }: Editor, areOfFiles: boolean): Assumption[] {
+  const all = [...opened.info.assumptions, ...info.assumptions].filter((guess) => isOfFile(guess) === areOfFiles);
+  return [...new Map(all.map((guess) => [guess.key, guess])).values()];
+}
+
+function correction(editor: Editor, guess: Assumption): Part {
+  const index = Number(/\d+/.exec(guess.key)?.[0]);
+  const list = /^\w+(?=\[)/.exec(guess.key)?.[0];
+  if (list && read(editor.scene, `${list}[${index}]`) === undefined) return undefined;
+  return CORRECTIONS[rankOf(guess)]?.[1](editor, guess.key, index);
+}
+
 function guessRow(editor: Editor, guess: Assumption): Part {
-  const { key } = guess;
-  const index = Number(/\d+/.exec(key)?.[0]);
-  if (key.startsWith("layers") && !editor.scene.layers?.[index]) return undefined;
-  const keys = key === "terrain.cellSize" ? [key, "terrain.size"] : [key];
-  const isUntouched = keys.every((own) => read(editor.scene, own) === read(editor.opened.scene, own));
-  const present = editor.info.assumptions.filter((own) => own.key === key);
-  const messages = present.length > 0 ? present : isUntouched ? [guess] : [];
-  const control = CORRECTIONS[rankOf(guess)]?.[1](editor, key, index);
-  return html`<div class="guess">${parts([control, note(messages.map(({ message }) => message).join(" ") || "Corrected.")])}</div>`;
+  const keys = guess.key === "terrain.cellSize" ? [guess.key, "terrain.size"] : [guess.key];
+  const isUntouched = keys.every((key) => read(editor.scene, key) === read(editor.opened.scene, key));
+  const stands = isUntouched || editor.guess(guess.key) !== undefined;
+  return html`<div class="guess">${parts([correction(editor, guess), note(stands ? guess.message : "Set by you.")])}</div>`;
 }
 
 export const guesses: Section = {
   title: "Check these guesses",
-  // A guess stays listed once corrected, so that its control does not vanish from under the user.
+  rows: (editor) =>
+    guessesOf(editor, false)
+      .sort((a, b) => rankOf(a) - rankOf(b))
+      .map((guess) => guessRow(editor, guess)),
+};
+
+export const roles: Section = {
+  title: "Which file is which",
   rows: (editor) => {
-    const all = new Map([...editor.opened.info.assumptions, ...editor.info.assumptions].map((own) => [own.key, own]));
-    const rank = (guess: Assumption): number => (guess.key.startsWith("layers") ? CORRECTIONS.length : rankOf(guess));
-    return [...all.values()].sort((a, b) => rank(a) - rank(b)).map((guess) => guessRow(editor, guess));
+    // The terrain's own maps come first, then each layer with its companions.
+    const layerOf = ({ key }: Assumption): number => Number(/^layers\[(\d+)/.exec(key)?.[1] ?? -1);
+    return guessesOf(editor, true)
+      .sort((a, b) => layerOf(a) - layerOf(b) || rankOf(a) - rankOf(b))
+      .map((guess) => correction(editor, guess));
   },
 };
 

@@ -1,6 +1,6 @@
 // The panel's tabs, and the sections on each.
 import { FolderOpen, type IconNode, Layers, Mountain, Ruler, Share, Sun } from "lucide";
-import { guesses, warnings } from "./guesses.ts";
+import { guesses, roles, warnings } from "./guesses.ts";
 import { contours, device, measure, view } from "./inspect.ts";
 import { picture, publish, save } from "./keep.ts";
 import { maps, reading, scale, viewpoints, water } from "./land.ts";
@@ -14,7 +14,7 @@ export interface Tab {
   sections: Section[];
 }
 
-export const OPEN_TAB: Tab = { name: "Open", icon: FolderOpen, sections: [guesses, warnings] };
+export const OPEN_TAB: Tab = { name: "Open", icon: FolderOpen, sections: [guesses, roles, warnings] };
 
 export const TABS: Tab[] = [
   OPEN_TAB,

@@ -20,8 +20,10 @@ const bound = <Value>(own: Signal<Value>): Binding<Value> => ({
   },
 });
 
+const fileStem = ({ title }: Editor): string => plainName(title.value).toLowerCase();
+
 function saveZip(editor: Editor, suffix: string, entriesOf: (scene: Scene) => Entries): Promise<void> {
-  const name = `${plainName(editor.title.value)}${suffix}.zip`;
+  const name = `${fileStem(editor)}${suffix}.zip`;
   return run(`Packing ${name}`, `${name} could not be made`, (progress) =>
     editor.save(async (scene) => {
       download(await zipOf(entriesOf(scene), progress), name);
@@ -45,7 +47,7 @@ export const publish: Section = {
   title: "Publish",
   rows: (editor) => {
     const title = editor.title.value;
-    const usualFolder = `/${plainName(title)}-site/`;
+    const usualFolder = `/${fileStem(editor)}-site/`;
     const snippet = embedSnippet((siteFolder.value.trim() || usualFolder).replace(/\/?$/, "/"), title);
     const pack = (): Promise<void> => saveZip(editor, "-site", (scene) => siteEntries(scene, title));
     const copySnippet = (): Promise<void> =>
@@ -54,7 +56,7 @@ export const publish: Section = {
       note("A zip that opens on this view. Unzip it on any static host, and link to it or embed it."),
       text("Title", bound(editor.title)),
       text("Will be at", bound(siteFolder), usualFolder),
-      html`<textarea readonly rows="3" aria-label="Embed snippet" .value=${snippet}></textarea>`,
+      html`<textarea readonly rows="2" aria-label="Embed snippet" .value=${snippet}></textarea>`,
       buttons(
         button("Publish", pack, { icon: Globe, look: "primary" }),
         button("Copy snippet", copySnippet, { icon: Copy }),
@@ -100,7 +102,7 @@ export const picture: Section = {
     const size = bound(pictureSize);
     const [width, height] = size.value;
     const preset = SIZES.find(([own]) => own[0] === width && own[1] === height)?.[0];
-    const name = `${plainName(editor.title.value)}.png`;
+    const name = `${fileStem(editor)}.png`;
     const take = (): Promise<void> =>
       run(`Drawing ${width} × ${height} pixels`, "The screenshot could not be made", async ({ signal: cancelled }) => {
         await editor.caughtUp();

@@ -4,10 +4,11 @@ import { html } from "lit-html";
 import { live } from "lit-html/directives/live.js";
 import { Plus, Trash2 } from "lucide";
 import type { Editor } from "../model/editor.ts";
+import { clamp } from "../model/fit.ts";
 import type { Pair } from "../model/keys.ts";
 import { button, facts, inputOf, note, number, type Part, pair, select, slider, toggle } from "../ui/controls.ts";
 import { fileSelect, optionalFile } from "../ui/files.ts";
-import { count, distance, metres, roundStep } from "../ui/format.ts";
+import { count, metres, roundStep } from "../ui/format.ts";
 import type { Section } from "./section.ts";
 
 export type Raw = NonNullable<Scene["terrain"]["raw"]>;
@@ -20,11 +21,10 @@ export const SAMPLE_TYPES: [Raw["type"], string][] = [
   ["f16", "16-bit float"],
 ];
 
-/** Square cells stay square, so that one number corrects the whole size. */
+/** Square cells stay square when the width changes, so that one number corrects the whole size. */
 export function sizeRow(editor: Editor): Part {
-  const { size } = editor.box;
-  const [east, south] = editor.info.cellSize;
-  const isSquare = editor.guess("terrain.cellSize") !== undefined && east === south;
+  const size = editor.scene.terrain.size ?? editor.box.size;
+  const isSquare = Math.abs(editor.info.cellSize[0] / editor.info.cellSize[1] - 1) < 1e-6;
   const binding = editor.bind(size, ([width, depth]) => ({
     "terrain.cellSize": undefined,
     "terrain.size": [width, isSquare && width !== size[0] ? (size[1] * width) / size[0] : depth],
@@ -34,18 +34,34 @@ export function sizeRow(editor: Editor): Part {
 
 /** Tools state either the heights of black and white or those of the lowest and highest ground, so both can be set. */
 export function heightRows(editor: Editor): Part {
-  const range = editor.scene.terrain.heightRange ?? editor.guess<Pair>("terrain.heightRange");
-  const [low, high] = editor.box.heights;
-  if (!range) return facts({ Heights: `${metres(low, high - low)} to ${metres(high, high - low)}, from the file` });
-  const ground = editor.bind<Pair>([low, high], ([newLow, newHigh]) => {
-    const stretch = high > low ? (newHigh - newLow) / (high - low) : 1;
-    return { "terrain.heightRange": range.map((end) => newLow + (end - low) * stretch) };
+  const shownRange = editor.shownScene.terrain.heightRange ?? editor.guess<Pair>("terrain.heightRange");
+  const { heights } = editor.box;
+  if (!shownRange) {
+    const [low, high] = heights.map((height) => metres(height, heights[1] - heights[0]));
+    return facts({ Ground: `${low} to ${high}, from the file` });
+  }
+  const range = editor.at("terrain.heightRange", shownRange);
+  const ground = remapped(heights, shownRange, range.value);
+  const groundBinding = editor.bind(tidy(ground, ground[1] - ground[0], 4), (wanted) => {
+    const [black, white] = remapped(range.value, ground, wanted);
+    return { "terrain.heightRange": tidy([black, white], Math.min(white - black, wanted[1] - wanted[0]), 6) };
   });
   const options = { unit: "m", isRange: true };
   return [
-    pair("Heights", ["lowest ground", "highest ground"], ground, options),
-    pair("Black, white", ["black", "white"], editor.at("terrain.heightRange", range), options),
+    pair("Ground", ["lowest", "highest"], groundBinding, options),
+    pair("File’s range", ["black", "white"], range, options),
   ];
+}
+
+function remapped(values: Pair, [low, high]: Pair, [newLow, newHigh]: Pair): Pair {
+  const stretch = high > low ? (newHigh - newLow) / (high - low) : 1;
+  return values.map((value) => newLow + (value - low) * stretch) as Pair;
+}
+
+/** Rounded to as many decimals as give `span` this many digits. */
+function tidy(values: Pair, span: number, digits: number): Pair {
+  const decimals = clamp(digits - 1 - Math.floor(Math.log10(span)), 0, 12);
+  return values.map((value) => Number(value.toFixed(decimals))) as Pair;
 }
 
 /** Changes one thing at a time, and leaves the viewer to work out the rest. */
@@ -53,7 +69,7 @@ export function rawRows(editor: Editor): Part {
   const guessed = editor.opened.info.assumptions.find(({ key }) => key === "terrain.raw")?.value as Raw | undefined;
   if (!guessed && !editor.scene.terrain.raw) return undefined;
   const raw: Raw = { ...guessed, ...editor.guess<Raw>("terrain.raw"), ...editor.scene.terrain.raw };
-  const columns = editor.bind(editor.info.columns, (value) => ({
+  const columns = editor.bind(editor.scene.terrain.raw?.columns ?? editor.info.columns, (value) => ({
     "terrain.raw.columns": value,
     "terrain.raw.rows": undefined,
   }));
@@ -91,7 +107,9 @@ export const scale: Section = {
       sizeRow(editor),
       heightRows(editor),
       slider("Exaggeration", editor.at("terrain.exaggeration", 1), { from: 0.1, to: 10, unit: "×" }),
-      note(`${count(columns)} × ${count(rows)} samples, ${[...new Set(cellSize.map(distance))].join(" by ")} apart`),
+      note(
+        `${count(columns)} × ${count(rows)} samples, ${[...new Set(cellSize.map((side) => Number(side.toPrecision(4))))].join(" by ")} m apart`,
+      ),
     ];
   },
 };

@@ -2,6 +2,7 @@
 import type { Scene } from "fellscape";
 import { ImageUp } from "lucide";
 import type { Editor } from "../model/editor.ts";
+import type { Pair } from "../model/keys.ts";
 import { DAY_HOURS, DEFAULT_SUN, hourAt, skyChanges, sunAt } from "../model/light.ts";
 import { nameOf } from "../model/names.ts";
 import { button, buttons, color, type Part, pair, segments, slider, toggle } from "../ui/controls.ts";
@@ -79,7 +80,7 @@ export const fog: Section = {
     const usualKm = 48 * Math.min(Math.max(Math.sqrt(across / 1000), 0.5), 7);
     const km = given.visibility ? given.visibility / 1000 : Number(usualKm.toPrecision(2));
     const visibility = editor.bind(km, (value) => ({ "fog.visibility": value * 1000 }));
-    const reach = editor.bind<[number, number]>([near, far], ([from, to]) => ({ "fog.near": from, "fog.far": to }));
+    const reach = editor.bind<Pair>([near, far], ([from, to]) => ({ "fog.near": from, "fog.far": to }));
     return [
       segments(
         "Kind of fog",

@@ -11,24 +11,23 @@ export function opener(workspace: Workspace): TemplateResult {
     event.preventDefault();
     workspace.openUrl(String(new FormData(event.currentTarget as HTMLFormElement).get("url")).trim());
   };
-  const editor = workspace.editor.value;
-  const isSample = editor && String(editor.opened.scene.terrain.src).endsWith("/sample/height.png");
+  const isSample = workspace.isSample.value;
   return html`<section>
     ${
-      isSample || !editor
+      isSample
         ? html`<div class="welcome"><h2>Drop your terrain anywhere</h2>
             <p class="note">A heightmap, a folder or a zip: PNG, GeoTIFF, EXR, RAW, SRTM and more. Nothing is uploaded.</p></div>`
         : undefined
     }
     ${buttons(
-      button("Choose files", choose("files"), { icon: FileUp, look: isSample || !editor ? "primary" : undefined }),
+      button("Choose files", choose("files"), { icon: FileUp, look: isSample ? "primary" : undefined }),
       button("Choose folder", choose("folder"), { icon: FolderOpen }),
     )}
     <form class="control" @submit=${openUrl}>
       <label class="box"><input name="url" type="text" inputmode="url" required spellcheck="false"
         aria-label="Address of a heightmap, scene or zip" placeholder="or paste an address"></label>
-      <button class="button icon" aria-label="Open the address" title="Open the address">${icon(ArrowRight)}</button>
-      ${isSample ? undefined : button("Sample", () => workspace.openSample())}
+      <button class="button" aria-label="Open the address" title="Open the address">${icon(ArrowRight)}</button>
+      ${isSample && (workspace.editor.value || workspace.loads.value) ? undefined : button("Sample", () => workspace.openSample())}
     </form>
   </section>`;
 }

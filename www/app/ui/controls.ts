@@ -80,6 +80,7 @@ export function pair(
   const setSecond = (next: number): void => set([isRange && next <= first ? Math.max(next - span, min) : first, next]);
   return row(label, [
     numberBox(`${label}, ${names[0]}`, first, setFirst, bounds),
+    html`<span class="between" aria-hidden="true">${isRange ? "to" : "×"}</span>`,
     numberBox(`${label}, ${names[1]}`, second, setSecond, bounds),
   ]);
 }

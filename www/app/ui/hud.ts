@@ -75,15 +75,19 @@ export function startHud(workspace: Workspace, landscape: HTMLElement, overlay: 
   };
   viewer.addEventListener("camerachange", follow);
   new ResizeObserver(follow).observe(landscape);
-  // The landscape starts at the window's top left.
-  landscape.addEventListener("pointermove", ({ x, y }) => aim([x, y]));
+  const place = ({ x, y }: PointerEvent): Pair => {
+    const { left, top } = landscape.getBoundingClientRect();
+    return [x - left, y - top];
+  };
+  landscape.addEventListener("pointermove", (event) => aim(place(event)));
   landscape.addEventListener("pointerleave", ({ pointerType }) => pointerType === "touch" || aim(undefined));
-  landscape.addEventListener("pointerdown", ({ x, y }) => {
-    pressed = [x, y];
+  landscape.addEventListener("pointerdown", (event) => {
+    pressed = place(event);
     aim(pressed);
   });
-  landscape.addEventListener("pointerup", ({ x, y, button }) => {
-    if (button === 0 && Math.hypot(x - pressed[0], y - pressed[1]) < CLICK_PIXELS) mark([x, y]);
+  landscape.addEventListener("pointerup", (event) => {
+    const [x, y] = place(event);
+    if (event.button === 0 && Math.hypot(x - pressed[0], y - pressed[1]) < CLICK_PIXELS) mark([x, y]);
   });
   landscape.addEventListener("keyup", ({ key }) => /^(Arrow|Tab)/.test(key) && aim("centre"));
   landscape.addEventListener("keydown", ({ key }) => key === "Enter" && mark("centre"));
@@ -98,7 +102,8 @@ export function startHud(workspace: Workspace, landscape: HTMLElement, overlay: 
       ${measuredLine(measurement, viewer, editor.box.exaggeration)}
       <div class="crosshair" ?hidden=${cursor.value !== "centre"}></div>
       <div class="top">${viewpoints(editor, camera.value)}${compass(viewer, camera.value)}</div>
-      <div class="bottom">${parts([point ? readout(editor, point) : undefined, legend(editor), measurementCard(measurement)])}</div>`;
+      ${parts(legend(editor))}
+      <div class="bottom">${parts([point ? readout(editor, point) : undefined, measurementCard(measurement)])}</div>`;
     render(view, overlay);
   });
 }
