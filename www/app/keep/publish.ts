@@ -8,7 +8,7 @@ declare const PACKAGE_FILES: string[];
 const escaped = (text: string): string => text.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
 /** `folder` is empty, or ends in a slash. */
-export function embedSnippet(folder: string, title: string, style = "display: block; height: 480px"): string {
+export function embedSnippet(folder: string, title: string, style = "width: 100%; height: 480px"): string {
   return `<script type="module" src="${escaped(folder)}fellscape/element.js"></script>
 <landscape-viewer src="${escaped(folder)}scene.json" alt="${escaped(title)}" style="${style}"></landscape-viewer>`;
 }
@@ -22,7 +22,7 @@ const pageOf = (title: string): string => `<!doctype html>
 <link rel="icon" href="data:,">
 </head>
 <body style="margin: 0">
-${embedSnippet("", title, "display: block; width: 100%; height: 100dvh")}
+${embedSnippet("", title, "width: 100%; height: 100dvh")}
 </body>
 </html>
 `;

@@ -3,7 +3,7 @@
 import { type Signal, signal } from "@preact/signals-core";
 import type { Scene, TerrainInfo, Viewer } from "fellscape";
 import { type Box, boxOf, fittedCamera, fittedScene, isSameBox } from "./fit.ts";
-import { type Changes, changed, patchBetween, read } from "./keys.ts";
+import { type Changes, changed, patchBetween, read, withSources } from "./keys.ts";
 import { report } from "./notices.ts";
 
 /** A value that a control shows and changes. A run of `isOngoing` changes and the one after it undo as one. */
@@ -29,7 +29,7 @@ export class Editor {
   readonly viewer: Viewer;
   readonly title: Signal<string>;
   /** The files that were opened, used or not. */
-  readonly files: File[];
+  readonly files: Signal<File[]>;
   readonly opened: { scene: Scene; info: TerrainInfo; title: string };
   readonly #history: Signal<History>;
   readonly #shown: Signal<{ history: History; info: TerrainInfo }>;
@@ -38,11 +38,11 @@ export class Editor {
   #catchingUp: Promise<void> | undefined;
 
   constructor(viewer: Viewer, info: TerrainInfo, title: string, files: File[]) {
-    const { camera: _, ...scene } = viewer.toScene();
+    const { camera: _, ...scene } = withSources(viewer.toScene(), (source) => source);
     const history = { past: [], present: { scene, box: boxOf(info, scene) }, future: [] };
     this.viewer = viewer;
     this.title = signal(title);
-    this.files = files;
+    this.files = signal(files);
     this.opened = { scene, info, title };
     this.#history = signal(history);
     this.#shown = signal({ history, info });

@@ -48,12 +48,18 @@ function difference(from: unknown, to: unknown): unknown {
 
 export const patchBetween = (from: Scene, to: Scene): DeepPartial<Scene> => difference(from, to) as DeepPartial<Scene>;
 
-/** A copy with each file replaced. The viewer gives URLs back absolute, so only a name or `$schema` can be mistaken for one. */
+/**
+ * A copy with each file replaced, and without the nulls that a scene file may use for absent keys.
+ * The viewer gives URLs back absolute, so only a name or `$schema` can be mistaken for one.
+ */
 export function withSources(scene: Scene, replace: (source: Blob | string) => Source): Scene {
   const copy = (value: unknown, name?: string): unknown => {
     if (value instanceof Blob) return replace(value);
     if (Array.isArray(value)) return value.map((item) => copy(item));
-    if (isData(value)) return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, copy(item, key)]));
+    if (isData(value)) {
+      const given = Object.entries(value).filter(([, item]) => item !== null);
+      return Object.fromEntries(given.map(([key, item]) => [key, copy(item, key)]));
+    }
     const isUrl = typeof value === "string" && /^(https?|data|blob):/.test(value);
     return isUrl && name !== "name" && name !== "$schema" ? replace(value) : value;
   };

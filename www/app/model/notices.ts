@@ -1,10 +1,10 @@
 // What the page is doing, and what last went wrong.
-import { signal } from "@preact/signals-core";
+import { type Signal, signal } from "@preact/signals-core";
 
 export interface Task {
   label: string;
   /** Undefined when there is no telling. */
-  fraction?: number;
+  fraction: Signal<number | undefined>;
   cancel(): void;
 }
 
@@ -15,7 +15,7 @@ export interface Problem {
   rawFile?: File;
 }
 
-export const task = signal<Task | undefined>();
+export const tasks = signal<Task[]>([]);
 export const problem = signal<Problem | undefined>();
 export const confirmation = signal("");
 
@@ -40,28 +40,25 @@ export interface Progress {
   advance(fraction: number): void;
 }
 
-let running: AbortController | undefined;
-
-/** Shows `work` until it ends, and reports its failure under `failure`. A later task cancels an earlier one. */
+/** Shows `work` until it ends or is cancelled, and reports its failure under `failure`. */
 export async function run(label: string, failure: string, work: (progress: Progress) => Promise<void>): Promise<void> {
-  running?.abort();
-  const own = new AbortController();
-  const show = (shown: Task | undefined): void => {
-    if (running === own) task.value = shown;
+  const ended = new AbortController();
+  const end = (): void => {
+    tasks.value = tasks.value.filter((other) => other !== task);
   };
-  const cancel = (): void => {
-    own.abort();
-    show(undefined);
+  const task: Task = { label, fraction: signal(), cancel: () => ended.abort() };
+  const advance = (fraction: number): void => {
+    task.fraction.value = fraction;
   };
-  running = own;
+  ended.signal.addEventListener("abort", end);
   problem.value = undefined;
   confirmation.value = "";
-  show({ label, cancel });
+  tasks.value = [...tasks.value, task];
   try {
-    await work({ signal: own.signal, advance: (fraction) => own.signal.aborted || show({ label, fraction, cancel }) });
+    await work({ signal: ended.signal, advance });
   } catch (error) {
     report(error, failure);
   } finally {
-    show(undefined);
+    end();
   }
 }

@@ -7,7 +7,7 @@ import { withNewLayer } from "../model/layers.ts";
 import { skyChanges } from "../model/light.ts";
 import { pathOf } from "../model/names.ts";
 import { note, number, type Part, parts, select } from "../ui/controls.ts";
-import { fileSelect, optionalFile } from "../ui/files.ts";
+import { fileSelect, mayBeMap, optionalFile } from "../ui/files.ts";
 import { conventionRow, encodingRow, flipRow, heightRows, rawRows, sizeRow } from "./land.ts";
 import { textureRow } from "./layers.ts";
 import type { Section } from "./section.ts";
@@ -119,10 +119,10 @@ export const warnings: Section = {
   rows: (editor) => {
     const used = sourcesOf(editor.scene);
     return editor.info.warnings.map(({ key, message }) => {
-      const file = editor.files.find((own) => `/${pathOf(own)}`.endsWith(`/${key}`));
+      const file = editor.files.value.find((own) => `/${pathOf(own)}`.endsWith(`/${key}`));
       if (file && used.includes(file)) return undefined;
       return html`<div class="guess" role="group" aria-label=${key}>
-        ${parts(file ? [html`<p class="name">${key}</p>`, useRow(editor, file)] : note(message))}</div>`;
+        ${parts(file && mayBeMap(file) ? [html`<p class="name">${key}</p>`, useRow(editor, file)] : note(message))}</div>`;
     });
   },
 };

@@ -59,8 +59,10 @@ export const sky: Section = {
         button("Built-in sky", () => src && editor.edit(skyChanges(undefined)), { pressed: !src }),
         button(src ? nameOf(src) : "HDRI…", choose, { icon: ImageUp, pressed: Boolean(src) }),
       ),
-      src !== undefined &&
+      src !== undefined && [
         slider("Rotation", editor.at("environment.rotation", 0), { from: 0, to: 360, step: 1, unit: "°" }),
+        background === undefined && toggle("Show the HDRI behind", editor.at("environment.background", true)),
+      ],
       toggle("Plain background", flat),
       background !== undefined && color("Background", editor.at("background", background)),
     ];

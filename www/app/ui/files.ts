@@ -15,7 +15,8 @@ export function chooseFiles(kind: "file" | "files" | "folder", use: (files: File
 export const chooseFile = (use: (file: File) => unknown): void => chooseFiles("file", ([file]) => file && use(file));
 
 const ANOTHER = Symbol("another");
-const NOT_A_MAP = /\.(json|zip|txt|md|html?|xml)$|^\./i;
+
+export const mayBeMap = (file: Source): boolean => !/\.(json|zip|txt|md|html?|xml)$|^\./i.test(nameOf(file));
 
 /** A menu of `others`, then every file at hand, then one that opens a file dialog. */
 export function fileSelect<Other = never>(
@@ -24,8 +25,8 @@ export function fileSelect<Other = never>(
   { value, set }: Binding<Source | Other>,
   others: Options<Other> = [],
 ): Part {
-  const atHand = [...sourcesOf(editor.scene), ...sourcesOf(editor.opened.scene), ...editor.files];
-  const files = [...new Set(atHand)].filter((file) => file === value || !NOT_A_MAP.test(nameOf(file)));
+  const atHand = [...sourcesOf(editor.scene), ...sourcesOf(editor.opened.scene), ...editor.files.value];
+  const files = [...new Set(atHand)].filter((file) => file === value || mayBeMap(file));
   const named = files.map((file): [Source, string] => [file, nameOf(file)]).sort((a, b) => a[1].localeCompare(b[1]));
   return select<Source | Other | typeof ANOTHER>(
     label,

@@ -43,14 +43,24 @@ function viewpoints({ viewer, scene }: Editor, camera: Camera): TemplateResult {
     )}<button type="button" @click=${overview}>Overview</button></nav>`;
 }
 
-function readout({ viewer, box: { size, heights, exaggeration } }: Editor, [x, y, z]: Vec3): Part {
-  const [east, up, south] = viewer.normalAt(x, z) ?? [0, 1, 0];
-  const slope = Math.atan2(Math.hypot(east, south), up * exaggeration) * DEGREES;
+/** Across a cell to each side, as the slope view shows it. One triangle of an 8-bit map is either level or a cliff. */
+function slopeAt({ viewer, info, box }: Editor, [x, y, z]: Vec3): number {
+  const gradient = (east: number, south: number): number => {
+    const [ahead, behind] = [viewer.heightAt(x + east, z + south), viewer.heightAt(x - east, z - south)];
+    const cells = Number(ahead !== null) + Number(behind !== null);
+    return cells && ((ahead ?? y) - (behind ?? y)) / (cells * (east + south));
+  };
+  const steepness = Math.hypot(gradient(info.cellSize[0], 0), gradient(0, info.cellSize[1]));
+  return Math.atan2(steepness, box.exaggeration) * DEGREES;
+}
+
+function readout(editor: Editor, point: Vec3): Part {
+  const [{ size, heights, exaggeration }, [x, y, z]] = [editor.box, point];
   return html`<div class="card readout" role="group" aria-label="Ground under the cursor">${facts({
     East: metres(x, size[0]),
     South: metres(z, size[1]),
     Height: metres(y / (exaggeration || 1), heights[1] - heights[0]),
-    Slope: `${slope.toFixed(0)}°`,
+    Slope: `${slopeAt(editor, point).toFixed(0)}°`,
   })}</div>`;
 }
 

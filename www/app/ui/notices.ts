@@ -1,7 +1,7 @@
 // Progress, errors and confirmations, over the landscape.
 import { html, nothing, type TemplateResult } from "lit-html";
 import { Check, TriangleAlert, X } from "lucide";
-import { confirmation, type Problem, problem, type Task, task } from "../model/notices.ts";
+import { confirmation, type Problem, problem, type Task, tasks } from "../model/notices.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { type Raw, SAMPLE_TYPES } from "../sections/land.ts";
 import { button, icon, row } from "./controls.ts";
@@ -35,10 +35,10 @@ function problemCard({ title, message, rawFile }: Problem, workspace?: Workspace
 
 const taskCard = ({ label, fraction, cancel }: Task): TemplateResult =>
   html`<div class="card notice task"><div><p class="name">${label}</p>
-    <progress aria-label=${label} value=${fraction ?? nothing}></progress></div>${button("Cancel", cancel)}</div>`;
+    <progress aria-label=${label} value=${fraction.value ?? nothing}></progress></div>${button("Cancel", cancel)}</div>`;
 
 /** There is no workspace if the viewer could not start. */
 export const notices = (workspace?: Workspace): TemplateResult => html`
-  ${task.value && taskCard(task.value)}
+  ${tasks.value.map(taskCard)}
   <div role="alert">${problem.value && problemCard(problem.value, workspace)}</div>
   <div role="status">${confirmation.value && html`<p class="card notice done">${icon(Check)}<span>${confirmation.value}</span></p>`}</div>`;

@@ -6,14 +6,15 @@ import { droppedFiles } from "./files.ts";
 
 export function acceptDrops(workspace: Workspace, veil: HTMLElement): void {
   const hasFiles = ({ dataTransfer }: DragEvent): boolean => dataTransfer?.types.includes("Files") ?? false;
-  addEventListener("dragover", (event) => {
+  const welcome = (event: DragEvent): void => {
     if (!hasFiles(event)) return;
     event.preventDefault();
     veil.hidden = false;
-  });
-  // The veil covers the window, so leaving it is leaving the window.
-  veil.addEventListener("dragleave", () => {
-    veil.hidden = true;
+  };
+  addEventListener("dragenter", welcome);
+  addEventListener("dragover", welcome);
+  addEventListener("dragleave", ({ relatedTarget }) => {
+    if (!relatedTarget) veil.hidden = true;
   });
   addEventListener("drop", (event) => {
     if (!hasFiles(event)) return;

@@ -1,0 +1,145 @@
+import type { Dialog } from "@playwright/test";
+import { unzipSync } from "fflate";
+import { serve } from "../../www/scripts/server.ts";
+import { expect } from "./support/fixtures.ts";
+import { png, terrain } from "./support/inputs.ts";
+import { deviation, noise } from "./support/maths.ts";
+import { Picture } from "./support/picture.ts";
+import { bytesAt, folderOf, RED, ramp, sceneUrl, type Tool, test } from "./support/tool.ts";
+
+const CLIPBOARD = { permissions: ["clipboard-read", "clipboard-write"] };
+const HOSTILE = "<img src=x onerror=alert(1)>";
+const hills = (): ReturnType<typeof terrain> => terrain(65, (x, z) => 16 + 8 * Math.sin(x / 7) * Math.cos(z / 5), 32);
+
+const clipboard = ({ page }: Tool): Promise<string> => page.evaluate(() => navigator.clipboard.readText());
+
+/** Changes the view and the settings, so that a copy which lost either would look different. */
+async function rearrange(tool: Tool): Promise<void> {
+  await tool.tab("Inspect");
+  await tool.press("Contour lines", "switch");
+  await tool.type("Interval", 60);
+  await tool.control("application", "3D landscape").press("Shift+ArrowLeft");
+  await expect(tool.control("button", /^Facing [1-9]/)).toBeVisible();
+}
+
+function expectSame(actual: Picture, expected: Picture): void {
+  expect(deviation(expected.map(([red]) => red)), "the picture has something in it").toBeGreaterThan(10);
+  expect(actual.differenceFrom(expected)).toBe(0);
+}
+
+test("a link restores the view and the settings @webgpu", async ({ openTool }) => {
+  const scene = ramp({ terrain: { ...hills(), cellSize: [20, 20], heightRange: [0, 600] }, camera: undefined });
+  const tool = await openTool(sceneUrl(scene), CLIPBOARD);
+  await rearrange(tool);
+  const before = await tool.screenshot();
+  await tool.control("textbox", "Title").fill("Ben & Glen #2");
+  await tool.press("Copy link");
+  await expect(tool.page.getByRole("status")).toHaveText("Copied the link");
+  const link = await clipboard(tool);
+  await tool.page.goto("about:blank");
+  await tool.page.goto(link);
+  await tool.expectTitle("Ben & Glen #2");
+  expectSame(await tool.screenshot(), before);
+});
+
+test("a screenshot can be 8K wide, and no wider @webgpu", async ({ openTool }) => {
+  const tool = await openTool(sceneUrl(ramp()));
+  const strip = await tool.screenshot(8192, 16);
+  expect([strip.width, strip.height, strip.centre]).toEqual([8192, 16, RED]);
+  await tool.type("Pixels, width", 8193);
+  await tool.page.keyboard.press("Tab");
+  await expect(tool.control("spinbutton", "Pixels, width")).toHaveValue("8192");
+  await tool.select("Format", "8K");
+  await expect(tool.control("spinbutton", "Pixels, height")).toHaveValue("4320");
+});
+
+test("leaving or opening asks first, but only with unsaved changes @webgpu", async ({ openTool }) => {
+  const tool = await openTool(sceneUrl(ramp()));
+  const { page } = tool;
+  const asked: string[] = [];
+  page.on("dialog", (dialog: Dialog) => {
+    asked.push(dialog.type());
+    dialog.dismiss();
+  });
+  await tool.tab("Light");
+  await tool.type("Elevation", 10);
+  await tool.tab("Open");
+  await tool.press("Sample");
+  await page.evaluate(() => location.reload());
+  await expect.poll(() => asked).toEqual(["confirm", "beforeunload"]);
+  await tool.download("Save scene");
+  await page.goto("about:blank");
+  expect(asked).toHaveLength(2);
+});
+
+test("a saved scene and a published site draw the same picture, and a file's name stays text @webgpu", async ({
+  openTool,
+  openPage,
+}, info) => {
+  const tool = await openTool(sceneUrl(ramp()), CLIPBOARD);
+  const { page } = tool;
+  const dialogs: string[] = [];
+  const watch = (dialog: Dialog): void => {
+    dialogs.push(dialog.message());
+    dialog.dismiss();
+  };
+  page.on("dialog", watch);
+  const colors = png(8, (x, y) => [255 * noise(x, y), 255 * noise(y, x), 90]);
+  // Their names are the same once they are made safe for a zip.
+  const heightmap = { name: `${HOSTILE}.png`, buffer: bytesAt(hills().src), mimeType: "" };
+  await tool.give(heightmap);
+  await tool.expectTitle(HOSTILE);
+  await tool.tab("Land");
+  await page.getByText("Maps", { exact: true }).click();
+  const colorMap = { name: `${HOSTILE.toUpperCase()}.png`, buffer: bytesAt(colors), mimeType: "" };
+  await tool.give(colorMap, () => tool.select("Colour map", "Choose a file…"));
+  await expect(tool.control("combobox", "Colour map")).toHaveValue(colorMap.name);
+  await rearrange(tool);
+  await expect(page.locator("#panel > header")).toContainText(HOSTILE);
+  const before = await tool.screenshot(160, 120);
+  await expect(tool.control("button", "Copy link")).toBeDisabled();
+
+  const saved = await tool.download("Save scene");
+  const published = await tool.download("Publish");
+  const server = await serve({ "/any/sub-path": folderOf(info.outputPath("site"), unzipSync(published.buffer)) });
+  try {
+    await tool.control("textbox", "Will be at").fill("/any/sub-path");
+    await tool.press("Copy snippet");
+    await expect(page.getByRole("status")).toHaveText("Copied the embed snippet");
+    const snippet = await clipboard(tool);
+
+    const visitor = await openPage({ viewport: { width: 160, height: 120 } });
+    visitor.on("dialog", watch);
+    await visitor.goto(`${server.origin}/any/sub-path/`);
+    await expect(visitor).toHaveTitle(HOSTILE);
+    const element = visitor.locator("landscape-viewer");
+    await expect(element).toHaveAttribute("alt", HOSTILE);
+    const difference = async (): Promise<number> => new Picture(await element.screenshot()).differenceFrom(before);
+    await expect.poll(difference, { timeout: 90_000 }).toBeLessThan(1);
+    await expect(visitor.locator('img[src="x"]')).toHaveCount(0);
+
+    await visitor.route("**/blog/post", (route) =>
+      route.fulfill({
+        contentType: "text/html",
+        body: `<link rel="icon" href="data:,"><body style="margin: 0">${snippet.replace("480px", "120px")}`,
+      }),
+    );
+    await visitor.goto(`${server.origin}/blog/post`);
+    await expect.poll(difference, { timeout: 90_000 }).toBeLessThan(1);
+  } finally {
+    server.close();
+  }
+
+  await tool.tab("Open");
+  await tool.give({ ...heightmap, buffer: heightmap.buffer.subarray(0, 99) });
+  await expect(page.getByRole("alert")).toContainText(heightmap.name);
+  await expect(page.locator('img[src="x"]')).toHaveCount(0);
+  for (const [name, zip] of Object.entries({ saved, published })) {
+    await tool.tab("Open");
+    await tool.give({ ...zip, name: `${name}.zip` });
+    await tool.expectTitle(name);
+    await expect(tool.control("region", "Not used")).toHaveCount(0);
+    expectSame(await tool.screenshot(160, 120), before);
+  }
+  expect(dialogs).toEqual([]);
+});
