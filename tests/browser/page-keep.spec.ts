@@ -76,7 +76,8 @@ test("a saved scene and a published site draw the same picture, and a file's nam
   openTool,
   openPage,
 }, info) => {
-  const tool = await openTool(sceneUrl(ramp()), CLIPBOARD);
+  // The quality that a published site has.
+  const tool = await openTool(sceneUrl(ramp()), { ...CLIPBOARD, quality: "auto" });
   const { page } = tool;
   const dialogs: string[] = [];
   const watch = (dialog: Dialog): void => {
@@ -85,12 +86,12 @@ test("a saved scene and a published site draw the same picture, and a file's nam
   };
   page.on("dialog", watch);
   const colors = png(8, (x, y) => [255 * noise(x, y), 255 * noise(y, x), 90]);
-  // Their names are the same once they are made safe for a zip.
   const heightmap = { name: `${HOSTILE}.png`, buffer: bytesAt(hills().src), mimeType: "" };
   await tool.give(heightmap);
   await tool.expectTitle(HOSTILE);
   await tool.tab("Land");
   await page.getByText("Maps", { exact: true }).click();
+  // On most file systems this is the heightmap's name too.
   const colorMap = { name: `${HOSTILE.toUpperCase()}.png`, buffer: bytesAt(colors), mimeType: "" };
   await tool.give(colorMap, () => tool.select("Colour map", "Choose a file…"));
   await expect(tool.control("combobox", "Colour map")).toHaveValue(colorMap.name);

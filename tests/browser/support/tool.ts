@@ -130,23 +130,23 @@ export class Tool {
 
 interface Fixtures {
   /** The page in a small window. `src` is its `?src=`. */
-  openTool(src?: string, options?: BrowserContextOptions): Promise<Tool>;
+  openTool(src?: string, options?: BrowserContextOptions & { quality?: string }): Promise<Tool>;
 }
 
 export const test = base.extend<Fixtures, { address: string }>({
   address: [
     async ({ backend }, use) => {
       const server = await serve({ "/some/folder": site, "/inputs": inputFolder });
-      await use(`${server.origin}/some/folder/?backend=${backend}&quality=low`);
+      await use(`${server.origin}/some/folder/?backend=${backend}`);
       server.close();
     },
     { scope: "worker" },
   ],
   openTool: ({ openPage, address }, use) =>
-    use(async (src, options) => {
+    use(async (src, { quality = "low", ...options } = {}) => {
       const small = { viewport: { width: 808, height: 480 }, deviceScaleFactor: 0.5 };
       const tool = new Tool(await openPage({ ...small, reducedMotion: "reduce", ...options }));
-      await tool.page.goto(src ? `${address}&src=${encodeURIComponent(src)}` : address);
+      await tool.page.goto(`${address}&${new URLSearchParams({ quality, ...(src && { src }) })}`);
       await tool.idle();
       return tool;
     }),

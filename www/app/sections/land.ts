@@ -3,7 +3,7 @@ import type { Scene } from "fellscape";
 import { html } from "lit-html";
 import { live } from "lit-html/directives/live.js";
 import { Plus, Trash2 } from "lucide";
-import type { Editor } from "../model/editor.ts";
+import type { Binding, Editor } from "../model/editor.ts";
 import { clamp } from "../model/fit.ts";
 import type { Pair } from "../model/keys.ts";
 import { button, facts, inputOf, note, number, type Part, pair, select, slider, toggle } from "../ui/controls.ts";
@@ -64,19 +64,21 @@ function tidy(values: Pair, span: number, digits: number): Pair {
   return values.map((value) => Number(value.toFixed(decimals))) as Pair;
 }
 
-/** Changes one thing at a time, and leaves the viewer to work out the rest. */
+/** Each change keeps what it cannot affect, and leaves the viewer to work out the rest. */
 export function rawRows(editor: Editor): Part {
   const guessed = editor.opened.info.assumptions.find(({ key }) => key === "terrain.raw")?.value as Raw | undefined;
   if (!guessed && !editor.scene.terrain.raw) return undefined;
-  const raw: Raw = { ...guessed, ...editor.guess<Raw>("terrain.raw"), ...editor.scene.terrain.raw };
-  const columns = editor.bind(editor.scene.terrain.raw?.columns ?? editor.info.columns, (value) => ({
-    "terrain.raw.columns": value,
-    "terrain.raw.rows": undefined,
-  }));
+  const { columns, rows } = editor.info;
+  const raw: Raw = { ...guessed, columns, rows, ...editor.guess<Raw>("terrain.raw"), ...editor.scene.terrain.raw };
+  const part = <Value>(value: Value, layout: (value: Value) => Raw): Binding<Value> =>
+    editor.bind(value, (next) => ({ "terrain.raw": layout(next) }));
+  const width = part(raw.columns ?? columns, (next) => ({ ...raw, columns: next, rows: undefined }));
+  const type = part(raw.type, (next) => ({ type: next, offset: editor.opened.scene.terrain.raw?.offset }));
+  const byteOrder = part(raw.byteOrder, (next) => ({ ...raw, byteOrder: next }));
   return [
-    number("Columns", columns, { min: 2, isWhole: true, unit: `× ${editor.info.rows} rows` }),
-    select("Samples", editor.at("terrain.raw.type", raw.type), SAMPLE_TYPES),
-    select("Byte order", editor.at("terrain.raw.byteOrder", raw.byteOrder), [
+    number("Columns", width, { min: 2, isWhole: true, unit: `× ${rows} rows` }),
+    select("Samples", type, SAMPLE_TYPES),
+    select("Byte order", byteOrder, [
       ["little", "Little-endian (Windows)"],
       ["big", "Big-endian (Mac)"],
     ]),
