@@ -43,7 +43,7 @@ test("a dropped folder opens, and each guess about it can be corrected @webgpu",
   await expect(tool.control("combobox", "Byte order")).toHaveValue("Big-endian (Mac)");
   await tool.type("Size, west to east", 640);
   await expect(tool.control("spinbutton", "Size, north to south")).toHaveValue("640");
-  await tool.type("File’s range, white", 65.535);
+  await tool.type("File’s range, height of white", 65.535);
   await expect(tool.control("spinbutton", "Ground, highest")).toHaveValue("64.01");
   await tool.select("Byte order", "Little-endian (Windows)");
   const swapped = Math.max(...Array.from({ length: 65 }, (_, column) => heights.readUInt16LE(2 * column)));
@@ -82,7 +82,7 @@ test("a load can be cancelled, and a failure says what to do and loses nothing @
   await page.evaluate(() => location.assign("#scene=AAAA"));
   await expect(page.getByRole("alert")).toContainText("Copy the whole of it");
   await tool.press("Dismiss");
-  expect(await tool.colorAt(32, 32)).toBeNear(RED, 2);
+  await expect.poll(() => tool.colorAt(32, 32)).toBeNear(RED, 2);
 
   const oblong = Buffer.from(Array.from({ length: 37 * 11 }, (_, index) => 5 * (index % 37)));
   await tool.give(upload("strip.r8", oblong));

@@ -11,8 +11,8 @@ test("the sun, sky, fog and water change the picture, and each change undoes as 
   );
   const { page } = tool;
   const brightness = async (): Promise<number> => luminance(await tool.colorAt(32, 32));
+  const afternoon = luminance((await tool.screenshot()).centre);
   await tool.tab("Light");
-  const afternoon = await brightness();
 
   // The ramp faces west, so it is dark in the morning.
   const track = await tool.control("slider", "Time of day").boundingBox();

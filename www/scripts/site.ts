@@ -18,6 +18,7 @@ export const SITE_CONFIG: InlineConfig = {
     outDir: site,
     emptyOutDir: false,
     target: "es2022",
+    license: { fileName: "licenses.md" },
     // The package stays a folder of its own, exactly as it is published.
     rolldownOptions: {
       external: [/^fellscape($|\/)/],

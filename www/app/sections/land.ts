@@ -49,7 +49,7 @@ export function heightRows(editor: Editor): Part {
   const options = { unit: "m", isRange: true };
   return [
     pair("Ground", ["lowest", "highest"], groundBinding, options),
-    pair("File’s range", ["black", "white"], range, options),
+    pair("File’s range", ["height of black", "height of white"], range, options),
   ];
 }
 

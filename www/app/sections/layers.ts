@@ -19,7 +19,7 @@ import {
 import { nameOf } from "../model/names.ts";
 import { button, buttons, color, icon, note, type Part, pair, parts, select, slider, toggle } from "../ui/controls.ts";
 import { fileSelect, optionalFile } from "../ui/files.ts";
-import { capital, count } from "../ui/format.ts";
+import { capital, count, roundStep } from "../ui/format.ts";
 import type { Section } from "./section.ts";
 
 type Material = NonNullable<Layer["material"]>;
@@ -91,7 +91,10 @@ function layerRows(editor: Editor, layer: Layer, index: number, all: Layer[]): P
   const tileSize = editor.at(`${key}.tileSize`, layer.material ? MATERIALS[layer.material].tileSize : 8);
   const hasRule = editor.bind(layer.where !== undefined, (isOn) => ({ [`${key}.where`]: isOn ? {} : undefined }));
   const [low, high] = editor.box.heights;
-  const heights = editor.at<Pair>(`${key}.where.height`, [Math.floor(low), Math.ceil(high)]);
+  // A rule's edges are soft, so one that ended at the summit would only half cover it.
+  const margin = roundStep((high - low || 1) / 20);
+  const everywhere: Pair = [(Math.floor(low / margin) - 1) * margin, (Math.ceil(high / margin) + 1) * margin];
+  const heights = editor.at(`${key}.where.height`, everywhere);
   const slopes = editor.at<Pair>(`${key}.where.slope`, [0, 90]);
   return [
     textureRow(editor, index, "Texture"),

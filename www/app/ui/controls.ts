@@ -59,7 +59,7 @@ function numberBox(name: string, value: number | undefined, set: (value: number)
   const restore = (event: Event): void => {
     if (!inputOf(event).validity.valid) inputOf(event).value = text;
   };
-  return html`<label class="box"><input type="number" required aria-label=${name} step=${bounds.isWhole ? 1 : "any"}
+  return html`<label class="box" title=${name}><input type="number" required aria-label=${name} step=${bounds.isWhole ? 1 : "any"}
     min=${bounds.min ?? nothing} max=${bounds.max ?? nothing} .value=${text} @change=${commit} @blur=${restore}
     >${bounds.unit && html`<span aria-hidden="true">${bounds.unit}</span>`}</label>`;
 }

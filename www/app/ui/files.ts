@@ -2,7 +2,7 @@
 import type { Source } from "fellscape";
 import type { Binding, Editor } from "../model/editor.ts";
 import { sourcesOf } from "../model/keys.ts";
-import { nameOf } from "../model/names.ts";
+import { nameOf, pathOf } from "../model/names.ts";
 import { type Options, type Part, select } from "./controls.ts";
 
 export function chooseFiles(kind: "file" | "files" | "folder", use: (files: File[]) => unknown): void {
@@ -27,7 +27,10 @@ export function fileSelect<Other = never>(
 ): Part {
   const atHand = [...sourcesOf(editor.scene), ...sourcesOf(editor.opened.scene), ...editor.files.value];
   const files = [...new Set(atHand)].filter((file) => file === value || mayBeMap(file));
-  const named = files.map((file): [Source, string] => [file, nameOf(file)]).sort((a, b) => a[1].localeCompare(b[1]));
+  const isAmbiguous = (file: Source): boolean =>
+    files.some((other) => other !== file && nameOf(other) === nameOf(file));
+  const named = files.map((file): [Source, string] => [file, isAmbiguous(file) ? pathOf(file) : nameOf(file)]);
+  named.sort((a, b) => a[1].localeCompare(b[1]));
   return select<Source | Other | typeof ANOTHER>(
     label,
     { value, set: (chosen) => (chosen === ANOTHER ? chooseFile(set) : set(chosen)) },
