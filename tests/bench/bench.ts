@@ -1,0 +1,64 @@
+// What a part is given. Each file in parts/ is a part: its default export takes a Bench.
+import { say } from "../../www/scripts/shell.ts";
+import type { Setup, Size } from "./pages/driver.ts";
+import { Report } from "./report.ts";
+import { benchScene } from "./scene/files.ts";
+import type { Side } from "./sides.ts";
+import { type Instrument, Tab } from "./tab.ts";
+import { SPEED_UP } from "./targets.ts";
+
+export interface Options {
+  sides: Side[];
+  size: Size;
+  rounds: number;
+  starts: number;
+  flight: number;
+  supersample: number;
+  large: number;
+}
+
+export class Bench {
+  readonly options: Options;
+  readonly report = new Report();
+  readonly #origin: string;
+  readonly #shared = new Map<Side, Tab>();
+
+  constructor(origin: string, options: Options) {
+    this.#origin = origin;
+    this.options = options;
+  }
+
+  get judged(): Side[] {
+    return this.options.sides.filter(({ isJudged }) => isJudged);
+  }
+
+  /** The side's tab that all parts share. Leave it showing the usual scene. */
+  async tab(side: Side): Promise<Tab> {
+    const tab = this.#shared.get(side) ?? (await this.open(side));
+    this.#shared.set(side, tab);
+    return tab;
+  }
+
+  /** A tab for the caller to close. */
+  open(side: Side, changes: Partial<Setup> = {}, instrument?: Instrument): Promise<Tab> {
+    say(`  Opening ${side.name}`);
+    const setup = { size: this.options.size, scene: benchScene(), ...side.setup, ...changes };
+    return Tab.open(this.#origin, side, setup, instrument);
+  }
+
+  /** Judges frame times, by side's name, against the peers that ran. Returns a table's cells for `side`. */
+  speedUps(where: string, side: Side, times: Map<string, number>): Record<string, number> {
+    const cells: Record<string, number> = {};
+    for (const [peer, wanted] of [...Object.entries(SPEED_UP), ["babylon", undefined] as const]) {
+      const ratio = (times.get(peer) ?? Number.NaN) / (times.get(side.name) ?? Number.NaN);
+      if (Number.isNaN(ratio)) continue;
+      cells[`Speed-up over ${peer}`] = ratio;
+      if (wanted && side.isJudged) this.report.target(`Speed-up over ${peer}, ${where}`, side.name, ratio, "at least", wanted);
+    }
+    return cells;
+  }
+
+  async close(): Promise<void> {
+    for (const tab of this.#shared.values()) await tab.close();
+  }
+}

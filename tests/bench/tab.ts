@@ -1,0 +1,81 @@
+// One side in a browser of its own, so that it starts with cold caches and shares no GPU process.
+import { type Browser, chromium, type Page } from "@playwright/test";
+import type { Camera } from "../../www/lib/index.ts";
+import { ensureChromium, WEBGPU_FLAGS } from "../../www/scripts/browsers.ts";
+import { fail } from "../../www/scripts/shell.ts";
+import { countGpuBytes } from "./instruments/gpu-bytes.ts";
+import type { Setup, Size } from "./pages/driver.ts";
+import type { Side } from "./sides.ts";
+
+const FLAGS = [
+  ...WEBGPU_FLAGS,
+  // A peer's frame can take longer than Chromium would wait.
+  "--disable-gpu-watchdog",
+  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+];
+
+export const launch = async (): Promise<Browser> =>
+  chromium.launch({ executablePath: await ensureChromium(), args: FLAGS });
+
+/** Adds init scripts to a page that has not loaded yet. */
+export type Instrument = (page: Page) => Promise<unknown>;
+
+export class Tab {
+  readonly page: Page;
+  readonly requests: string[] = [];
+  /** Milliseconds from navigation to the first frame, and to the frame that has all its detail. */
+  start = { first: 0, complete: 0 };
+
+  private constructor(page: Page) {
+    this.page = page;
+  }
+
+  static async open(origin: string, side: Side, setup: Setup, instrument?: Instrument): Promise<Tab> {
+    const page = await (await launch()).newPage({ viewport: setup.size });
+    const tab = new Tab(page);
+    // The browser's own start is not the library's doing.
+    await page.goto(origin);
+    await page.evaluate("new OffscreenCanvas(1, 1).getContext('webgl2'), navigator.gpu.requestAdapter().then(() => {})");
+
+    page.on("pageerror", (error) => fail(`${side.name}: ${error.stack}`));
+    page.on("console", (message) => message.type() === "error" && fail(`${side.name}: ${message.text()}`));
+    page.on("request", (request) => {
+      const url = request.url();
+      if (url.startsWith("http") && !url.startsWith(`${origin}/`)) fail(`${side.name} asked another host for ${url}`);
+      tab.requests.push(url);
+    });
+    // The TypeScript loader names functions through a helper that the page lacks.
+    await page.addInitScript(`globalThis.__name = (named) => named; globalThis.setup = ${JSON.stringify(setup)}`);
+    await page.addInitScript(countGpuBytes);
+    await instrument?.(page);
+    await page.goto(`${origin}/pages/${side.page}.html`, { timeout: 0 });
+    tab.start = await page.evaluate(async () => {
+      const first = await firstFrame;
+      return { first, complete: driver.rest ? await driver.rest().then(() => performance.now()) : first };
+    });
+    return tab;
+  }
+
+  /** Milliseconds from moving the camera to the GPU's end of that frame. */
+  time(camera: Camera): Promise<number> {
+    return this.page.evaluate(async (camera) => {
+      const started = performance.now();
+      await driver.draw(camera);
+      const elapsed = performance.now() - started;
+      // The frame reaches the screen before the next one, of any side, is timed.
+      await driver.rest?.();
+      for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+      return elapsed;
+    }, camera);
+  }
+
+  async picture(camera: Camera, size: Size): Promise<Buffer> {
+    const url = await this.page.evaluate(({ camera, size }) => driver.picture(camera, size), { camera, size });
+    await this.page.evaluate(() => driver.rest?.());
+    return Buffer.from(url.slice(url.indexOf(",")), "base64");
+  }
+
+  async close(): Promise<void> {
+    await this.page.context().browser()?.close();
+  }
+}

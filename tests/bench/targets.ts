@@ -1,0 +1,15 @@
+// The benchmark reports all of these. The browser tests hold the byte counts.
+
+export const MIB = 2 ** 20;
+export const SPEED_UP = { full: 12, fastest: 2 };
+/** Frame time at 8193² over that at 1025². */
+export const LARGE_SLOWDOWN = 1.5;
+/** Of three-landscape's time with its full mesh. */
+export const FIRST_FRAME_SHARE = 0.25;
+export const GPU_MIB = [
+  { samples: 1024, most: 96 },
+  { samples: 4097, most: 160 },
+];
+export const GEOMETRIC_ERROR_PX = 2;
+export const CPU_MS = 1;
+export const CODE_KB = { webgpu: 350, webgl2: 950 };
