@@ -53,7 +53,8 @@ export class Bench {
       const ratio = (times.get(peer) ?? Number.NaN) / (times.get(side.name) ?? Number.NaN);
       if (Number.isNaN(ratio)) continue;
       cells[`Speed-up over ${peer}`] = ratio;
-      if (wanted && side.isJudged) this.report.target(`Speed-up over ${peer}, ${where}`, side.name, ratio, "at least", wanted);
+      if (wanted && side.isJudged)
+        this.report.target(`Speed-up over ${peer}, ${where}`, side.name, ratio, "at least", wanted);
     }
     return cells;
   }

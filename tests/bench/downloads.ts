@@ -2,15 +2,16 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { brotliCompressSync } from "node:zlib";
+import { promisify } from "node:util";
+import { brotliCompress } from "node:zlib";
 import { outFolder } from "./scene/files.ts";
 
 /** At the best quality, which takes seconds, so each result is kept. */
-function brotliBytes(bytes: Buffer): number {
+async function brotliBytes(bytes: Buffer): Promise<number> {
   const folder = join(outFolder, "brotli");
   const path = join(folder, createHash("sha1").update(bytes).digest("hex"));
   mkdirSync(folder, { recursive: true });
-  if (!existsSync(path)) writeFileSync(path, String(brotliCompressSync(bytes).length));
+  if (!existsSync(path)) writeFileSync(path, String((await promisify(brotliCompress)(bytes)).length));
   return Number(readFileSync(path, "utf8"));
 }
 
@@ -19,7 +20,7 @@ export async function downloads(urls: string[]): Promise<Record<"code" | "data",
   const sizes: Awaited<ReturnType<typeof downloads>> = { code: {}, data: {} };
   for (const url of new Set(urls.filter((url) => url.startsWith("http")))) {
     const [{ pathname }, bytes] = [new URL(url), Buffer.from(await (await fetch(url)).arrayBuffer())];
-    if (/\.(js|wasm)$/.test(pathname)) sizes.code[pathname] = brotliBytes(bytes);
+    if (/\.(js|wasm)$/.test(pathname)) sizes.code[pathname] = await brotliBytes(bytes);
     else sizes.data[pathname] = bytes.length;
   }
   return sizes;

@@ -61,12 +61,17 @@ export async function runBenchmark(args: string[]): Promise<void> {
   await browser.close();
 
   const gpuList = join(benchFolder, "node_modules/detect-gpu/dist/benchmarks");
-  const server = await serve({ "/dist": dist, "/pages": pagesFolder, "/scene": sceneFolder, "/gpus": gpuList }, ISOLATED);
+  const server = await serve(
+    { "/dist": dist, "/pages": pagesFolder, "/scene": sceneFolder, "/gpus": gpuList },
+    ISOLATED,
+  );
   const bench = new Bench(server.origin, options);
   const machine = `Chromium ${browser.version()} with SwiftShader, on ${cpus().length} cores of ${cpus()[0]?.model}`;
   const command = ["npm run bench", ...(args.length > 0 ? ["--", ...args] : [])].join(" ");
   bench.report.details.run = { command, machine, date: new Date() };
-  bench.report.text(`# Benchmark\n\n\`${command}\`: ${options.size.width}x${options.size.height}, ${machine}.\n\n${LEGEND}`);
+  bench.report.text(
+    `# Benchmark\n\n\`${command}\`: ${options.size.width}x${options.size.height}, ${machine}.\n\n${LEGEND}`,
+  );
   for (const part of options.parts) {
     say(`Measuring ${part}, at ${Math.round(process.uptime())} s`);
     await (await import(`./parts/${part}.ts`)).default(bench);

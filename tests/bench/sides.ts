@@ -1,4 +1,4 @@
-import type { Backend } from "../../www/lib/index.ts";
+import type { Backend } from "../../www/lib/types.ts";
 import type { Setup } from "./pages/driver.ts";
 
 export interface Side {

@@ -35,7 +35,9 @@ export class Tab {
     const tab = new Tab(page);
     // The browser's own start is not the library's doing.
     await page.goto(origin);
-    await page.evaluate("new OffscreenCanvas(1, 1).getContext('webgl2'), navigator.gpu.requestAdapter().then(() => {})");
+    await page.evaluate(
+      "new OffscreenCanvas(1, 1).getContext('webgl2'), navigator.gpu.requestAdapter().then(() => {})",
+    );
 
     page.on("pageerror", (error) => fail(`${side.name}: ${error.stack}`));
     page.on("console", (message) => message.type() === "error" && fail(`${side.name}: ${message.text()}`));

@@ -12,7 +12,11 @@ export function countGpuBytes(): void {
   globalThis.countedGpuBytes = () =>
     [...owners.values()].flatMap((parts) => [...parts.values()]).reduce((sum, bytes) => sum + bytes, 0);
 
-  function after<Self>(prototype: Self, name: keyof Self, watch: (self: Self, given: never, made: object) => void): void {
+  function after<Self>(
+    prototype: Self,
+    name: keyof Self,
+    watch: (self: Self, given: never, made: object) => void,
+  ): void {
     const original = prototype[name] as (...given: unknown[]) => object;
     prototype[name] = function (this: Self, ...given: unknown[]): object {
       const made = original.apply(this, given);
@@ -52,7 +56,8 @@ export function countGpuBytes(): void {
     after(GL, name, (gl, given: Numbers) => {
       const [target, level, format, width, height, last] = given;
       const image = last as unknown as ImageBitmap;
-      const count = given.length === 6 ? image.width * image.height : width * height * (name === "texImage3D" ? last : 1);
+      const count =
+        given.length === 6 ? image.width * image.height : width * height * (name === "texImage3D" ? last : 1);
       note(bound(gl, target), count * glBytes(format), `${target} level ${level}`);
     });
   }

@@ -67,7 +67,11 @@ export default async function (bench: Bench): Promise<void> {
     }
     const sites = await allocations(tab, frames);
     report.details[`allocations in ${frames} frames, ${side.name}`] = sites;
-    heaps.push({ Side: side.name, "Wasm growth, bytes": growth, "JavaScript garbage, bytes a frame": total(sites) / frames });
+    heaps.push({
+      Side: side.name,
+      "Wasm growth, bytes": growth,
+      "JavaScript garbage, bytes a frame": total(sites) / frames,
+    });
     report.target("Wasm memory growth, bytes", side.name, growth, "at most", 0);
     await tab.close();
   }

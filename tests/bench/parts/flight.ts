@@ -20,7 +20,8 @@ export default async function (bench: Bench): Promise<void> {
   for (const leg of range(LEGS)) {
     for (const { side, tab, samples } of runs) {
       const frames = isOurs(side) ? Math.ceil(flight / LEGS) : 1;
-      for (const frame of range(frames)) samples.push(await tab.time(alongFlight((leg + (frame + 0.5) / frames) / LEGS)));
+      for (const frame of range(frames))
+        samples.push(await tab.time(alongFlight((leg + (frame + 0.5) / frames) / LEGS)));
     }
   }
   const times = new Map(runs.map(({ side, samples }) => [side.name, mean(samples)]));

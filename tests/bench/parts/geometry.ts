@@ -24,7 +24,8 @@ function distancesToTrueSkyline(points: [number, number][]): number[] {
     for (let radius = STEP_PX; radius < FARTHEST_PX; radius += STEP_PX) {
       for (let ray = 0; ray < RAYS; ray++) {
         const angle = (2 * Math.PI * ray) / RAYS;
-        if ((viewer.pick(x + radius * Math.sin(angle), y + radius * Math.cos(angle)) === null) !== misses) return radius;
+        if ((viewer.pick(x + radius * Math.sin(angle), y + radius * Math.cos(angle)) === null) !== misses)
+          return radius;
       }
     }
     return FARTHEST_PX;

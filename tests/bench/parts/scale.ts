@@ -22,7 +22,9 @@ export default async function (bench: Bench): Promise<void> {
       }
       // The first round baked the view.
       const [small = 0, big = 0] = samples.map((times) => median(times.slice(1)));
-      const [few = 0, many = 0] = await Promise.all(tabs.map(({ page }) => page.evaluate(() => viewer.stats.triangles)));
+      const [few = 0, many = 0] = await Promise.all(
+        tabs.map(({ page }) => page.evaluate(() => viewer.stats.triangles)),
+      );
       rows.push({
         Side: side.name,
         Camera: view,
@@ -32,7 +34,13 @@ export default async function (bench: Bench): Promise<void> {
         [`Triangles at ${SMALL}²`]: few,
         [`Triangles at ${large}²`]: many,
       });
-      bench.report.target(`Frame time at ${large}² / ${SMALL}², ${view}`, side.name, big / small, "at most", LARGE_SLOWDOWN);
+      bench.report.target(
+        `Frame time at ${large}² / ${SMALL}², ${view}`,
+        side.name,
+        big / small,
+        "at most",
+        LARGE_SLOWDOWN,
+      );
     }
     for (const tab of tabs) await tab.close();
   }

@@ -22,7 +22,8 @@ export default async function (bench: Bench): Promise<void> {
     report.details[`startup, ${side.name}`] = { starts, ...sizes };
     const kilobytes = total(sizes.code) / 1000;
     const backend = side.isJudged && side.setup.viewer?.backend;
-    if (backend && backend !== "auto") report.target("Code, brotli kB", side.name, kilobytes, "at most", CODE_KB[backend]);
+    if (backend && backend !== "auto")
+      report.target("Code, brotli kB", side.name, kilobytes, "at most", CODE_KB[backend]);
     return {
       Side: side.name,
       "First frame, ms": median(starts.map(({ first }) => first)),

@@ -1,5 +1,5 @@
-import type { Camera, Vec3 } from "../../../www/lib/index.ts";
-import { vec3 } from "../../browser/support/maths.ts";
+import type { Camera } from "../../../www/lib/index.ts";
+import { mix } from "../../../www/lib/vector.ts";
 import { groundAt } from "./heights.ts";
 import { FOV } from "./layout.ts";
 
@@ -23,7 +23,6 @@ export function nudged(camera: Camera, count: number): Camera {
 export function alongFlight(fraction: number): Camera {
   const { overview, middle, "2 m": near } = CAMERAS;
   const [from, to, part] = fraction < 0.5 ? [overview, middle, 2 * fraction] : [middle, near, 2 * fraction - 1];
-  const mix = (a: Vec3, b: Vec3): Vec3 => vec3((axis) => a[axis] + (b[axis] - a[axis]) * part);
-  const [x, y, z] = mix(from.position, to.position);
-  return { position: [x, Math.max(y, groundAt(x, z) + EYE_M), z], target: mix(from.target, to.target), fov: FOV };
+  const [x, y, z] = mix(from.position, to.position, part);
+  return { position: [x, Math.max(y, groundAt(x, z) + EYE_M), z], target: mix(from.target, to.target, part), fov: FOV };
 }

@@ -1,16 +1,25 @@
 // Makes the scene's files from the project's own assets, and keeps them until those or this code change.
 import { createHash } from "node:crypto";
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, join } from "node:path";
 import type { Page } from "@playwright/test";
 import { PNG } from "pngjs";
 import type { Scene } from "../../../www/lib/index.ts";
 import { root } from "../../../www/scripts/shell.ts";
 import { inputFolder, panorama } from "../../browser/support/inputs.ts";
-import { dot, unit, vec3 } from "../../browser/support/maths.ts";
+import { dot, toward, unit, vec3 } from "../../browser/support/maths.ts";
 import { CAMERAS } from "./cameras.ts";
 import { groundAt, heights } from "./heights.ts";
-import { direction, FOG, LAYERS, SAMPLES, SUN, sceneUrl, TOP_M } from "./layout.ts";
+import { FOG, LAYERS, SAMPLES, SUN, sceneUrl, TO_SUN, TOP_M } from "./layout.ts";
 
 export const outFolder = join(root, "out/bench");
 export const sceneFolder = join(outFolder, "scene");
@@ -54,13 +63,12 @@ function writeMaps(): void {
 }
 
 function writeSky(): void {
-  const sun = direction(SUN.azimuth, SUN.elevation);
   const url = panorama((azimuth, elevation) => {
-    const [x, y, z] = direction(azimuth + SKY_ROTATION, elevation);
+    const [x, y, z] = toward(azimuth + SKY_ROTATION, elevation);
     const haze = (1 - Math.abs(y)) ** 4;
     const [u, v] = [x / (Math.abs(y) + 0.15), z / (Math.abs(y) + 0.15)];
     const cloud = y > 0 ? Math.max(Math.sin(2 * u + Math.sin(3 * v)) * Math.sin(2.6 * v + Math.sin(5 * u)), 0) ** 2 : 0;
-    const white = 0.5 * cloud * (1 - haze) + 2 * Math.exp(40 * (dot([x, y, z], sun) - 1));
+    const white = 0.5 * cloud * (1 - haze) + 2 * Math.exp(40 * (dot([x, y, z], TO_SUN) - 1));
     const [zenith, horizon] = [[0.12, 0.26, 0.6] as const, [0.5, 0.64, 0.8] as const];
     return vec3((channel) => zenith[channel] * (1 - haze) + horizon[channel] * haze + white);
   }, 1024);

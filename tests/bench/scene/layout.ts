@@ -1,4 +1,5 @@
 // What every side needs to know of the scene. The pages import it too.
+import { toward } from "../../browser/support/maths.ts";
 
 /** Samples a side, one metre apart. */
 export const SAMPLES = 1024;
@@ -14,11 +15,10 @@ export const LAYERS = [
 ] as const;
 export const FOG = { color: "#a9c4dc", near: 400, far: 3000 };
 export const SUN = { azimuth: 250, elevation: 32 };
+export const TO_SUN = toward(SUN.azimuth, SUN.elevation);
 export const FOV = 50;
 
 export const sceneUrl = (name: string): string => `/scene/${name}`;
 
-export function direction(azimuth: number, elevation: number): [number, number, number] {
-  const [around, up] = [(azimuth * Math.PI) / 180, (elevation * Math.PI) / 180];
-  return [Math.sin(around) * Math.cos(up), Math.sin(up), -Math.cos(around) * Math.cos(up)];
-}
+/** The peers' near and far planes. */
+export const DEPTH_RANGE = [0.25, 4000] as const;

@@ -1,0 +1,65 @@
+// The counts and byte sizes among the benchmark's targets.
+
+import { dist } from "../../www/scripts/bundle.ts";
+import { serve } from "../../www/scripts/server.ts";
+import { downloads, total } from "../bench/downloads.ts";
+import { countGpuBytes } from "../bench/instruments/gpu-bytes.ts";
+import { CAMERAS } from "../bench/scene/cameras.ts";
+import { benchScene, generateScene, sceneFolder } from "../bench/scene/files.ts";
+import { CODE_KB, GPU_MIB, MIB } from "../bench/targets.ts";
+import { test as base, expect } from "./support/fixtures.ts";
+import { terrain } from "./support/inputs.ts";
+import type { Stage, StageOptions } from "./support/stage.ts";
+
+const [WIDTH, HEIGHT] = [960, 540];
+/** A 32-bit depth buffer. Without antialiasing, the colour goes straight to the canvas. */
+const ATTACHMENT_BYTES = 4 * WIDTH * HEIGHT;
+
+const test = base.extend<{ showScene(samples: number, options?: StageOptions): Promise<Stage> }>({
+  showScene: async ({ openPage, openStage }, use) => {
+    const server = await serve({ "/dist": dist, "/scene": sceneFolder });
+    await use(async (samples, options) => {
+      const page = await openPage({ viewport: { width: WIDTH, height: HEIGHT } });
+      await generateScene(page);
+      await page.addInitScript(countGpuBytes);
+      await page.goto(server.origin);
+      const stage = await openStage({ size: [WIDTH, HEIGHT], ...options }, page);
+      await stage.call("load", { ...benchScene(samples), camera: CAMERAS["2 m"] });
+      return stage;
+    });
+    server.close();
+  },
+});
+
+async function gpuBytes(stage: Stage): Promise<{ reported: number; counted: number }> {
+  await stage.call("renderFrame");
+  return stage.viewer.evaluate(({ stats }) => ({ reported: stats.gpuBytes, counted: countedGpuBytes() }));
+}
+
+test("the code fetched to show a PNG heightmap is within its budget", async ({ backend, openPage, openStage }) => {
+  const page = await openPage();
+  const urls: string[] = [];
+  page.on("request", (request) => urls.push(request.url()));
+  const stage = await openStage({}, page);
+  await stage.call("load", String(terrain(65, (x, z) => x + z / 2).src));
+  await stage.call("settled");
+  const { code } = await downloads(urls);
+  expect(Object.keys(code)).toEqual(expect.arrayContaining([`/dist/${backend}.wasm`, "/dist/worker.js"]));
+  expect(total(code), JSON.stringify(code)).toBeLessThanOrEqual(1000 * CODE_KB[backend]);
+});
+
+for (const { samples, most } of GPU_MIB) {
+  test(`the benchmark's scene at ${samples}² takes at most ${most} MiB on the GPU`, async ({ showScene }) => {
+    const { reported, counted } = await gpuBytes(await showScene(samples));
+    expect(reported / MIB, "stats.gpuBytes, against the browser's calls").toBeNear(counted / MIB, 1);
+    expect(counted / MIB).toBeLessThanOrEqual(most);
+  });
+}
+
+// The least that is allowed, and one between that and what the scene would take.
+for (const memoryBudgetMiB of [16, 40]) {
+  test(`a budget of ${memoryBudgetMiB} MiB is a hard limit`, async ({ showScene }) => {
+    const { reported } = await gpuBytes(await showScene(1024, { memoryBudgetMiB }));
+    expect((reported - ATTACHMENT_BYTES) / MIB).toBeLessThanOrEqual(memoryBudgetMiB);
+  });
+}
