@@ -29,10 +29,10 @@ export function countGpuBytes(): void {
 
   /** From a name such as "RGBA16F" or "depth24plus". GPUs pad three channels to four, and 24 bits to 32. */
   const texelBytes = (format: string): number => {
-    const [, channels = "", bits = "8"] = /^s?(rgba|bgra|rgb|rg|r)(8|16|32)?(?:$|[a-z_])/i.exec(format) ?? [];
-    if (channels) return ((channels.length === 3 ? 4 : channels.length) * Number(bits)) / 8;
     if (/^depth\D*16/i.test(format)) return 2;
     if (/^(depth|rg11|r11|rgb10|rgb9)/i.test(format)) return /32f.*stencil/i.test(format) ? 8 : 4;
+    const [, channels = "", bits = "8"] = /^s?(rgba|bgra|rgb|rg|r)(8|16|32)?(?:$|[fius_])/i.exec(format) ?? [];
+    if (channels) return ((channels.length === 3 ? 4 : channels.length) * Number(bits)) / 8;
     throw new Error(`The size of a ${format} texel is not known.`);
   };
 

@@ -3,6 +3,7 @@ import { createRoot, extend, type RootState, useLoader, useThree } from "@react-
 import { createElement as h, type ReactElement, Suspense, useEffect } from "react";
 import * as THREE from "three";
 import { MartiniGeometry, TerrainMaterial } from "three-landscape";
+import { memGenerateTextureArray } from "three-landscape/dist/util/generateTextureArray.js";
 import { DEPTH_RANGE, FOG, FOV, LAYERS, SAMPLES, sceneUrl, TO_SUN, TOP_M } from "../scene/layout.ts";
 import { type Driver, finish, start } from "./driver.ts";
 
@@ -34,6 +35,11 @@ function Ground({ onReady }: { onReady(state: RootState): void }): ReactElement 
     aperiodic: true,
     triplanar: false,
   }));
+  // Left to itself the material reads its normals as sRGB, which tilts them all. It reuses this array instead.
+  memGenerateTextureArray(
+    surfaces.map(({ normal }) => normal),
+    THREE.LinearEncoding,
+  );
   const centre = (SAMPLES - 1) / 2;
   return h(
     "mesh",

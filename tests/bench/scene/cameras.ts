@@ -8,7 +8,7 @@ const EYE_M = 2;
 export const CAMERAS = {
   overview: { position: [512, 560, 1250], target: [512, 40, 590], fov: FOV },
   middle: { position: [437, 130, 900], target: [540, 60, 500], fov: FOV },
-  "2 m": { position: [292, groundAt(292, 750) + EYE_M, 750], target: [583, 50, 483], fov: FOV },
+  "2 m": { position: [578, groundAt(578, 775) + EYE_M, 775], target: [560, 20, 400], fov: FOV },
 } satisfies Record<string, Camera>;
 
 export const VIEWS = Object.entries(CAMERAS);
