@@ -4,7 +4,6 @@ import { dist } from "../../www/scripts/bundle.ts";
 import { serve } from "../../www/scripts/server.ts";
 import { downloads, total } from "../bench/downloads.ts";
 import { countGpuBytes } from "../bench/instruments/gpu-bytes.ts";
-import { CAMERAS } from "../bench/scene/cameras.ts";
 import { benchScene, generateScene, sceneFolder } from "../bench/scene/files.ts";
 import { CODE_KB, GPU_MIB, MIB } from "../bench/targets.ts";
 import { test as base, expect } from "./support/fixtures.ts";
@@ -14,6 +13,8 @@ import type { Stage, StageOptions } from "./support/stage.ts";
 const [WIDTH, HEIGHT] = [960, 540];
 /** A 32-bit depth buffer. Without antialiasing, the colour goes straight to the canvas. */
 const ATTACHMENT_BYTES = 4 * WIDTH * HEIGHT;
+/** There wgpu draws into a colour buffer of its own, and copies that to the canvas. */
+const WEBGL2_OWN_BYTES = 4 * WIDTH * HEIGHT;
 
 const test = base.extend<{ showScene(samples: number, options?: StageOptions): Promise<Stage> }>({
   showScene: async ({ openPage, openStage }, use) => {
@@ -24,7 +25,7 @@ const test = base.extend<{ showScene(samples: number, options?: StageOptions): P
       await page.addInitScript(countGpuBytes);
       await page.goto(server.origin);
       const stage = await openStage({ size: [WIDTH, HEIGHT], ...options }, page);
-      await stage.call("load", { ...benchScene(samples), camera: CAMERAS["2 m"] });
+      await stage.call("load", benchScene(samples));
       return stage;
     });
     server.close();
@@ -49,16 +50,17 @@ test("the code fetched to show a PNG heightmap is within its budget", async ({ b
 });
 
 for (const { samples, most } of GPU_MIB) {
-  test(`the benchmark's scene at ${samples}² takes at most ${most} MiB on the GPU`, async ({ showScene }) => {
+  test(`the benchmark's scene at ${samples}² takes at most ${most} MiB on the GPU`, async ({ backend, showScene }) => {
     const { reported, counted } = await gpuBytes(await showScene(samples));
-    expect(reported / MIB, "stats.gpuBytes, against the browser's calls").toBeNear(counted / MIB, 1);
+    const unreported = backend === "webgl2" ? WEBGL2_OWN_BYTES : 0;
+    expect(counted, "the browser's calls, against stats.gpuBytes").toBeNear(reported + unreported, MIB);
     expect(counted / MIB).toBeLessThanOrEqual(most);
   });
 }
 
-// The least that is allowed, and one between that and what the scene would take.
+// The least that is allowed, and one between that and what the scene would take. Both back ends share the plan.
 for (const memoryBudgetMiB of [16, 40]) {
-  test(`a budget of ${memoryBudgetMiB} MiB is a hard limit`, async ({ showScene }) => {
+  test(`a budget of ${memoryBudgetMiB} MiB is a hard limit @webgpu`, async ({ showScene }) => {
     const { reported } = await gpuBytes(await showScene(1024, { memoryBudgetMiB }));
     expect((reported - ATTACHMENT_BYTES) / MIB).toBeLessThanOrEqual(memoryBudgetMiB);
   });

@@ -41,7 +41,8 @@ export function countGpuBytes(): void {
   const names = new Map(Object.entries(WebGL2RenderingContext).map(([name, value]) => [value, name]));
   const glBytes = (format: number): number => texelBytes(names.get(format) ?? String(format));
   const bound = (gl: Gl, target: number): object => {
-    const name = (names.get(target) ?? "").replace(/^(TEXTURE_CUBE_MAP).*/, "$1");
+    // A cube's faces share one binding, and the two copy targets share their numbers with their bindings.
+    const name = (names.get(target) ?? "").replace(/_(POSITIVE_.|NEGATIVE_.|BINDING)$/, "");
     const binding = name.startsWith("TEXTURE_") ? name.replace("_", "_BINDING_") : `${name}_BINDING`;
     return gl.getParameter(Reflect.get(gl, binding));
   };
