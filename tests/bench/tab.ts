@@ -47,13 +47,13 @@ export class Tab {
       tab.requests.push(url);
     });
     // The TypeScript loader names functions through a helper that the page lacks.
-    await page.addInitScript(`globalThis.__name = (named) => named; globalThis.setup = ${JSON.stringify(setup)}`);
+    await page.addInitScript(`globalThis.__name = (named) => named; globalThis.benchSetup = ${JSON.stringify(setup)}`);
     await page.addInitScript(countGpuBytes);
     await instrument?.(page);
     await page.goto(`${origin}/pages/${side.page}.html`, { timeout: 0 });
     tab.start = await page.evaluate(async () => {
       const first = await firstFrame;
-      return { first, complete: driver.rest ? await driver.rest().then(() => performance.now()) : first };
+      return { first, complete: benchDriver.rest ? await benchDriver.rest().then(() => performance.now()) : first };
     });
     return tab;
   }
@@ -62,18 +62,18 @@ export class Tab {
   time(camera: Camera): Promise<number> {
     return this.page.evaluate(async (camera) => {
       const started = performance.now();
-      await driver.draw(camera);
+      await benchDriver.draw(camera);
       const elapsed = performance.now() - started;
       // The frame reaches the screen before the next one, of any side, is timed.
-      await driver.rest?.();
+      await benchDriver.rest?.();
       for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
       return elapsed;
     }, camera);
   }
 
   async picture(camera: Camera, size: Size): Promise<Buffer> {
-    const url = await this.page.evaluate(({ camera, size }) => driver.picture(camera, size), { camera, size });
-    await this.page.evaluate(() => driver.rest?.());
+    const url = await this.page.evaluate(({ camera, size }) => benchDriver.picture(camera, size), { camera, size });
+    await this.page.evaluate(() => benchDriver.rest?.());
     return Buffer.from(url.slice(url.indexOf(",")), "base64");
   }
 

@@ -21,7 +21,7 @@ const mirrored = ([x, y, z]: Vec3): Vector3 => new Vector3(x, y, -z);
 function addGround(scene: Scene): void {
   const size = SAMPLES - 1;
   const shape = { width: size, height: size, subdivisions: size, maxHeight: TOP_M };
-  const ground = CreateGroundFromHeightMap("ground", String(setup.scene.terrain.src), shape, scene);
+  const ground = CreateGroundFromHeightMap("ground", String(benchSetup.scene.terrain.src), shape, scene);
   ground.position = mirrored([size / 2, 0, size / 2]);
   const texture = (name: string, repeats: number): Texture =>
     Object.assign(new Texture(sceneUrl(name), scene), {
@@ -62,7 +62,7 @@ function addSky(scene: Scene): void {
 }
 
 start(async (container) => {
-  const canvas = container.appendChild(Object.assign(document.createElement("canvas"), setup.size));
+  const canvas = container.appendChild(Object.assign(document.createElement("canvas"), benchSetup.size));
   const engine = new Engine(canvas, false);
   const scene = new Scene(engine);
   const camera = new TargetCamera("camera", Vector3.Zero(), scene);
@@ -79,7 +79,7 @@ start(async (container) => {
     engine.endFrame();
     finish(canvas.getContext("webgl2") as WebGL2RenderingContext);
   };
-  if (setup.scene.camera) draw(setup.scene.camera);
+  if (benchSetup.scene.camera) draw(benchSetup.scene.camera);
   return {
     draw,
     counts: () => ({ triangles: scene.getActiveIndices() / 3, drawCalls: scene.getActiveMeshes().length }),
@@ -87,7 +87,7 @@ start(async (container) => {
       engine.setSize(width, height);
       draw(view);
       const url = canvas.toDataURL();
-      engine.setSize(setup.size.width, setup.size.height);
+      engine.setSize(benchSetup.size.width, benchSetup.size.height);
       return url;
     },
   };

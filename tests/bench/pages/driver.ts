@@ -26,10 +26,10 @@ export interface Driver {
 }
 
 declare global {
-  var setup: Setup;
-  var driver: Driver;
+  var benchSetup: Setup;
+  var benchDriver: Driver;
   /** On Fellscape's page only. */
-  var viewer: Viewer;
+  var benchViewer: Viewer;
   /** Resolves with the milliseconds from navigation to the first finished frame. */
   var firstFrame: Promise<number>;
 }
@@ -37,9 +37,9 @@ declare global {
 /** `open` resolves when its first frame is finished. */
 export function start(open: (container: HTMLElement) => Promise<Driver>): void {
   const container = document.body.appendChild(document.createElement("div"));
-  container.style.cssText = `width:${setup.size.width}px;height:${setup.size.height}px`;
+  container.style.cssText = `width:${benchSetup.size.width}px;height:${benchSetup.size.height}px`;
   globalThis.firstFrame = open(container).then((driver) => {
-    globalThis.driver = driver;
+    globalThis.benchDriver = driver;
     return performance.now();
   });
 }

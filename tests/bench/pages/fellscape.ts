@@ -2,19 +2,19 @@ import { createViewer } from "fellscape";
 import { start } from "./driver.ts";
 
 start(async (container) => {
-  globalThis.viewer = await createViewer(container, setup.viewer);
-  await viewer.load(setup.scene);
+  globalThis.benchViewer = await createViewer(container, benchSetup.viewer);
+  await benchViewer.load(benchSetup.scene);
   return {
     draw(camera) {
-      viewer.setCamera(camera);
-      return viewer.renderFrame();
+      benchViewer.setCamera(camera);
+      return benchViewer.renderFrame();
     },
-    rest: () => viewer.settled(),
-    counts: () => viewer.stats,
+    rest: () => benchViewer.settled(),
+    counts: () => benchViewer.stats,
     async picture(camera, size) {
-      viewer.setCamera(camera);
+      benchViewer.setCamera(camera);
       const reader = new FileReader();
-      reader.readAsDataURL(await viewer.screenshot(size));
+      reader.readAsDataURL(await benchViewer.screenshot(size));
       await new Promise((resolve) => reader.addEventListener("loadend", resolve));
       return String(reader.result);
     },

@@ -13,7 +13,7 @@ const FAR_MAP_SIZE = 512;
 const FAR_M = 100;
 
 const load = (urls: string[]): THREE.Texture[] => useLoader(THREE.TextureLoader, urls).flat();
-const MAPS = [String(setup.scene.terrain.src), ...["normal.png", "splat0.png", "splat1.png"].map(sceneUrl)];
+const MAPS = [String(benchSetup.scene.terrain.src), ...["normal.png", "splat0.png", "splat1.png"].map(sceneUrl)];
 const LAYER_MAPS = LAYERS.flatMap(({ name }) => [`${name}-albedo.jpg`, `${name}-normal.jpg`]).map(sceneUrl);
 
 function Ground({ onReady }: { onReady(state: RootState): void }): ReactElement {
@@ -44,7 +44,7 @@ function Ground({ onReady }: { onReady(state: RootState): void }): ReactElement 
   return h(
     "mesh",
     { position: [centre, 0, centre], rotation: [-Math.PI / 2, 0, 0], frustumCulled: false },
-    setup.isFastest
+    benchSetup.isFastest
       ? h(MartiniGeometry, { displacementMap, error: MARTINI_ERROR, mobileError: MARTINI_ERROR })
       : h("planeGeometry", { args: [SAMPLES, SAMPLES, SAMPLES, SAMPLES] }),
     h(TerrainMaterial, {
@@ -58,7 +58,7 @@ function Ground({ onReady }: { onReady(state: RootState): void }): ReactElement 
       roughness: 0.9,
       metalness: 0,
       anisotropy: 1,
-      distanceOptimized: setup.isFastest,
+      distanceOptimized: benchSetup.isFastest,
       far: FAR_M,
       distanceTextureScale: FAR_MAP_SIZE / state.gl.capabilities.maxTextureSize,
     }),
@@ -78,7 +78,7 @@ start(async (container) => {
   const root = createRoot(canvas).configure({
     frameloop: "never",
     dpr: 1,
-    size: { ...setup.size, top: 0, left: 0 },
+    size: { ...benchSetup.size, top: 0, left: 0 },
     gl: { antialias: false },
     camera: { fov: FOV, near: DEPTH_RANGE[0], far: DEPTH_RANGE[1] },
   });
@@ -91,7 +91,7 @@ start(async (container) => {
         h("fog", { attach: "fog", args: [FOG.color, FOG.near, FOG.far] }),
         h("directionalLight", { position: TO_SUN, intensity: 1.5 }),
         h(Environment, { files: sceneUrl("sky.hdr"), background: true }),
-        setup.isFastest ? h(WithLocalGpuList, null, ground) : ground,
+        benchSetup.isFastest ? h(WithLocalGpuList, null, ground) : ground,
       ),
     );
   });
@@ -102,7 +102,7 @@ start(async (container) => {
     gl.render(scene, camera);
     finish(gl.getContext());
   };
-  if (setup.scene.camera) draw(setup.scene.camera);
+  if (benchSetup.scene.camera) draw(benchSetup.scene.camera);
   return {
     draw,
     counts: () => ({ triangles: gl.info.render.triangles, drawCalls: gl.info.render.calls }),
@@ -110,7 +110,7 @@ start(async (container) => {
       gl.setSize(width, height, false);
       draw(view);
       const url = canvas.toDataURL();
-      gl.setSize(setup.size.width, setup.size.height, false);
+      gl.setSize(benchSetup.size.width, benchSetup.size.height, false);
       return url;
     },
   };

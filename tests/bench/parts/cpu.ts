@@ -61,6 +61,8 @@ export default async function (bench: Bench): Promise<void> {
         "Selection (prepare), ms": median(samples.map(({ prepare }) => prepare)),
         "Encoding (present), ms": median(samples.map(({ present }) => present)),
         "Both, ms": both,
+        // The software GPU's threads can take the core in the middle of a call.
+        Least: Math.min(...samples.map(({ prepare, present }) => prepare + present)),
       });
       report.details[`cpu, ${view}, ${side.name}`] = samples;
       report.target(`CPU ms a frame, ${view}`, side.name, both, "at most", CPU_MS);

@@ -14,7 +14,8 @@ export default async function (bench: Bench): Promise<void> {
     const tab = await bench.tab(side);
     // Compiles what the flight will need. Loading again then empties the caches of all but the overview.
     await tab.time(alongFlight(1));
-    if (isOurs(side)) await tab.page.evaluate(() => viewer.load(setup.scene).then(() => viewer.settled()));
+    if (isOurs(side))
+      await tab.page.evaluate(() => benchViewer.load(benchSetup.scene).then(() => benchViewer.settled()));
     runs.push({ side, tab, samples: [] as number[] });
   }
   for (const leg of range(LEGS)) {

@@ -20,7 +20,7 @@ export default async function (bench: Bench): Promise<void> {
     const times = new Map(runs.map(({ side, samples }) => [side.name, median(samples)]));
     const rows = [];
     for (const { side, tab, samples } of runs) {
-      const { triangles, drawCalls } = await tab.page.evaluate(() => driver.counts());
+      const { triangles, drawCalls } = await tab.page.evaluate(() => benchDriver.counts());
       bench.report.details[`frames, ${view}, ${side.name}`] = samples;
       rows.push({
         Side: side.name,

@@ -20,11 +20,11 @@ function skyline(picture: Picture): [number, number][] {
 function distancesToTrueSkyline(points: [number, number][]): number[] {
   const [STEP_PX, FARTHEST_PX, RAYS] = [0.125, 32, 16];
   return points.map(([x, y]) => {
-    const misses = viewer.pick(x, y) === null;
+    const misses = benchViewer.pick(x, y) === null;
     for (let radius = STEP_PX; radius < FARTHEST_PX; radius += STEP_PX) {
       for (let ray = 0; ray < RAYS; ray++) {
         const angle = (2 * Math.PI * ray) / RAYS;
-        if ((viewer.pick(x + radius * Math.sin(angle), y + radius * Math.cos(angle)) === null) !== misses)
+        if ((benchViewer.pick(x + radius * Math.sin(angle), y + radius * Math.cos(angle)) === null) !== misses)
           return radius;
       }
     }
@@ -36,13 +36,17 @@ export default async function (bench: Bench): Promise<void> {
   const rows = [];
   for (const side of bench.judged) {
     const tab = await bench.tab(side);
-    await tab.page.evaluate(() => viewer.update({ view: "height", background: "#ff00ff" }));
+    await tab.page.evaluate(() => benchViewer.update({ view: "height", background: "#ff00ff" }));
     const distances: number[] = [];
     for (const pose of range(POSES)) {
       const picture = new Picture(await tab.picture(alongFlight(pose / (POSES - 1)), bench.options.size));
-      distances.push(...(await tab.page.evaluate(distancesToTrueSkyline, skyline(picture))));
+      const points = skyline(picture);
+      const found = await tab.page.evaluate(distancesToTrueSkyline, points);
+      const px = Math.max(...found);
+      bench.report.details[`geometry, pose ${pose}, ${side.name}`] = { px, at: points[found.indexOf(px)] };
+      distances.push(...found);
     }
-    await tab.page.evaluate(() => viewer.load(setup.scene).then(() => viewer.settled()));
+    await tab.page.evaluate(() => benchViewer.load(benchSetup.scene).then(() => benchViewer.settled()));
     if (distances.length === 0) throw new Error(`${side.name} drew no skyline.`);
     const most = Math.max(...distances);
     rows.push({ Side: side.name, "Skyline points": distances.length, "Mean px": mean(distances), "Most px": most });

@@ -18,7 +18,7 @@ export default async function (bench: Bench): Promise<void> {
         await tab.time(camera);
         bytes = Math.max(bytes, await read());
       }
-      const own = isOurs(side) ? (await tab.page.evaluate(() => viewer.stats.gpuBytes)) / MIB : "";
+      const own = isOurs(side) ? (await tab.page.evaluate(() => benchViewer.stats.gpuBytes)) / MIB : "";
       rows.push({ Side: side.name, Heights: `${samples}²`, "Counted MiB": bytes / MIB, "stats.gpuBytes, MiB": own });
       if (side.isJudged) bench.report.target(`GPU MiB at ${samples}²`, side.name, bytes / MIB, "at most", most);
       if (!isUsual) await tab.close();

@@ -23,7 +23,7 @@ export default async function (bench: Bench): Promise<void> {
       // The first round baked the view.
       const [small = 0, big = 0] = samples.map((times) => median(times.slice(1)));
       const [few = 0, many = 0] = await Promise.all(
-        tabs.map(({ page }) => page.evaluate(() => viewer.stats.triangles)),
+        tabs.map(({ page }) => page.evaluate(() => benchViewer.stats.triangles)),
       );
       rows.push({
         Side: side.name,
