@@ -38,12 +38,17 @@ export default async function (bench: Bench): Promise<void> {
   const pairs = new Map<string, { drawn: Image; reference: Image }>();
   for (const side of sides) {
     const tab = await bench.tab(side);
-    const viewer = { ...side.setup.viewer, uncached: true };
-    const live = isOurs(side) ? await bench.open(side, { viewer }) : tab;
+    // An antialiased side shares the plain side's references, which cost far less than its own would.
+    const plain = side.setup.viewer?.backend;
+    const viewer = { ...side.setup.viewer, antialias: false, anisotropy: 1, uncached: true };
+    const isShared = pairs.has(`${plain} overview`);
+    const live = isOurs(side) && !isShared ? await bench.open(side, { viewer }) : tab;
     for (const [view, camera] of VIEWS) {
       const path = join(folder, `${view.replace(" ", "")}-${side.name}`);
       const drawn = await tab.picture(camera, size);
-      const reference = shrunk(PNG.sync.read(await live.picture(camera, large)), supersample);
+      const reference =
+        pairs.get(`${plain} ${view}`)?.reference ??
+        shrunk(PNG.sync.read(await live.picture(camera, large)), supersample);
       writeFileSync(`${path}.png`, drawn);
       writeFileSync(`${path}-reference.png`, PNG.sync.write(reference, {}));
       pairs.set(`${side.name} ${view}`, { drawn: PNG.sync.read(drawn), reference });
