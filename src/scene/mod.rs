@@ -4,10 +4,12 @@
 mod camera;
 mod parse;
 mod values;
+mod vegetation;
 
 pub use camera::{Camera, Lens};
 pub use parse::{Warning, parse};
 pub use values::*;
+pub use vegetation::*;
 
 use serde::{Deserialize, Serialize};
 use std::num::NonZeroU32;
@@ -23,6 +25,7 @@ macro_rules! scene_types {
         $item
     )*};
 }
+use scene_types;
 
 scene_types! {
     /// A landscape: its terrain, surface, light and camera.
@@ -53,6 +56,10 @@ scene_types! {
         pub background: Option<Color>,
         pub water: Option<Water>,
         pub contours: Option<Contours>,
+        /// What grows on the ground, or lies on it.
+        #[cfg_attr(feature = "schema", schemars(length(max = MAX_VEGETATION)))]
+        pub vegetation: Option<Vec<Vegetation>>,
+        pub wind: Option<Wind>,
         pub camera: Option<Camera>,
         /// Named cameras.
         pub viewpoints: Option<Vec<Viewpoint>>,
@@ -259,7 +266,7 @@ scene_types! {
 
     #[derive(Copy, Eq)]
     #[serde(rename_all = "lowercase")]
-    pub enum Controls { Orbit, None }
+    pub enum Controls { Orbit, Fly, Walk, None }
 
     #[derive(Copy, Eq, Default)]
     #[serde(rename_all = "lowercase")]

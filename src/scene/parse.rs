@@ -1,6 +1,6 @@
 //! Reads a scene from JSON: wrong values are errors with the key's path, and unknown keys are warnings.
 
-use super::{MAX_LAYERS, MAX_SPLATS, OrFalse, Scene, VERSION, given_or};
+use super::{MAX_LAYERS, MAX_SPLATS, MAX_VEGETATION, OrFalse, Rule, Scene, VERSION, given_or};
 use crate::error::{Code, Error, Result};
 use serde::Serialize;
 use serde_json::Value;
@@ -70,6 +70,12 @@ fn require(holds: bool, key: &str, message: &str) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::scene(key, message)) }
 }
 
+fn check_rule(rule: Option<&Rule>, owner: &str) -> Result<()> {
+    let Some(Rule { height, slope }) = rule else { return Ok(()) };
+    require(height.is_none_or(|[low, high]| low.0 <= high.0), &format!("{owner}.where.height"), LOWER_FIRST)?;
+    require(slope.is_none_or(|[low, high]| low.0 <= high.0), &format!("{owner}.where.slope"), LOWER_FIRST)
+}
+
 fn check_relations(scene: &Scene) -> Result<()> {
     let terrain = &scene.terrain;
     require(terrain.size.is_none() || terrain.cell_size.is_none(), "terrain.size", "give size or cellSize, not both.")?;
@@ -84,7 +90,12 @@ fn check_relations(scene: &Scene) -> Result<()> {
 
     let layers = scene.layers.as_deref().unwrap_or_default();
     let splats = scene.splats.as_deref().unwrap_or_default();
-    for (key, count, most) in [("layers", layers.len(), MAX_LAYERS), ("splats", splats.len(), MAX_SPLATS)] {
+    let vegetation = scene.vegetation.as_deref().unwrap_or_default();
+    for (key, count, most) in [
+        ("layers", layers.len(), MAX_LAYERS),
+        ("splats", splats.len(), MAX_SPLATS),
+        ("vegetation", vegetation.len(), MAX_VEGETATION),
+    ] {
         if count > most {
             let message = format!("{key}: there are {count}, and the limit is {most}. Remove some.");
             return Err(Error::new(Code::TooLarge, message));
@@ -94,14 +105,13 @@ fn check_relations(scene: &Scene) -> Result<()> {
         let key = format!("layers[{index}]");
         let colors = [layer.albedo.is_some(), layer.color.is_some(), layer.material.is_some()];
         require(colors.iter().filter(|&&set| set).count() <= 1, &key, "give only one of albedo, color and material.")?;
-        if let Some(rule) = &layer.rule {
-            require(
-                rule.height.is_none_or(|[low, high]| low.0 <= high.0),
-                &format!("{key}.where.height"),
-                LOWER_FIRST,
-            )?;
-            require(rule.slope.is_none_or(|[low, high]| low.0 <= high.0), &format!("{key}.where.slope"), LOWER_FIRST)?;
-        }
+        check_rule(layer.rule.as_ref(), &key)?;
+    }
+    for (index, plant) in vegetation.iter().enumerate() {
+        let key = format!("vegetation[{index}]");
+        let missing = format!("the scene has {} layers, counted from 0. Name one, or leave it out.", layers.len());
+        require(plant.layer.is_none_or(|layer| (layer as usize) < layers.len()), &format!("{key}.layer"), &missing)?;
+        check_rule(plant.rule.as_ref(), &key)?;
     }
     if let Some(OrFalse(Some(fog))) = &scene.fog
         && fog.is_linear()

@@ -35,6 +35,7 @@ pub struct Engine {
     world: Option<Rc<World>>,
     capture: Option<Capture>,
     screen: Option<Screen>,
+    figure: Vec<f64>,
     pub triangles: u32,
     #[wasm_bindgen(js_name = drawCalls)]
     pub draw_calls: u32,
@@ -117,6 +118,12 @@ impl Engine {
 
     pub fn project(&self, camera: &[f64], width: f64, height: f64, point: &[f64]) -> Option<Vec<f64>> {
         lens(camera, width, height).project(DVec3::from_slice(point)).map(|pixel| pixel.to_array().to_vec())
+    }
+
+    /// Empty, or the feet's position, the heading, the gait's phase, the speed, and how far it is off the ground.
+    #[wasm_bindgen(js_name = setFigure)]
+    pub fn set_figure(&mut self, numbers: &[f64]) {
+        self.figure = numbers.to_vec();
     }
 
     /// `view` is the picture's width and height, then the left, top, width and height of the part to draw.
