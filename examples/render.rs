@@ -22,7 +22,7 @@ mod native {
     use std::time::Instant;
 
     pub type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
-    const TIMED_FRAMES: usize = 9;
+    const TIMED_FRAMES: usize = 5;
 
     fn load(scene: &Path) -> Outcome<World> {
         let read = |Source(name): Source| -> Outcome<File> {

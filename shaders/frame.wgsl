@@ -33,6 +33,9 @@ struct Frame {
     base_y: f32,
     seconds: f32,
     anisotropy: f32,
+    // How hard it pushes, up to about 1, and how far it has carried the gusts.
+    wind: vec2f,
+    gust_drift: vec2f,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

@@ -26,8 +26,28 @@ struct Layer {
     rule: vec4f,
 }
 
+struct Growth {
+    // How well it grows on each layer, on green and on grey parts of the colour map, and on anything.
+    on_layers: mat4x4f,
+    rule: vec4f,
+    on_map: vec2f,
+    on_any: f32,
+    // Its channel of the mask maps, or -1.
+    mask: i32,
+    density: f32,
+    size: f32,
+    is_second: u32,
+    tree_line_y: f32,
+    // Radians.
+    steepest: f32,
+    // How far above the water it begins.
+    shore_m: f32,
+    unused: vec2f,
+}
+
 struct Surface {
     layers: array<Layer, 18>,
+    growths: array<Growth, 8>,
     layer_count: i32,
     texture_size: f32,
     macro_variation: f32,

@@ -97,10 +97,10 @@ fn vary(albedo: vec3f, variation: Variation, relief: Relief) -> vec3f {
     let lushness = saturate((albedo.g - albedo.b) / max(albedo.g, 1e-3));
     let brightness = 0.6 * variation.broad.x + 0.7 * variation.fine.y + 2.5 * relief.fine_convexity;
     let dryness = (0.9 * variation.broad.z + 0.7 * variation.fine.x + 5.0 * relief.fine_convexity + relief.normal.z) * (0.1 + lushness);
-    // Dark scrub takes the slopes of green ground, and leaves the flats to meadow.
+    // Where there are no trees, dark scrub takes the slopes of green ground, and leaves the flats to meadow.
     let sloping = min(length(relief.normal.xz), 0.5);
     let scrub = smoothstep(0.55, 0.85, 0.55 * variation.broad.y + 0.75 * variation.fine.z + 1.1 * sloping - 0.3 * relief.normal.z);
-    let darkening = 1.0 - min(amount * 3.0, 1.0) * scrub * smoothstep(0.4, 0.65, lushness) * vec3f(0.6, 0.53, 0.42);
+    let darkening = 1.0 - f32(TREES_END == 0) * min(amount * 3.0, 1.0) * scrub * smoothstep(0.4, 0.65, lushness) * vec3f(0.6, 0.53, 0.42);
     return albedo * darkening * max(1.0 + amount * (brightness + dryness * vec3f(1.0, 0.3, 0.1)), vec3f(0.2));
 }
 
@@ -125,6 +125,7 @@ fn surface_at(spot: Spot) -> Material {
     }
     let normal = terrain_normal(spot);
     var weights = layer_weights(spot, variation);
+    let all_weights = weights;
     let most = heaviest(weights);
     let uncovered = select(0.0, saturate(1.0 - dot(weights * vec4f(1.0), vec4f(1.0))), COLOR_MAP >= 0);
 
@@ -196,13 +197,17 @@ fn surface_at(spot: Spot) -> Material {
     if OCCLUSION_MAP >= 0 {
         occlusion *= ground_plane(spot.maps, OCCLUSION_MAP).r;
     }
-    return Material(
+    let open = Material(
         saturate(blend.albedo / total),
         saturate((blend.roughness + 0.95 * uncovered) / total),
         normalize(blend.normal + normal * uncovered),
         blend.metalness / total,
         occlusion,
     );
+    if TREES_END > 0 {
+        return under_forest(open, spot, soil_at(spot, all_weights, variation));
+    }
+    return open;
 }
 
 fn relief_at(at: vec3f) -> Relief {

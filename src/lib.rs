@@ -3,10 +3,16 @@
 
 pub mod color;
 pub mod error;
+#[cfg(feature = "render")]
+pub mod figure;
+#[cfg(feature = "render")]
+pub mod flora;
 #[cfg(feature = "import")]
 pub mod import;
 pub mod light;
 mod pod_bytes;
+#[cfg(feature = "render")]
+mod random;
 #[cfg(feature = "render")]
 pub mod render;
 pub mod scene;

@@ -1,4 +1,4 @@
-//! The two bind groups: what every pass shares, and the pages, which are bound only while they are not being baked.
+//! The bind groups: what every pass shares; then the pages or the plants, bound only while they are not being baked.
 
 use super::frame::FrameUniform;
 use super::gpu::{Buffer, Gpu, Texture};
@@ -10,13 +10,14 @@ pub struct Bindings {
     pub frame: Buffer,
     pub surface: Buffer,
     pub anchor: Buffer,
-    pub layouts: [wgpu::BindGroupLayout; 2],
+    pub layouts: [wgpu::BindGroupLayout; 3],
     noise: Texture,
     clamped: wgpu::Sampler,
     tiling: wgpu::Sampler,
     repeated: wgpu::Sampler,
     around: wgpu::Sampler,
     paging: wgpu::Sampler,
+    foliage: wgpu::Sampler,
 }
 
 pub struct Textures<'a> {
@@ -59,6 +60,11 @@ impl Bindings {
         let (plain, array) = (texture(TextureViewDimension::D2, true), texture(TextureViewDimension::D2Array, true));
         let (heights, filter) =
             (texture(TextureViewDimension::D2, false), BindingType::Sampler(wgpu::SamplerBindingType::Filtering));
+        let whole_numbers = BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Uint,
+            view_dimension: TextureViewDimension::D2Array,
+            multisampled: false,
+        };
         let sampler = |address_mode_u, address_mode_v, anisotropy_clamp| {
             gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 address_mode_u,
@@ -84,6 +90,7 @@ impl Bindings {
                     ],
                 ),
                 layout(gpu, &[array, array, filter]),
+                layout(gpu, &[whole_numbers, array, filter]),
             ],
             noise: noise::upload(gpu),
             clamped: sampler(clamp, clamp, 1),
@@ -91,7 +98,13 @@ impl Bindings {
             repeated: sampler(repeat, repeat, 1),
             around: sampler(repeat, clamp, 1),
             paging: sampler(clamp, clamp, anisotropy),
+            foliage: sampler(clamp, clamp, 1),
         }
+    }
+
+    pub fn plant_group(&self, gpu: &Gpu, sown: &Texture, foliage: &Texture) -> wgpu::BindGroup {
+        let views = [sown, foliage].map(|texture| BindingResource::TextureView(&texture.view));
+        group(gpu, &self.layouts[2], views.into_iter().chain([BindingResource::Sampler(&self.foliage)]).collect())
     }
 
     pub fn groups(&self, gpu: &Gpu, textures: &Textures) -> [wgpu::BindGroup; 2] {

@@ -9,7 +9,7 @@ use super::pages::Pages;
 use super::patches::Patches;
 use crate::scene::{Lens, View};
 use crate::stream::Arrival;
-use crate::terrain::{Detail, Selection};
+use crate::terrain::{Detail, Margin, Selection};
 use crate::world::World;
 
 pub struct Caches {
@@ -24,6 +24,7 @@ pub struct Caches {
     pub texel_rad: f64,
     /// What the selection was made for.
     pub lens: Option<Lens>,
+    margin: Margin,
 }
 
 impl Caches {
@@ -38,6 +39,7 @@ impl Caches {
             was_stalled: false,
             texel_rad: 0.0,
             lens: None,
+            margin: Margin::default(),
         }
     }
 
@@ -66,8 +68,8 @@ impl Caches {
         has_changed
     }
 
-    pub fn aim(&mut self, gpu: &Gpu, world: &World, settings: &Settings, lens: &Lens) {
-        if self.lens.replace(*lens) == Some(*lens) {
+    pub fn aim(&mut self, gpu: &Gpu, world: &World, settings: &Settings, lens: &Lens, margin: Margin) {
+        if (self.lens.replace(*lens), std::mem::replace(&mut self.margin, margin)) == (Some(*lens), margin) {
             return;
         }
         let mut detail = Detail {
@@ -76,6 +78,7 @@ impl Caches {
             finest_tile_level: self.capacity.finest_tile_level,
             max_patches: self.capacity.patches,
             water_level: world.water_level(),
+            margin,
         };
         loop {
             self.selection.update(&world.terrain, lens, detail);

@@ -13,6 +13,8 @@ pub const NOISE_PERIOD_M: f64 = 4096.0;
 const EXTINCTION_AT_VISIBILITY: f64 = 3.912;
 /// Haze scatters blue most.
 const HAZE_SPECTRUM: Vec3 = Vec3::new(0.68, 1.0, 1.6);
+/// The wind that bends plants half as far as they go.
+const HALF_BENT_M_S: f64 = 7.0;
 const PLAIN_BACKGROUND: Color = Color([0x2b, 0x30, 0x37]);
 
 uniform! {
@@ -42,6 +44,8 @@ uniform! {
         base_y: f32,
         seconds: f32,
         anisotropy: f32,
+        wind: [f32; 2],
+        gust_drift: [f32; 2],
     }
 }
 
@@ -77,8 +81,8 @@ fn near_plane_m(world: &World, lens: &Lens, selection: &Selection) -> f64 {
 }
 
 impl FrameUniform {
-    pub fn new(world: &World, lens: &Lens, selection: &Selection) -> Self {
-        let (light, eye) = (&world.lighting, lens.eye);
+    pub fn new(world: &World, lens: &Lens, selection: &Selection, seconds: f32) -> Self {
+        let (light, eye, wind) = (&world.lighting, lens.eye, world.wind());
         let half_view = lens.size_px / 2.0 / lens.focal_px;
         let mut frame = Self {
             clip_from_world: clip_from_world(lens, near_plane_m(world, lens, selection)).as_mat4().to_cols_array(),
@@ -98,6 +102,10 @@ impl FrameUniform {
             eye_phase: noise_phase(eye),
             water_y: (world.water_level().unwrap_or(-1e30) - eye.y) as f32,
             base_y: (world.terrain.base_y() - eye.y) as f32,
+            seconds,
+            wind: (wind / (wind.length() + HALF_BENT_M_S)).as_vec2().to_array(),
+            // In quarters of a metre a second, the gusts' 64 m of noise comes round whole as the clock does.
+            gust_drift: ((wind * 4.0).round().as_vec2() / 4.0 * seconds).to_array(),
             ..Self::zeroed()
         };
         match world.air {

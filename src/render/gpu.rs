@@ -46,6 +46,21 @@ pub struct Buffer {
     _allocation: Allocation,
 }
 
+impl Texture {
+    /// One level of one layer, as an attachment.
+    pub fn slice(&self, level: u32, layer: u32) -> wgpu::TextureView {
+        self.raw.create_view(&wgpu::TextureViewDescriptor {
+            dimension: Some(wgpu::TextureViewDimension::D2),
+            usage: Some(wgpu::TextureUsages::RENDER_ATTACHMENT),
+            base_mip_level: level,
+            mip_level_count: Some(1),
+            base_array_layer: layer,
+            array_layer_count: Some(1),
+            ..Default::default()
+        })
+    }
+}
+
 // On WebGPU, dropping frees nothing until JavaScript collects the object.
 impl Drop for Texture {
     fn drop(&mut self) {

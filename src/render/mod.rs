@@ -3,18 +3,23 @@
 mod bindings;
 mod caches;
 mod capacity;
+mod drawing;
 mod environment;
 mod fade;
+mod figure;
 mod frame;
 mod gpu;
 mod ground;
 mod layers;
+mod models;
 mod noise;
 mod pages;
 mod patches;
 mod pipelines;
+mod plants;
 mod settings;
 mod shaders;
+mod sighting;
 mod slots;
 mod stage;
 mod surface;
@@ -27,15 +32,20 @@ pub use frame::FrameUniform;
 pub use gpu::{Gpu, Limits, unsupported};
 pub use settings::{Options, Quality, Settings};
 pub use shaders::Pass;
-pub use surface::{AnchorUniform, LayerUniform, SurfaceUniform};
+pub use surface::{AnchorUniform, GrowthUniform, LayerUniform, SurfaceUniform};
 pub use target::Capture;
 pub use timing::Timer;
 pub use uniform::Layout;
 
+use crate::figure::Figure;
+use crate::flora;
 use crate::scene::{Lens, View};
+use crate::terrain::Margin;
 use crate::world::World;
 use bindings::Bindings;
 use caches::Caches;
+use figure::FigureBuffers;
+use glam::DVec2;
 use pages::PageBaker;
 use patches::Batch;
 use pipelines::Pipelines;
@@ -43,6 +53,8 @@ use stage::Stage;
 use std::rc::Rc;
 use target::Attachments;
 use walls::Walls;
+
+const FIGURE_MARGIN: Margin = Margin { aside_m: 1.0, above_m: 3.5, within_m: 50.0 };
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct FrameStats {
@@ -66,6 +78,9 @@ pub struct Renderer {
     stage: Option<Stage>,
     attachments: Option<Attachments>,
     walls: Walls,
+    pub figure: Option<Figure>,
+    figure_buffers: FigureBuffers,
+    is_complete: bool,
     pipelines: Pipelines,
     bindings: Bindings,
     settings: Settings,
@@ -84,6 +99,9 @@ impl Renderer {
             stage: None,
             attachments: None,
             walls: Walls::new(&gpu),
+            figure: None,
+            figure_buffers: FigureBuffers::default(),
+            is_complete: false,
             pipelines,
             bindings,
             settings,
@@ -107,17 +125,19 @@ impl Renderer {
     pub fn prepare(&mut self, lens: &Lens, slice: &Slice) -> bool {
         let Self { gpu, bindings, settings, stage: Some(stage), .. } = self else { return true };
         let world = &stage.world.clone();
+        let for_figure = self.figure.map_or(Margin::default(), |_| FIGURE_MARGIN);
+        let margin = flora::margin(&stage.bands).max(for_figure);
         let (caches, [frame_group, _]) = stage.caches_for(gpu, bindings, settings, lens.size_px.element_product());
         caches.set_clock(slice.clock_s.filter(|_| !world.streams.is_empty()));
         caches.catch_up();
-        caches.aim(gpu, world, settings, lens);
+        caches.aim(gpu, world, settings, lens, margin);
         // Each tile that is built may show that finer ones are wanted, whose chunks may be here too.
         let mut has_built_all = false;
         while !has_built_all {
             has_built_all = !world.streams.build_next();
             while (slice.has_time)() && world.streams.build_next() {}
             if caches.catch_up() {
-                caches.aim(gpu, world, settings, lens);
+                caches.aim(gpu, world, settings, lens, margin);
             }
             if !(slice.has_time)() {
                 break;
@@ -136,10 +156,11 @@ impl Renderer {
                 .pages
                 .bake(&PageBaker { gpu, world, ground: &caches.ground, bindings, frame_group, pipeline, timer }, tile);
         }
-        has_built_all
+        self.is_complete = has_built_all
             && caches.ground.is_complete(world)
             && caches.pages.next(&caches.ground).is_none()
-            && !caches.is_fading()
+            && !caches.is_fading();
+        self.is_complete
     }
 
     fn caches(&self) -> Option<&Caches> {
@@ -150,73 +171,11 @@ impl Renderer {
         self.caches().is_some_and(Caches::is_fading)
     }
 
-    /// Draws the view that was last prepared, at the target's size. `seconds` moves the ripples.
-    pub fn draw(&mut self, target: &wgpu::TextureView, seconds: f32) -> FrameStats {
-        let Self { gpu, bindings, settings, stage: Some(stage), .. } = self else { return FrameStats::default() };
-        let (world, Some((caches, groups))) = (&*stage.world, &mut stage.caches) else { return FrameStats::default() };
-        let Some(lens) = &caches.lens else { return FrameStats::default() };
-        let is_shaded = world.view() == View::Shaded;
-        let selected = &caches.selection.patches;
-        caches.patches.arrange(
-            gpu,
-            world,
-            lens,
-            selected,
-            (&caches.ground, &caches.pages, &caches.fade),
-            caches.texel_rad,
-        );
-        self.walls.arrange(gpu, &world.terrain, lens.eye, if is_shaded { selected } else { &[] }, &caches.patches);
-        let frame = FrameUniform {
-            panorama_last_level: (stage.panorama.raw.mip_level_count() - 1) as f32,
-            seconds,
-            anisotropy: settings.anisotropy.into(),
-            ..FrameUniform::new(world, lens, &caches.selection)
-        };
-        gpu.write(&bindings.frame, &[frame]);
-        gpu.write(&bindings.anchor, &[AnchorUniform::new(&world.surface, lens.eye)]);
-
-        let size = [target.texture().width(), target.texture().height()];
-        self.attachments.take_if(|attachments| attachments.size != size);
-        let attachments =
-            self.attachments.get_or_insert_with(|| Attachments::new(gpu, size, settings.samples, self.format));
-        let background = frame::flat_background(world);
-        let mut encoder = gpu.encoder();
-        let mut pass = attachments.begin(&mut encoder, target, background, self.timer.as_ref());
-        pass.set_bind_group(0, &groups[0], &[]);
-        pass.set_bind_group(1, &groups[1], &[]);
-
-        let (live_patches, paged_patches) = (caches.patches.count(Batch::Live), caches.patches.count(Batch::Paged));
-        let mut stats = FrameStats { live_patches, paged_patches, ..FrameStats::default() };
-        let mut draw = |which: Pass, is_needed: bool, draw: &dyn Fn(&mut wgpu::RenderPass) -> u32| {
-            if is_needed {
-                pass.set_pipeline(self.pipelines.get(which));
-                stats.triangles += draw(&mut pass);
-                stats.draw_calls += 1;
-            }
-        };
-        for (which, batch) in [
-            (Pass::Live, Batch::Live),
-            (Pass::Paged, Batch::Paged),
-            (Pass::Live, Batch::FadingLive),
-            (Pass::Paged, Batch::FadingPaged),
-        ] {
-            draw(which, caches.patches.count(batch) > 0, &|pass| caches.patches.draw(pass, batch));
-        }
-        draw(Pass::Walls, !self.walls.is_empty(), &|pass| self.walls.draw(pass, world.water_level().is_some()));
-        draw(Pass::Sky, background.is_none(), &|pass| {
-            pass.draw(0..3, 0..1);
-            1
-        });
-        draw(Pass::Water, is_shaded && caches.patches.count(Batch::Water) > 0, &|pass| {
-            caches.patches.draw(pass, Batch::Water)
-        });
-        drop(pass);
-        gpu.queue.submit([encoder.finish()]);
-        stats
-    }
-
-    /// Whether the last frame had water in it.
-    pub fn shows_water(&self) -> bool {
-        self.caches().is_some_and(|caches| caches.patches.count(Batch::Water) > 0)
+    /// Whether the last frame had anything in it that moves with time.
+    pub fn shows_motion(&self) -> bool {
+        let (Some(Stage { world, plants, .. }), Some(caches)) = (&self.stage, self.caches()) else { return false };
+        let ripples = world.scene.water.as_ref().is_some_and(|water| water.animate == Some(true));
+        (ripples && world.view() == View::Shaded && caches.patches.count(Batch::Water) > 0)
+            || (world.wind() != DVec2::ZERO && plants.as_ref().is_some_and(|plants| plants.sighting.sways()))
     }
 }

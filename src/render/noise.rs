@@ -2,16 +2,10 @@
 
 use super::gpu::{Gpu, Texture, TextureShape};
 use crate::color::unorm;
+use crate::random::Random;
 use glam::Vec4;
 
 const SIZE: usize = 256;
-
-/// Wellons's "lowbias32" constants.
-fn random(seed: u32) -> f32 {
-    let mixed = (seed ^ seed >> 16).wrapping_mul(0x7feb_352d);
-    let mixed = (mixed ^ mixed >> 15).wrapping_mul(0x846c_a68b);
-    (mixed ^ mixed >> 16) as f32 / u32::MAX as f32 - 0.5
-}
 
 /// Doubles a tiling grid by corner cutting (Chaikin 1974), which tends to a smooth surface.
 fn double(grid: &[Vec4], side: usize) -> Vec<Vec4> {
@@ -25,15 +19,14 @@ fn double(grid: &[Vec4], side: usize) -> Vec<Vec4> {
 }
 
 pub fn upload(gpu: &Gpu) -> Texture {
-    let (mut side, mut seed) = (4, 0);
+    let (mut side, mut random) = (4, Random(0));
     let mut grid = vec![Vec4::splat(0.5); side * side];
     while side < SIZE {
         (grid, side) = (double(&grid, side), side * 2);
         let fractal = 0.42 * (8.0 / side as f32).powf(0.36) * if side == SIZE { 0.45 } else { 1.0 };
         let amplitudes = Vec4::new(fractal, fractal, fractal, f32::from(side == 64));
         for texel in &mut grid {
-            *texel += Vec4::from([1, 2, 3, 4].map(|channel| random(seed + channel))) * amplitudes;
-            seed += 4;
+            *texel += Vec4::from([(); 4].map(|()| random.centred())) * amplitudes;
         }
     }
     let shape = TextureShape::sampled([SIZE as u32; 2], wgpu::TextureFormat::Rgba8Unorm);

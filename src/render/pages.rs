@@ -5,6 +5,7 @@ use super::gpu::{Gpu, Texture, TextureShape};
 use super::ground::{Ground, placement};
 use super::slots::Slots;
 use super::surface::AnchorUniform;
+use super::target::begin_bake;
 use super::timing::Timer;
 use crate::terrain::{BAKED_SIZE, Key, NODE_CELLS, TILE_CELLS, TILE_NODE_LEVELS, spacing};
 use crate::world::World;
@@ -96,30 +97,8 @@ impl Pages {
         gpu.write(&bindings.anchor, &[Self::anchor(world, ground, tile)]);
         let mut encoder = gpu.encoder();
         for level in 0..LEVELS {
-            let views = self.textures.each_ref().map(|texture| {
-                texture.raw.create_view(&wgpu::TextureViewDescriptor {
-                    dimension: Some(wgpu::TextureViewDimension::D2),
-                    usage: Some(wgpu::TextureUsages::RENDER_ATTACHMENT),
-                    base_mip_level: level,
-                    mip_level_count: Some(1),
-                    base_array_layer: layer,
-                    array_layer_count: Some(1),
-                    ..Default::default()
-                })
-            });
-            let attachments = views.each_ref().map(|view| {
-                Some(wgpu::RenderPassColorAttachment {
-                    view,
-                    depth_slice: None,
-                    resolve_target: None,
-                    ops: wgpu::Operations::default(),
-                })
-            });
-            let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-                color_attachments: &attachments,
-                timestamp_writes: baker.timer.and_then(|timer| timer.span("pages")),
-                ..Default::default()
-            });
+            let views = self.textures.each_ref().map(|texture| texture.slice(level, layer));
+            let mut pass = begin_bake(&mut encoder, &views, baker.timer.and_then(|timer| timer.span("pages")));
             pass.set_pipeline(baker.pipeline);
             pass.set_bind_group(0, baker.frame_group, &[]);
             pass.draw(0..3, 0..1);

@@ -9,7 +9,7 @@ use crate::scene::Lens;
 use crate::terrain::{Key, NODE_CELLS, NODES_ACROSS_TILE, Patch, PatchMesh, Terrain, spacing};
 use crate::world::World;
 use bytemuck::{Pod, Zeroable};
-use glam::Vec3Swizzles;
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use std::ops::Range;
 
 /// Three patches to a row keep the atlas within 1024 texels.
@@ -22,7 +22,7 @@ const TOLERATED_STRETCH: f64 = 1.7;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-struct Instance {
+pub struct Instance {
     place: [f32; 4],
     extent: [f32; 4],
     source: [f32; 4],
@@ -31,12 +31,14 @@ struct Instance {
     fade: [f32; 2],
 }
 
+pub const GRID_BUFFER: Option<wgpu::VertexBufferLayout> = Some(wgpu::VertexBufferLayout {
+    array_stride: 12,
+    step_mode: wgpu::VertexStepMode::Vertex,
+    attributes: &wgpu::vertex_attr_array![0 => Float32x3],
+});
+
 pub const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout>; 2] = [
-    Some(wgpu::VertexBufferLayout {
-        array_stride: 12,
-        step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![0 => Float32x3],
-    }),
+    GRID_BUFFER,
     Some(wgpu::VertexBufferLayout {
         array_stride: size_of::<Instance>() as u64,
         step_mode: wgpu::VertexStepMode::Instance,
@@ -101,6 +103,8 @@ pub struct Patches {
     indices: Buffer,
     instance_buffer: Buffer,
     batches: [Vec<Instance>; Batch::ALL.len()],
+    /// Each patch that is drawn, nearest first.
+    pub placed: Vec<(Patch, Instance)>,
 }
 
 impl Patches {
@@ -117,6 +121,7 @@ impl Patches {
                 wgpu::BufferUsages::VERTEX,
             ),
             batches: Default::default(),
+            placed: Vec::new(),
         }
     }
 
@@ -160,6 +165,7 @@ impl Patches {
     ) {
         let (terrain, (ground, pages, fade)) = (&world.terrain, caches);
         self.batches.iter_mut().for_each(Vec::clear);
+        self.placed.clear();
         for patch in patches {
             let (node, Some((slot, _))) = (patch.node, self.meshes.get(patch.node)) else { continue };
             let corner = node.corner(NODE_CELLS) * terrain.cell_m - lens.eye.xz();
@@ -189,6 +195,7 @@ impl Patches {
             } else {
                 self.batches[opaque(is_paged)].push(instance);
             }
+            self.placed.push((*patch, instance));
             if world.water_level().is_some_and(|level| patch.min_y < level) {
                 self.batches[Batch::Water as usize].push(instance);
             }
@@ -212,6 +219,15 @@ impl Patches {
 
     pub fn count(&self, batch: Batch) -> usize {
         self.batches[batch as usize].len()
+    }
+
+    /// Where a point is in the relief tile of the patch that it is on.
+    pub fn relief_at(&self, offset_from_eye: Vec2) -> Option<Vec3> {
+        self.placed.iter().find_map(|(_, Instance { place, extent, tiles: [[u, v, step, layer], _], .. })| {
+            let cell = (offset_from_eye - Vec2::from_slice(place)) / Vec2::from_slice(&place[2..]);
+            let is_inside = cell.min_element() >= 0.0 && cell.cmple(Vec2::from_slice(extent)).all();
+            is_inside.then(|| (Vec2::new(*u, *v) + cell * step).extend(*layer))
+        })
     }
 
     /// Returns the number of triangles.

@@ -4,9 +4,18 @@ use super::bindings::Bindings;
 use super::gpu::Gpu;
 use super::shaders::Pass;
 use super::target::DEPTH_FORMAT;
-use super::{Settings, pages, patches, walls};
+use super::{Settings, figure, models, pages, patches, plants, walls};
 use crate::world::World;
 use std::cell::OnceCell;
+
+const MULTIPLY: wgpu::BlendState = wgpu::BlendState {
+    color: wgpu::BlendComponent {
+        src_factor: wgpu::BlendFactor::Dst,
+        dst_factor: wgpu::BlendFactor::Zero,
+        operation: wgpu::BlendOperation::Add,
+    },
+    alpha: wgpu::BlendComponent::REPLACE,
+};
 
 #[derive(Default)]
 struct Variant {
@@ -18,8 +27,8 @@ struct Variant {
 
 pub struct Pipelines {
     device: wgpu::Device,
-    /// With the shared group alone, and with the pages too.
-    layouts: [wgpu::PipelineLayout; 2],
+    /// With the shared group alone, with the pages too, and with the plants in their place.
+    layouts: [wgpu::PipelineLayout; 3],
     format: wgpu::TextureFormat,
     settings: Settings,
     variants: [Variant; Pass::ALL.len()],
@@ -27,11 +36,11 @@ pub struct Pipelines {
 
 impl Pipelines {
     pub fn new(gpu: &Gpu, bindings: &Bindings, format: wgpu::TextureFormat, settings: Settings) -> Self {
-        let groups = bindings.layouts.each_ref().map(Some);
-        let layouts = [1, 2].map(|count| {
+        let [shared, pages, plants] = bindings.layouts.each_ref().map(Some);
+        let layouts = [&[shared][..], &[shared, pages], &[shared, plants]].map(|groups| {
             gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
                 label: None,
-                bind_group_layouts: &groups[..count],
+                bind_group_layouts: groups,
                 immediate_size: 0,
             })
         });
@@ -42,7 +51,7 @@ impl Pipelines {
     pub fn adapt(&mut self, world: &World) -> bool {
         let changes = Pass::ALL.map(|pass| {
             let variant = &mut self.variants[pass as usize];
-            let constants = pass.constants(world, self.settings.anisotropy > 1);
+            let constants = pass.constants(world, &self.settings);
             let is_changed = variant.constants != constants;
             if is_changed {
                 let fades = !world.streams.is_empty() && matches!(pass, Pass::Live | Pass::Paged);
@@ -72,26 +81,42 @@ impl Pipelines {
     fn compile(&self, pass: Pass, variant: &Variant) -> wgpu::RenderPipeline {
         let source = wgpu::ShaderSource::Wgsl(pass.source(&variant.constants).into());
         let module = &self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
-        let (is_bake, is_water) = (pass == Pass::PageBake, pass == Pass::Water);
-        let blend = (is_water || variant.fades).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-        let screen = [Some(wgpu::ColorTargetState { blend, ..self.format.into() })];
-        let page = pages::FORMATS.map(|format| Some(format.into()));
-        let buffers: &[_] = match pass {
-            Pass::Live | Pass::Paged | Pass::Water => &patches::VERTEX_BUFFERS,
-            Pass::Walls => &walls::VERTEX_BUFFERS,
-            Pass::Sky | Pass::PageBake => &[],
+        let baked: &[_] = match pass {
+            Pass::PageBake => &pages::FORMATS.map(|format| Some(format.into())),
+            Pass::Sowing => &[plants::SOWN_FORMAT; 2].map(|format| Some(format.into())),
+            _ => &[],
+        };
+        let (is_bake, is_foliage) = (!baked.is_empty(), matches!(pass, Pass::TreeMeshes | Pass::Impostors));
+        let blend = match pass {
+            Pass::TreeShadows => Some(MULTIPLY),
+            _ if variant.fades || matches!(pass, Pass::Water | Pass::Figure) => {
+                Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING)
+            }
+            _ => None,
+        };
+        // The foliage's alpha is its coverage, and the picture stays opaque.
+        let write_mask = if is_foliage { wgpu::ColorWrites::COLOR } else { wgpu::ColorWrites::ALL };
+        let screen = [Some(wgpu::ColorTargetState { blend, write_mask, format: self.format })];
+        let (buffers, layout): (&[_], usize) = match pass {
+            Pass::Live | Pass::Paged | Pass::Water => (&patches::VERTEX_BUFFERS, 1),
+            Pass::Walls => (&walls::VERTEX_BUFFERS, 1),
+            Pass::Sky => (&[], 1),
+            Pass::PageBake => (&[], 0),
+            Pass::Sowing => (&plants::SOWING_BUFFERS, 0),
+            Pass::Figure => (&figure::VERTEX_BUFFERS, 0),
+            _ => (&models::VERTEX_BUFFERS, 2),
         };
         let depth = wgpu::DepthStencilState {
             format: DEPTH_FORMAT,
-            depth_write_enabled: Some(!is_water && pass != Pass::Sky),
+            depth_write_enabled: Some(!matches!(pass, Pass::Water | Pass::Sky | Pass::TreeShadows)),
             depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
             stencil: Default::default(),
             // Far away, shallow water and its bed round to the same depth.
-            bias: wgpu::DepthBiasState { constant: if is_water { 4 } else { 0 }, ..Default::default() },
+            bias: wgpu::DepthBiasState { constant: if pass == Pass::Water { 4 } else { 0 }, ..Default::default() },
         };
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: None,
-            layout: Some(&self.layouts[usize::from(!is_bake)]),
+            layout: Some(&self.layouts[layout]),
             vertex: wgpu::VertexState {
                 module,
                 entry_point: Some("vertex"),
@@ -99,24 +124,25 @@ impl Pipelines {
                 buffers,
             },
             primitive: wgpu::PrimitiveState {
-                topology: if pass == Pass::Walls {
+                topology: if matches!(pass, Pass::Walls | Pass::Sowing) {
                     wgpu::PrimitiveTopology::TriangleStrip
                 } else {
                     wgpu::PrimitiveTopology::TriangleList
                 },
-                cull_mode: matches!(pass, Pass::Live | Pass::Paged).then_some(wgpu::Face::Back),
+                cull_mode: matches!(pass, Pass::Live | Pass::Paged | Pass::Lumps).then_some(wgpu::Face::Back),
                 ..Default::default()
             },
             depth_stencil: (!is_bake).then_some(depth),
             multisample: wgpu::MultisampleState {
                 count: if is_bake { 1 } else { self.settings.samples },
+                alpha_to_coverage_enabled: is_foliage && self.settings.samples > 1,
                 ..Default::default()
             },
             fragment: Some(wgpu::FragmentState {
                 module,
                 entry_point: Some(if variant.has_holes { "fragment_with_holes" } else { "fragment" }),
                 compilation_options: Default::default(),
-                targets: if is_bake { &page } else { &screen },
+                targets: if is_bake { baked } else { &screen },
             }),
             multiview_mask: None,
             cache: None,

@@ -1,10 +1,12 @@
 //! Assembles each pass's WGSL. What a scene does not use is switched off by constants, and so costs nothing.
 
+use super::{Settings, plants};
+use crate::flora::IMPOSTOR_VIEWS;
 use crate::scene::{MAX_SPLATS, View};
-use crate::world::{Air, Weighting, World};
+use crate::world::{Air, Family, Weighting, World};
 use std::fmt::{Display, Write};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum Pass {
     Live,
     Paged,
@@ -12,6 +14,13 @@ pub enum Pass {
     Sky,
     Water,
     PageBake,
+    Sowing,
+    Grass,
+    Lumps,
+    TreeMeshes,
+    Impostors,
+    TreeShadows,
+    Figure,
 }
 
 macro_rules! wgsl {
@@ -19,8 +28,9 @@ macro_rules! wgsl {
 }
 
 const COMMON: &str = wgsl!("helpers/color", "helpers/normals", "helpers/brdf", "frame", "lighting");
-const SURFACE: &str = wgsl!("helpers/relief", "helpers/automatic", "layers", "surface");
+const SURFACE: &str = wgsl!("helpers/relief", "helpers/automatic", "layers", "surface", "growth");
 const PATCHES: &str = wgsl!("patches");
+const PLANT: &str = wgsl!("plant");
 
 #[derive(Default)]
 struct Constants(String);
@@ -34,11 +44,12 @@ impl Constants {
     fn describe_surface(&mut self, world: &World, is_used: bool, is_anisotropic: bool) {
         let surface = &world.surface;
         let has_grain = !surface.grain.is_empty() && world.view() == View::Shaded;
+        let has_trees = !surface.family(Family::Trees).is_empty();
         for (name, is_on) in [
             ("ANISOTROPIC", is_anisotropic),
             ("AUTOMATIC", surface.is_automatic),
             ("RULES", surface.layers.iter().any(|layer| layer.weighting != Weighting::Map)),
-            ("VARIED", surface.is_automatic || surface.macro_variation > 0.0),
+            ("VARIED", surface.is_automatic || surface.macro_variation > 0.0 || has_trees),
             (
                 "TEXTURED",
                 has_grain || surface.layers.iter().any(|layer| layer.material.is_some() || layer.detail.is_some()),
@@ -47,6 +58,9 @@ impl Constants {
             ("GRAIN", has_grain),
         ] {
             self.set(name, is_used && is_on);
+        }
+        for (name, family) in ["TREES_END", "GRASS_END", "LUMPS_END"].into_iter().zip(Family::ALL) {
+            self.set(name, if is_used { surface.family(family).end } else { 0 });
         }
         let layers = if is_used { &surface.layers[..] } else { &[] };
         self.set("GROUPS", layers.len().div_ceil(4));
@@ -62,7 +76,17 @@ impl Constants {
             self.set(&format!("MAPPED_{group}"), format!("vec4f({red}, {green}, {blue}, {alpha})"));
         }
         // Each map's plane in a map tile, or -1.
-        let names = ["WEIGHTS_0", "WEIGHTS_1", "WEIGHTS_2", "WEIGHTS_3", "COLOR_MAP", "NORMAL_MAP", "OCCLUSION_MAP"];
+        let names = [
+            "WEIGHTS_0",
+            "WEIGHTS_1",
+            "WEIGHTS_2",
+            "WEIGHTS_3",
+            "COLOR_MAP",
+            "NORMAL_MAP",
+            "OCCLUSION_MAP",
+            "GROWTH_MASKS_0",
+            "GROWTH_MASKS_1",
+        ];
         let mut planes = 0..;
         for (name, map) in names.into_iter().zip(surface.maps()) {
             self.set(name, map.filter(|_| is_used).and_then(|_| planes.next()).unwrap_or(-1));
@@ -71,21 +95,38 @@ impl Constants {
 }
 
 impl Pass {
-    pub const ALL: [Self; 6] = [Self::Live, Self::Paged, Self::Walls, Self::Sky, Self::Water, Self::PageBake];
+    pub const ALL: [Self; 13] = [
+        Self::Live,
+        Self::Paged,
+        Self::Walls,
+        Self::Sky,
+        Self::Water,
+        Self::PageBake,
+        Self::Sowing,
+        Self::Grass,
+        Self::Lumps,
+        Self::TreeMeshes,
+        Self::Impostors,
+        Self::TreeShadows,
+        Self::Figure,
+    ];
 
     /// Two worlds with the same constants share a pipeline.
-    pub fn constants(self, world: &World, is_anisotropic: bool) -> String {
+    pub fn constants(self, world: &World, settings: &Settings) -> String {
         let mut constants = Constants::default();
         let (is_ground, is_lit) = (matches!(self, Self::Live | Self::Paged), self != Self::PageBake);
         let is_glossy = world.surface.layers.iter().any(|layer| layer.metalness > 0.0 || layer.roughness < 0.7);
         constants.set("GLOSSY", is_ground && is_glossy);
         constants.set("BUILT_IN_SKY", is_lit && world.lighting.sky_elevation.is_some());
         constants.set("HAZE", is_lit && matches!(world.air, Air::Haze { .. }));
-        constants.set("SHADOWS", (is_ground || self == Self::Water) && world.casts_shadows());
+        constants.set(
+            "SHADOWS",
+            (is_ground || matches!(self, Self::Water | Self::Sowing | Self::Figure)) && world.casts_shadows(),
+        );
         constants.describe_surface(
             world,
-            matches!(self, Self::Live | Self::PageBake),
-            is_anisotropic && self == Self::Live,
+            matches!(self, Self::Live | Self::PageBake | Self::Sowing),
+            settings.anisotropy > 1 && self == Self::Live,
         );
         if is_ground {
             constants.set("PAGED", self == Self::Paged);
@@ -93,6 +134,13 @@ impl Pass {
             constants.set("VIEW", world.view() as u32);
             constants.set("CONTOURS", world.scene.contours.is_some());
             constants.set("WATER", world.water_level().is_some());
+        }
+        if self >= Self::Sowing {
+            constants.set("SLOTS_ACROSS", plants::SLOTS_ACROSS);
+            constants.set("SLOTS_DOWN", format!("{}.0", plants::slots_down(settings)));
+            constants.set("IMPOSTOR_VIEWS", format!("{IMPOSTOR_VIEWS}.0"));
+            constants.set("MULTISAMPLED", settings.samples > 1);
+            constants.set("FORM", self as i32 - Self::TreeMeshes as i32);
         }
         constants.0
     }
@@ -104,6 +152,11 @@ impl Pass {
             Self::Sky => &[wgsl!("sky")],
             Self::Water => &[PATCHES, wgsl!("water")],
             Self::PageBake => &[SURFACE, wgsl!("pages")],
+            Self::Sowing => &[SURFACE, PATCHES, wgsl!("sowing")],
+            Self::Grass => &[PLANT, wgsl!("grass")],
+            Self::Lumps => &[PLANT, wgsl!("lumps")],
+            Self::TreeMeshes | Self::Impostors | Self::TreeShadows => &[PLANT, wgsl!("trees")],
+            Self::Figure => &[wgsl!("figure")],
         };
         [constants, COMMON, &parts.concat()].concat()
     }

@@ -5,8 +5,11 @@ use super::caches::Caches;
 use super::capacity::Capacity;
 use super::gpu::{Gpu, Texture};
 use super::layers::LayerPlan;
+use super::plants::{self, Plants};
 use super::{Settings, SurfaceUniform, environment};
-use crate::world::World;
+use crate::flora::{self, Band};
+use crate::scene::View;
+use crate::world::{Family, World};
 use std::rc::Rc;
 
 /// The noise, the uniforms and the like.
@@ -16,6 +19,8 @@ pub struct Stage {
     pub world: Rc<World>,
     pub panorama: Texture,
     pub caches: Option<(Caches, [wgpu::BindGroup; 2])>,
+    pub bands: Vec<Band>,
+    pub plants: Option<Plants>,
     layers: [Texture; 2],
     layer_plan: LayerPlan,
     /// The picture size that the caches were planned for. It only grows, so that resizing does not empty them.
@@ -34,13 +39,20 @@ impl Stage {
         let most_size = settings.layer_size.min(gpu.limits.max_texture_size);
         let layer_plan =
             LayerPlan::new(&world.surface, most_size, gpu.limits.max_array_layers, settings.budget_bytes * 2 / 5);
-        let (mut layers, mut panorama, mut caches, mut planned_pixels) = (None, None, None, 0.0);
+        let has_trees = !world.surface.family(Family::Trees).is_empty();
+        // The budget is a hard limit, and the ground comes first.
+        let shows_plants =
+            world.view() == View::Shaded && 3 * plants::bytes(settings, has_trees) <= settings.budget_bytes;
+        let bands: Vec<_> = flora::bands(&world.surface, settings.plant_range).filter(|_| shows_plants).collect();
+        let (mut layers, mut panorama, mut caches, mut plants, mut planned_pixels) = (None, None, None, None, 0.0);
         // What is not kept is freed here, before anything new is allocated.
         if let Some(old) = previous {
             layers = (old.layer_plan == layer_plan).then_some(old.layers);
             panorama = Rc::ptr_eq(&old.world.lighting.panorama, &world.lighting.panorama).then_some(old.panorama);
             let is_same_ground = old.world.terrain == world.terrain && old.world.surface.maps() == world.surface.maps();
             caches = old.caches.filter(|_| is_same_ground).map(|(caches, _)| caches);
+            plants = old.plants.filter(|plants| !bands.is_empty() && plants.has_trees == has_trees);
+            plants.iter_mut().for_each(|plants: &mut Plants| plants.sighting.forget());
             planned_pixels = old.planned_pixels;
             if let Some(caches) = &mut caches {
                 caches.catch_up();
@@ -58,6 +70,8 @@ impl Stage {
             panorama: panorama.unwrap_or_else(|| environment::upload(gpu, &world.lighting.panorama, most_width)),
             layers: layers.unwrap_or_else(|| layer_plan.upload(gpu)),
             caches: None,
+            plants: plants.or_else(|| (!bands.is_empty()).then(|| Plants::new(gpu, bindings, settings, has_trees))),
+            bands,
             world,
             layer_plan,
             planned_pixels,
@@ -69,7 +83,8 @@ impl Stage {
     }
 
     fn capacity(&self, gpu: &Gpu, settings: &Settings) -> Capacity {
-        let taken = self.layer_plan.bytes() + 3 * u64::from(self.panorama.raw.width()).pow(2) + FIXED_BYTES;
+        let plants = self.plants.as_ref().map_or(0, |plants| plants::bytes(settings, plants.has_trees));
+        let taken = plants + self.layer_plan.bytes() + 3 * u64::from(self.panorama.raw.width()).pow(2) + FIXED_BYTES;
         Capacity::plan(
             &self.world,
             settings,

@@ -3,9 +3,8 @@
 use super::frame::{NOISE_PERIOD_M, encoded, noise_phase};
 use super::layers::LayerPlan;
 use super::uniform::uniform;
-use crate::color::linear_from_srgb;
-use crate::scene::{Color, MAX_LAYERS};
-use crate::world::{Surface, SurfaceLayer, Weighting, World};
+use crate::scene::{Color, MAX_LAYERS, MAX_VEGETATION, PlantKind};
+use crate::world::{Family, Growth, Surface, SurfaceLayer, Weighting, World};
 use bytemuck::Zeroable;
 use glam::{DVec3, Vec3};
 
@@ -44,8 +43,26 @@ uniform! {
 }
 
 uniform! {
+    pub struct GrowthUniform {
+        on_layers: [f32; MAX_LAYERS],
+        rule: [f32; 4],
+        on_map: [f32; 2],
+        on_any: f32,
+        mask: i32,
+        density: f32,
+        size: f32,
+        is_second: u32,
+        tree_line_y: f32,
+        steepest: f32,
+        shore_m: f32,
+        unused: [f32; 2],
+    }
+}
+
+uniform! {
     pub struct SurfaceUniform {
         layers: [LayerUniform; LAYER_SLOTS],
+        growths: [GrowthUniform; MAX_VEGETATION],
         layer_count: i32,
         texture_size: f32,
         macro_variation: f32,
@@ -87,34 +104,32 @@ fn tilt_scale(strength: f64, green_is_up: bool) -> [f32; 2] {
     [strength as f32, if green_is_up { strength } else { -strength } as f32]
 }
 
+/// Lowest and highest Y, then least and most slope in radians.
+fn rule_bounds(height: [f64; 2], slope: [f64; 2], world: &World) -> [f32; 4] {
+    // A bound that nothing lies beyond is no border, and must not fade what it places.
+    let open = |[low, high]: [f64; 2], [least, most]: [f64; 2]| {
+        [
+            if low <= least && high >= least { -UNBOUNDED } else { low },
+            if high >= most && low <= most { UNBOUNDED } else { high },
+        ]
+    };
+    let height = height.map(|bound| bound.clamp(-UNBOUNDED, UNBOUNDED) * world.surface.exaggeration);
+    let ([low, high], [least, most]) = (open(height, world.terrain.y_range()), open(slope, [0.0, 90.0]));
+    [low, high, least.to_radians(), most.to_radians()].map(|bound| bound as f32)
+}
+
 impl LayerUniform {
     fn new(layer: &SurfaceLayer, world: &World, plan: &LayerPlan) -> Self {
         let material = layer.material.as_deref();
-        // The last level of a mip chain is its mean.
-        let [red, green, blue, _] = material.and_then(|material| material.color.last().copied()).unwrap_or([255; 4]);
         let mean_roughness =
             material.and_then(|material| material.normal.last()).map_or(1.0, |mean| f32::from(mean[3]) / 255.0);
         let [color_slot, normal_slot] = plan.slots(layer.material.as_ref());
-
-        // A bound that nothing lies beyond is no border, and must not fade the layer.
-        let open = |[low, high]: [f64; 2], [least, most]: [f64; 2]| {
-            [
-                if low <= least && high >= least { -UNBOUNDED } else { low },
-                if high >= most && low <= most { UNBOUNDED } else { high },
-            ]
-        };
         let (weighting, rule) = match layer.weighting {
-            Weighting::Map => (0, [[0.0; 2]; 2]),
-            Weighting::Rule { height, slope, masked } => {
-                let height = height.map(|bound| bound.clamp(-UNBOUNDED, UNBOUNDED) * world.surface.exaggeration);
-                (
-                    1 + u32::from(masked),
-                    [open(height, world.terrain.y_range()), open(slope, [0.0, 90.0]).map(f64::to_radians)],
-                )
-            }
+            Weighting::Map => (0, [0.0; 4]),
+            Weighting::Rule { height, slope, masked } => (1 + u32::from(masked), rule_bounds(height, slope, world)),
         };
         Self {
-            mean_albedo: linear_from_srgb([red, green, blue]),
+            mean_albedo: layer.mean_albedo(),
             mean_roughness,
             tint: layer.tint,
             saturation: layer.saturation as f32,
@@ -132,7 +147,47 @@ impl LayerUniform {
             height_contrast: if material.is_some_and(|material| material.has_height) { HEIGHT_CONTRAST } else { 0.0 },
             roughness: layer.roughness as f32,
             metalness: layer.metalness as f32,
-            rule: [rule[0][0], rule[0][1], rule[1][0], rule[1][1]].map(|bound| bound as f32),
+            rule,
+        }
+    }
+}
+
+impl GrowthUniform {
+    fn new(growth: &Growth, world: &World) -> Self {
+        let (surface, [low, _]) = (&world.surface, world.terrain.y_range());
+        // The share of the way up to the snow that it grows, its steepest slope, and its distance from the water.
+        let (tree_line, steepest_deg, shore_m) = match growth.kind {
+            PlantKind::Conifer => (0.55, 45.0_f32, 1.2),
+            PlantKind::Broadleaf => (0.24, 40.0, 0.8),
+            PlantKind::Grass => (1.0, 52.0, 0.1),
+            PlantKind::Stones => (1.0, 46.0, 0.02),
+            PlantKind::Moss => (1.0, 58.0, 0.1),
+        };
+        let family = Family::of(growth.kind);
+        let has_tree_line = growth.mask.is_none() && growth.height.is_none();
+        let natural = f32::from(growth.is_natural);
+        Self {
+            on_layers: growth.on_layers,
+            rule: rule_bounds(
+                growth.height.unwrap_or([f64::MIN, f64::MAX]),
+                growth.slope.unwrap_or([0.0, 90.0]),
+                world,
+            ),
+            on_map: if family == Family::Lumps { [0.0, natural] } else { [natural, 0.0] },
+            on_any: f32::from(!growth.is_natural && growth.on_layers == [1.0; MAX_LAYERS]),
+            mask: growth.mask.map_or(-1, |channel| channel as i32),
+            // Left to nature, a forest shares the ground with meadows.
+            density: growth.density as f32 * if family == Family::Trees { 1.0 - 0.47 * natural } else { 1.0 },
+            size: growth.size as f32,
+            is_second: matches!(growth.kind, PlantKind::Broadleaf | PlantKind::Moss).into(),
+            tree_line_y: if has_tree_line {
+                low + tree_line * (surface.snow_line_m * surface.exaggeration - low).max(1.0)
+            } else {
+                UNBOUNDED
+            } as f32,
+            steepest: steepest_deg.to_radians(),
+            shore_m,
+            unused: [0.0; 2],
         }
     }
 }
@@ -147,6 +202,9 @@ impl SurfaceUniform {
             (terrain.y_range(), terrain.extent_m().max_element(), terrain.cell_m.max_element());
         Self {
             layers,
+            growths: std::array::from_fn(|index| {
+                surface.growths.get(index).map_or(GrowthUniform::zeroed(), |growth| GrowthUniform::new(growth, world))
+            }),
             layer_count: surface.layers.len() as i32,
             texture_size: plan.size as f32,
             macro_variation: surface.macro_variation as f32,

@@ -55,6 +55,23 @@ impl Attachments {
     }
 }
 
+/// A pass that fills two textures.
+pub fn begin_bake<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    views: &[wgpu::TextureView; 2],
+    timestamp_writes: Option<wgpu::RenderPassTimestampWrites>,
+) -> wgpu::RenderPass<'a> {
+    let ops = wgpu::Operations::default();
+    let attachments = views
+        .each_ref()
+        .map(|view| Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops }));
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &attachments,
+        timestamp_writes,
+        ..Default::default()
+    })
+}
+
 /// An off-screen picture.
 pub struct Capture {
     pub texture: Texture,

@@ -54,6 +54,13 @@ impl Aabb {
         point.clamp(self.min, self.max).distance(point)
     }
 
+    pub fn grown(self, aside_m: f64, above_m: f64) -> Self {
+        Self {
+            min: self.min - DVec3::new(aside_m, 0.0, aside_m),
+            max: self.max + DVec3::new(aside_m, above_m, aside_m),
+        }
+    }
+
     /// Whether all of the box is behind the plane through `origin`.
     pub fn is_behind(&self, origin: DVec3, normal: DVec3) -> bool {
         (DVec3::select(normal.cmpgt(DVec3::ZERO), self.max, self.min) - origin).dot(normal) < 0.0

@@ -24,7 +24,7 @@ pub use map::{Map, build_map_tiles};
 pub use patch::{MISSING_VERTEX, PatchMesh};
 pub use pyramid::{Pyramid, Texel, Tile};
 pub use relief::{Relief, bake_relief};
-pub use select::{Detail, Patch, Selection};
+pub use select::{Detail, Margin, Patch, Selection};
 pub use shadow::bake_shadow;
 
 use glam::{DVec2, IVec2};

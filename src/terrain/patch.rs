@@ -1,7 +1,7 @@
 //! The heights of one node's grid, each beside the height that its parent draws at the same place.
 
 use super::{Key, NODE_CELLS, Terrain, spacing};
-use glam::{DVec2, IVec2};
+use glam::{DVec2, IVec2, USizeVec2};
 
 const SIDE: usize = NODE_CELLS as usize + 1;
 /// Stands for a missing sample on the GPU, where NaN is not dependable.
@@ -65,6 +65,14 @@ impl PatchMesh {
             rim: if has_rim { own.rim(last) } else { Vec::new() },
             stretch: own.stretch(terrain, node, last),
         }
+    }
+
+    /// The lowest and highest that the ground between two places in the grid is drawn, at any morph.
+    pub fn y_range(&self, from: DVec2, to: DVec2) -> [f64; 2] {
+        let [first, last] = [from.floor(), to.ceil()].map(|at| at.as_usizevec2().min(USizeVec2::splat(SIDE - 1)));
+        let rows = (first.y..=last.y).flat_map(|y| self.heights[y * SIDE..][first.x..=last.x].as_flattened());
+        let known = rows.filter(|&&y| y < MISSING_VERTEX);
+        known.fold([f32::MAX, f32::MIN], |[low, high], &y| [low.min(y), high.max(y)]).map(f64::from)
     }
 
     pub fn grid_position(vertex: usize) -> IVec2 {

@@ -20,6 +20,25 @@ pub struct Detail {
     pub finest_tile_level: i32,
     pub max_patches: usize,
     pub water_level: Option<f64>,
+    pub margin: Margin,
+}
+
+/// Room for what stands on the ground near the eye.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Margin {
+    pub aside_m: f64,
+    pub above_m: f64,
+    pub within_m: f64,
+}
+
+impl Margin {
+    pub fn max(self, other: Self) -> Self {
+        Self {
+            aside_m: self.aside_m.max(other.aside_m),
+            above_m: self.above_m.max(other.above_m),
+            within_m: self.within_m.max(other.within_m),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -84,8 +103,12 @@ impl Selection {
 }
 
 impl Walk<'_> {
-    /// Everything drawn for the node: its ground, the water over it, and the cut sides under it.
+    /// Everything drawn for the node: its ground, the water and plants over it, and the cut sides under it.
     fn drawn_box(&self, node: Key, bounds: &NodeBounds, mut aabb: Aabb) -> Aabb {
+        let Margin { aside_m, above_m, within_m } = self.detail.margin;
+        if within_m > 0.0 && aabb.distance(self.lens.eye) < within_m {
+            aabb = aabb.grown(aside_m, above_m);
+        }
         aabb.max.y = aabb.max.y.max(self.detail.water_level.unwrap_or(f64::NEG_INFINITY));
         if bounds.holes != 0 || self.terrain.outer_sides(node).contains(&true) {
             aabb.min.y = self.base_y;

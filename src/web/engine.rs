@@ -4,6 +4,7 @@ use super::pending::Pending;
 use super::screen::Screen;
 use super::streams::Streams;
 use crate::error::{Code, Error, Result};
+use crate::figure::Figure;
 use crate::render::{Capture, Slice};
 use crate::scene::{Camera, Lens};
 use crate::world::{Draft, World};
@@ -35,7 +36,7 @@ pub struct Engine {
     world: Option<Rc<World>>,
     capture: Option<Capture>,
     screen: Option<Screen>,
-    figure: Vec<f64>,
+    figure: Option<Figure>,
     pub triangles: u32,
     #[wasm_bindgen(js_name = drawCalls)]
     pub draw_calls: u32,
@@ -123,7 +124,13 @@ impl Engine {
     /// Empty, or the feet's position, the heading, the gait's phase, the speed, and how far it is off the ground.
     #[wasm_bindgen(js_name = setFigure)]
     pub fn set_figure(&mut self, numbers: &[f64]) {
-        self.figure = numbers.to_vec();
+        self.figure = <[f64; 7]>::try_from(numbers).ok().map(|[x, y, z, heading, phase, speed_m_s, airborne]| Figure {
+            feet: DVec3::new(x, y, z),
+            heading,
+            phase,
+            speed_m_s,
+            airborne,
+        });
     }
 
     /// `view` is the picture's width and height, then the left, top, width and height of the part to draw.
@@ -134,6 +141,7 @@ impl Engine {
         let lens = lens(camera, view[0], view[1]).cropped(DVec2::from_slice(&view[2..]), size);
         let deadline = now() + milliseconds;
         let clock_s = deadline.is_finite().then(|| now() / 1000.0);
+        self.screen()?.renderer.figure = self.figure;
         Ok(self.screen()?.renderer.prepare(&lens, &Slice { has_time: &|| now() < deadline, pages, clock_s }))
     }
 
@@ -172,9 +180,9 @@ impl Engine {
         self.screen.as_ref().is_some_and(|screen| screen.renderer.is_fading())
     }
 
-    #[wasm_bindgen(js_name = showsWater)]
-    pub fn shows_water(&self) -> bool {
-        self.screen.as_ref().is_some_and(|screen| screen.renderer.shows_water())
+    #[wasm_bindgen(js_name = showsMotion)]
+    pub fn shows_motion(&self) -> bool {
+        self.screen.as_ref().is_some_and(|screen| screen.renderer.shows_motion())
     }
 
     #[wasm_bindgen(js_name = gpuBytes)]

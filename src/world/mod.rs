@@ -2,6 +2,7 @@
 
 mod air;
 mod draft;
+mod growth;
 mod job;
 mod material;
 mod scale;
@@ -10,13 +11,14 @@ mod surface;
 
 pub use air::Air;
 pub use draft::Draft;
+pub use growth::{Family, Growth};
 pub use job::*;
 pub use material::Material;
 pub use streamed::{Described, Streamed};
 pub use surface::{Shared, Surface, SurfaceLayer, Weighting};
 
 use crate::light::Lighting;
-use crate::scene::{Assumption, Camera, Scene, View, Warning};
+use crate::scene::{Assumption, Camera, Scene, View, Warning, given_or};
 use crate::stream::Streams;
 use crate::terrain::{Georeference, Terrain};
 use glam::{DVec2, DVec3};
@@ -53,6 +55,13 @@ impl World {
     pub fn casts_shadows(&self) -> bool {
         let is_allowed = self.scene.sun.as_ref().is_none_or(|sun| sun.shadows != Some(false));
         is_allowed && self.view() == View::Shaded && self.lighting.sun_color.max_element() > 0.0
+    }
+
+    /// Metres a second, east and south.
+    pub fn wind(&self) -> DVec2 {
+        let wind = self.scene.wind.unwrap_or_default();
+        let (sine, cosine) = given_or(wind.direction, 270.0).to_radians().sin_cos();
+        DVec2::new(-sine, cosine) * given_or(wind.speed, 3.0)
     }
 
     pub fn to_world(&self, lon_lat: DVec2) -> Option<DVec2> {

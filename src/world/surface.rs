@@ -1,11 +1,11 @@
 //! The ground's layers and maps, with every default filled in.
 
-use super::{BUILT_IN_SCHEME, Job, Material, Task};
+use super::{BUILT_IN_SCHEME, Family, Growth, Job, Material, Task, growth};
 use crate::color::linear_from_srgb;
-use crate::scene::{BuiltIn, Layer, MAX_SPLATS, NormalConvention, Scene, Source, Sources, given_or};
+use crate::scene::{BuiltIn, Layer, MAX_SPLATS, MAX_VEGETATION, NormalConvention, Scene, Source, Sources, given_or};
 use crate::terrain::Map;
 use glam::Vec3;
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 use std::rc::Rc;
 
 /// Equal only to itself, because comparing contents would cost as much as uploading them.
@@ -69,6 +69,8 @@ pub struct Surface {
     pub color_map: Option<Shared<Map>>,
     pub normal_map: Option<Shared<Map>>,
     pub occlusion_map: Option<Shared<Map>>,
+    pub growths: Vec<Growth>,
+    pub growth_masks: [Option<Shared<Map>>; MAX_VEGETATION / 4],
     pub normal_map_strength: f64,
     pub normal_map_green_is_up: bool,
     pub macro_variation: f64,
@@ -146,6 +148,16 @@ impl SurfaceLayer {
             material,
         }
     }
+
+    /// Of its texture, before the tint. The last level of a mip chain is its mean.
+    pub fn mean_albedo(&self) -> Vec3 {
+        let mean = self.material.as_ref().and_then(|material| material.color.last());
+        mean.map_or(Vec3::ONE, |&[red, green, blue, _]| linear_from_srgb([red, green, blue]))
+    }
+
+    pub fn mean_color(&self) -> Vec3 {
+        self.mean_albedo() * self.tint
+    }
 }
 
 impl Surface {
@@ -169,8 +181,16 @@ impl Surface {
             let splat = scene.splats.as_ref().and_then(|splats| splats.get(group)?.0.last());
             supply.map(Job::new(Task::Weights { group }, [splat].into_iter().chain(masks)))
         });
+        let layers: Vec<_> = layers.iter().map(|layer| SurfaceLayer::new(layer, supply)).collect();
+        let vegetation = scene.vegetation.as_deref().unwrap_or_default();
+        let mut masks = vegetation.iter().filter_map(|plant| plant.mask.as_ref());
         Self {
-            layers: layers.iter().map(|layer| SurfaceLayer::new(layer, supply)).collect(),
+            growths: growth::resolve(vegetation, &layers),
+            growth_masks: std::array::from_fn(|group| {
+                let sources = [None, masks.next(), masks.next(), masks.next(), masks.next()];
+                supply.map(Job::new(Task::Weights { group }, sources))
+            }),
+            layers,
             grain: automatic[..2 * usize::from(has_grain)]
                 .iter()
                 .map(|layer| SurfaceLayer::new(layer, supply))
@@ -189,10 +209,16 @@ impl Surface {
         }
     }
 
-    /// The four weight maps, then colour, normal and occlusion.
-    pub fn maps(&self) -> [Option<&Shared<Map>>; MAX_SPLATS + 3] {
-        let [first, second, third, fourth] = &self.weight_maps;
-        [first, second, third, fourth, &self.color_map, &self.normal_map, &self.occlusion_map].map(Option::as_ref)
+    /// The four weight maps, then colour, normal and occlusion, then the vegetation's two of masks.
+    pub fn maps(&self) -> [Option<&Shared<Map>>; MAX_SPLATS + 5] {
+        let ([a, b, c, d], [masks, more_masks]) = (&self.weight_maps, &self.growth_masks);
+        [a, b, c, d, &self.color_map, &self.normal_map, &self.occlusion_map, masks, more_masks].map(Option::as_ref)
+    }
+
+    /// A family's run of `growths`.
+    pub fn family(&self, family: Family) -> Range<usize> {
+        let before = |end: usize| self.growths.partition_point(|growth| (Family::of(growth.kind) as usize) < end);
+        before(family as usize)..before(family as usize + 1)
     }
 
     pub fn layers_and_grain(&self) -> impl Iterator<Item = &SurfaceLayer> {

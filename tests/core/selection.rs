@@ -1,11 +1,17 @@
 use crate::support::{hills, noise, partial_terrain, seeded, terrain};
 use fellscape::scene::{Camera, Lens};
-use fellscape::terrain::{Detail, NODE_CELLS, Patch, PatchMesh, Selection, Terrain, spacing};
+use fellscape::terrain::{Detail, Margin, NODE_CELLS, Patch, PatchMesh, Selection, Terrain, spacing};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use proptest::prelude::*;
 
-const DETAIL: Detail =
-    Detail { error_px: 2.0, texel_px: 1.6, finest_tile_level: -3, max_patches: 100_000, water_level: None };
+const DETAIL: Detail = Detail {
+    error_px: 2.0,
+    texel_px: 1.6,
+    finest_tile_level: -3,
+    max_patches: 100_000,
+    water_level: None,
+    margin: Margin { aside_m: 0.0, above_m: 0.0, within_m: 0.0 },
+};
 
 fn lens(eye: DVec3, target: DVec3) -> Lens {
     Lens::new(&Camera::new(eye, target, 50.0), DVec2::new(960.0, 540.0))

@@ -1,5 +1,5 @@
 use crate::support::{png, world};
-use fellscape::render::{AnchorUniform, FrameUniform, LayerUniform, Pass, SurfaceUniform};
+use fellscape::render::{AnchorUniform, FrameUniform, GrowthUniform, LayerUniform, Options, Pass, SurfaceUniform};
 use fellscape::world::World;
 use naga::back::glsl;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
@@ -10,7 +10,7 @@ fn load(scene: Value) -> World {
 }
 
 fn module(pass: Pass, world: &World) -> naga::Module {
-    let source = pass.source(&pass.constants(world, true));
+    let source = pass.source(&pass.constants(world, &Options::default().into()));
     naga::front::wgsl::parse_str(&source).unwrap_or_else(|error| panic!("{pass:?}: {}", error.emit_to_string(&source)))
 }
 
@@ -19,8 +19,8 @@ fn every_shader_is_valid_and_fits_eight_units_of_webgl2() {
     let layer = json!({ "albedo": "a", "detailNormal": { "src": "a" }, "metalness": 1, "where": { "slope": [9, 20] } });
     let terrain = json!({ "src": "a", "colorMap": "a", "normalMap": "a", "occlusionMap": "a" });
     for world in [
-        json!({ "terrain": { "src": "a" }, "water": { "level": 1 } }),
-        json!({ "terrain": terrain, "splats": vec!["a"; 4], "layers": vec![layer; 16], "environment": { "src": "a" }, "fog": false }),
+        json!({ "terrain": { "src": "a" }, "water": { "level": 1 }, "vegetation": [{ "kind": "conifer" }, { "kind": "grass" }] }),
+        json!({ "terrain": terrain, "splats": vec!["a"; 4], "layers": vec![layer; 16], "environment": { "src": "a" }, "fog": false, "vegetation": vec![json!({ "kind": "broadleaf", "mask": "a" }); 8] }),
         json!({ "terrain": { "src": "a", "colorMap": "a" }, "view": "wireframe" }),
     ]
     .map(load)
@@ -45,6 +45,7 @@ fn every_uniform_is_laid_out_as_its_wgsl_twin() {
     let twins = [
         ("Frame", FrameUniform::LAYOUT),
         ("Layer", LayerUniform::LAYOUT),
+        ("Growth", GrowthUniform::LAYOUT),
         ("Surface", SurfaceUniform::LAYOUT),
         ("Anchor", AnchorUniform::LAYOUT),
     ];

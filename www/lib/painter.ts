@@ -18,7 +18,6 @@ const LONGEST_TURN_MS = 5000;
 
 export interface Subject {
   hasScene(): boolean;
-  hasRipples(): boolean;
   /** Position, target and field of view. */
   camera(): Float64Array;
   /** Whether anything will move the camera, and whether that is only an idle turn. */
@@ -160,14 +159,10 @@ export class Painter {
     for (const { reject } of this.#waiters.splice(0)) reject(error);
   }
 
+  /** Ripples, or plants in the wind. */
   #ripples(): boolean {
     const { core } = this.#graphics;
-    return (
-      this.#subject.hasRipples() &&
-      !prefersReducedMotion() &&
-      core.isAlive &&
-      core.call((engine) => engine.showsWater())
-    );
+    return !prefersReducedMotion() && core.isAlive && core.call((engine) => engine.showsMotion());
   }
 
   #isBehind(): boolean {

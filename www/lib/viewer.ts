@@ -90,7 +90,6 @@ export class HostedViewer extends EventTarget {
       this.#viewport,
       {
         hasScene: () => this.#scenes.shown !== undefined,
-        hasRipples: () => this.#scenes.shown?.scene.water?.animate === true,
         camera: () => this.#rig.numbers,
         motion: () => this.#rig.motion,
         advance: (seconds) => this.#rig.advance(seconds),

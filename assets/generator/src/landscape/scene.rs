@@ -6,6 +6,8 @@ use crate::grid::Grid;
 use glam::Vec2;
 use serde_json::{Value, json};
 
+const VEGETATION: [&str; 5] = ["grass", "conifer", "broadleaf", "stones", "moss"];
+
 pub fn describe(height: &Grid, height_range_m: [f32; 2]) -> Value {
     let ground_m = |at: Vec2| height.sample(at / WIDTH_M).max(0.0);
     let point = |at: Vec2, above_lake_m: f32| {
@@ -31,12 +33,14 @@ pub fn describe(height: &Grid, height_range_m: [f32; 2]) -> Value {
         },
         "splats": ["splat0.png", "splat1.png"],
         "layers": LAYERS.map(|material| json!({ "material": material })),
+        "vegetation": VEGETATION.map(|kind| json!({ "kind": kind })),
         "water": { "level": LAKE_LEVEL_M as i32 },
         "sun": { "azimuth": 250, "elevation": 32, "shadows": true },
         "camera": { "position": position, "target": target, "fov": 50 },
         "viewpoints": [
             view("Valley", position, target),
             view("Lake shore", above(shore, 2.0), point(Vec2::new(3130.0, 2500.0), 330.0)),
+            view("Forest edge", above(Vec2::new(3498.0, 4902.0), 2.0), point(Vec2::new(3640.0, 4400.0), 70.0)),
             view("High pasture", above(Vec2::new(1750.0, 4500.0), 70.0), point(Vec2::new(3500.0, 2900.0), 400.0)),
             view("Cirque", above(Vec2::new(3900.0, 2750.0), 220.0), point(Vec2::new(4300.0, 1500.0), 750.0)),
             view("Summit", above(summit + Vec2::new(0.0, 30.0), 90.0), point(Vec2::new(3000.0, 3800.0), 100.0)),

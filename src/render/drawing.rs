@@ -1,0 +1,106 @@
+//! One frame: what is drawn, and in which order.
+
+use super::patches::Batch;
+use super::pipelines::Pipelines;
+use super::plants::Plants;
+use super::target::{Attachments, begin_bake};
+use super::{AnchorUniform, FrameStats, FrameUniform, Pass, Renderer, frame};
+use crate::scene::View;
+use glam::DVec2;
+
+/// Records draws, and counts them.
+struct Recorder<'a> {
+    pass: wgpu::RenderPass<'a>,
+    pipelines: &'a Pipelines,
+    stats: &'a mut FrameStats,
+}
+
+impl Recorder<'_> {
+    /// `draw` returns the number of triangles.
+    fn draw(&mut self, which: Pass, is_needed: bool, draw: &dyn Fn(&mut wgpu::RenderPass) -> u32) {
+        if is_needed {
+            self.pass.set_pipeline(self.pipelines.get(which));
+            self.stats.triangles += draw(&mut self.pass);
+            self.stats.draw_calls += 1;
+        }
+    }
+
+    fn draw_plants(&mut self, plants: Option<&Plants>, passes: &[Pass]) {
+        let Some(plants) = plants else { return };
+        self.pass.set_bind_group(1, &plants.group, &[]);
+        for &which in passes {
+            plants.batches(which).for_each(|(model, slots)| self.draw(which, true, &|pass| model.draw(pass, slots)));
+        }
+    }
+}
+
+impl Renderer {
+    /// Draws the view that was last prepared, at the target's size. `seconds` moves the ripples and the wind.
+    pub fn draw(&mut self, target: &wgpu::TextureView, seconds: f32) -> FrameStats {
+        let Self { gpu, bindings, settings, pipelines, stage: Some(stage), .. } = self else {
+            return FrameStats::default();
+        };
+        let (world, Some((caches, groups))) = (&*stage.world, &mut stage.caches) else { return FrameStats::default() };
+        let Some(lens) = &caches.lens else { return FrameStats::default() };
+        let is_shaded = world.view() == View::Shaded;
+        let (patches, selected) = (&mut caches.patches, &caches.selection.patches);
+        patches.arrange(gpu, world, lens, selected, (&caches.ground, &caches.pages, &caches.fade), caches.texel_rad);
+        self.walls.arrange(gpu, &world.terrain, lens.eye, if is_shaded { selected } else { &[] }, patches);
+        stage.plants.iter_mut().for_each(|plants| plants.arrange(gpu, world, lens, &stage.bands, patches));
+        let shows_figure =
+            self.figure.is_some_and(|figure| self.figure_buffers.arrange(gpu, world, lens.eye, &figure, patches));
+        let frame = FrameUniform {
+            panorama_last_level: (stage.panorama.raw.mip_level_count() - 1) as f32,
+            anisotropy: settings.anisotropy.into(),
+            ..FrameUniform::new(world, lens, &caches.selection, seconds)
+        };
+        gpu.write(&bindings.frame, &[frame]);
+        gpu.write(&bindings.anchor, &[AnchorUniform::new(&world.surface, lens.eye)]);
+
+        let (live_patches, paged_patches) = (patches.count(Batch::Live), patches.count(Batch::Paged));
+        let mut stats = FrameStats { live_patches, paged_patches, ..FrameStats::default() };
+        let (mut encoder, timer) = (gpu.encoder(), self.timer.as_ref());
+        let plants = stage.plants.as_ref().filter(|plants| !plants.is_empty());
+        if let Some(plants) = plants {
+            let mut pass = begin_bake(&mut encoder, &plants.targets, timer.and_then(|timer| timer.span("sowing")));
+            pass.set_bind_group(0, &groups[0], &[]);
+            Recorder { pass, pipelines, stats: &mut stats }.draw(Pass::Sowing, true, &|pass| plants.sow(pass));
+        }
+
+        let size = [target.texture().width(), target.texture().height()];
+        self.attachments.take_if(|attachments| attachments.size != size);
+        let attachments =
+            self.attachments.get_or_insert_with(|| Attachments::new(gpu, size, settings.samples, self.format));
+        let background = frame::flat_background(world);
+        let mut out =
+            Recorder { pass: attachments.begin(&mut encoder, target, background, timer), pipelines, stats: &mut stats };
+        out.pass.set_bind_group(0, &groups[0], &[]);
+        // Undergrowth is cheaper than the ground that it hides.
+        out.draw_plants(plants, &[Pass::Grass, Pass::Lumps]);
+        out.pass.set_bind_group(1, &groups[1], &[]);
+        for (which, batch) in [
+            (Pass::Live, Batch::Live),
+            (Pass::Paged, Batch::Paged),
+            (Pass::Live, Batch::FadingLive),
+            (Pass::Paged, Batch::FadingPaged),
+        ] {
+            out.draw(which, patches.count(batch) > 0, &|pass| patches.draw(pass, batch));
+        }
+        out.draw(Pass::Walls, !self.walls.is_empty(), &|pass| self.walls.draw(pass, world.water_level().is_some()));
+        let of_trees = [Pass::TreeShadows, Pass::TreeMeshes, Pass::Impostors];
+        out.draw_plants(plants, &of_trees[usize::from(!world.casts_shadows())..]);
+        out.pass.set_bind_group(1, &groups[1], &[]);
+        out.draw(Pass::Sky, background.is_none(), &|pass| {
+            pass.draw(0..3, 0..1);
+            1
+        });
+        out.draw(Pass::Figure, shows_figure, &|pass| self.figure_buffers.draw(pass));
+        out.draw(Pass::Water, is_shaded && patches.count(Batch::Water) > 0, &|pass| patches.draw(pass, Batch::Water));
+        drop(out);
+        gpu.queue.submit([encoder.finish()]);
+        if let Some(plants) = stage.plants.as_mut().filter(|_| world.wind() != DVec2::ZERO) {
+            plants.look_for_motion(gpu, self.is_complete.then_some(lens));
+        }
+        stats
+    }
+}
