@@ -21,6 +21,8 @@ export interface Subject {
   hasRipples(): boolean;
   /** Position, target and field of view. */
   camera(): Float64Array;
+  /** As the engine's `setFigure` takes it. */
+  figure(): Float64Array;
   /** Whether anything will move the camera, and whether that is only an idle turn. */
   motion(): "none" | "idle" | "wanted";
   advance(seconds: number): void;
@@ -220,6 +222,7 @@ export class Painter {
   #prepare([milliseconds, pages]: readonly [number, number]): boolean {
     const size = this.pixels;
     const view = Float64Array.of(...size, 0, 0, ...size);
+    this.#graphics.core.call((engine) => engine.setFigure(this.#subject.figure()));
     return this.#graphics.core.call((engine) => engine.prepare(this.#subject.camera(), view, milliseconds, pages));
   }
 

@@ -18,6 +18,8 @@ export interface SceneOwner {
   liveCore(): Promise<Core>;
   camera(): Camera;
   onProgress(fraction: number): void;
+  /** A failure here leaves the present scene on show. */
+  willShow(scene: Scene): Promise<void>;
   onShown(movesCamera: boolean): void;
 }
 
@@ -80,6 +82,7 @@ export class Scenes {
       this.shown = { ...summary, scene, notes };
       this.#owner.onShown(movesCamera);
     };
+    await this.#owner.willShow(scene);
     const core = await this.#owner.liveCore();
     signal.throwIfAborted();
     await decodeScene(opened, { core, assets: this.#assets, signal, reuse, onProgress, onCommit });

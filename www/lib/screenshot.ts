@@ -25,6 +25,7 @@ export async function screenshot(
   graphics: Graphics,
   painter: Painter,
   camera: Float64Array,
+  figure: Float64Array,
   wanted?: { width: number; height: number },
 ): Promise<Blob> {
   const shown = painter.pixels;
@@ -43,6 +44,7 @@ export async function screenshot(
 
   const drawPart = async (display: Display, part: Rectangle): Promise<void> => {
     const [{ core }, [left, top, width, height], view] = [graphics, part, Float64Array.of(...size, ...part)];
+    core.call((engine) => engine.setFigure(figure));
     while (!core.call((engine) => engine.prepare(camera, view, ...WHILE_STILL))) {
       await display.finished();
       await nextTask();

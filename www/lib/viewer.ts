@@ -2,7 +2,7 @@
 import { Assets } from "./assets.ts";
 import { Gestures } from "./controls/gestures.ts";
 import { Rig } from "./controls/rig.ts";
-import { asFailure, disposed, isAbort, isFailure } from "./errors.ts";
+import { asFailure, disposed, failure, isAbort, isFailure } from "./errors.ts";
 import type { Camera, Scene } from "./generated/scene.ts";
 import { Graphics } from "./graphics.ts";
 import { checkOptions } from "./options.ts";
@@ -67,16 +67,21 @@ export class HostedViewer extends EventTarget {
         liveCore: () => this.#graphics.liveCore(),
         camera: () => this.getCamera(),
         onProgress: (fraction) => this.#emit("progress", { fraction }),
+        willShow: (scene) => this.#rig.prepare(scene.controls),
         onShown: (movesCamera) => this.#onShown(movesCamera),
       },
       signal,
     );
     this.#queries = new Queries(this.#graphics, () => this.#scenes.shown);
     this.#rig = new Rig({
+      element: this.#viewport.element,
+      shown: () => this.#scenes.shown,
       isEnabled: () => this.#scenes.shown !== undefined && this.#scenes.shown.scene.controls !== "none",
       height: () => this.#viewport.size[1],
       rayThrough: (at) => this.#queries.rayThrough(this.#rig.numbers, this.#viewport.size, at),
       raycast: (origin, direction) => this.raycast(origin, direction),
+      heightAt: (x, z) => this.heightAt(x, z),
+      sampleHeights: (points) => this.#queries.sampleHeights(points),
       floorAt: (x, z) => this.#queries.floorAt(x, z),
       reach: () => this.#queries.reach(),
       onWillMove: () => this.#painter.wake(),
@@ -92,6 +97,7 @@ export class HostedViewer extends EventTarget {
         hasScene: () => this.#scenes.shown !== undefined,
         hasRipples: () => this.#scenes.shown?.scene.water?.animate === true,
         camera: () => this.#rig.numbers,
+        figure: () => this.#rig.figure,
         motion: () => this.#rig.motion,
         advance: (seconds) => this.#rig.advance(seconds),
         onPresented: () => this.onPresented(),
@@ -142,6 +148,7 @@ export class HostedViewer extends EventTarget {
   #onShown(movesCamera: boolean): void {
     this.#gestures.refresh();
     this.#painter.invalidate();
+    this.#rig.choose(this.#scenes.shown?.scene.controls);
     if (!movesCamera) return;
     this.#viewport.measure();
     const [width, height] = this.#viewport.size;
@@ -226,6 +233,15 @@ export class HostedViewer extends EventTarget {
     await this.#rig.flyTo(camera, this.#graphics.fatal ? 0 : seconds);
   }
 
+  async walkFrom(x: number, z: number): Promise<void> {
+    if (!Number.isFinite(x) || !Number.isFinite(z))
+      throw failure("scene", `walkFrom: the point is ${x}, ${z}. Give metres east and south, as two finite numbers.`);
+    if (this.#scenes.isBusy || this.toScene().controls !== "walk")
+      await this.#despiteFallback(() => this.#scenes.update({ controls: "walk" }));
+    await this.#rig.walkFrom(x, z);
+    await this.#painter.shown(false);
+  }
+
   heightAt(x: number, z: number): number | null {
     return this.#queries.heightAt(x, z);
   }
@@ -282,14 +298,14 @@ export class HostedViewer extends EventTarget {
   async screenshot(size?: { width: number; height: number }): Promise<Blob> {
     this.toScene();
     this.#viewport.measure();
-    return screenshot(this.#graphics, this.#painter, this.#rig.numbers, size);
+    return screenshot(this.#graphics, this.#painter, this.#rig.numbers, this.#rig.figure, size);
   }
 
   dispose(): void {
     if (this.#lifetime.signal.aborted) return;
     const isIdle = !this.#scenes.isBusy;
     this.#lifetime.abort(disposed());
-    this.#rig.stop();
+    this.#rig.dispose();
     this.#painter.stop(disposed());
     this.#graphics.release();
     this.#graphics.core?.dispose(isIdle);

@@ -5,6 +5,8 @@ export type Point = [number, number];
 
 export interface GestureTarget {
   isEnabled(): boolean;
+  /** Whether it listens for this physical key itself. */
+  takesKey(code: string): boolean;
   /** A drag or key press starts, at this point of the picture. */
   begin(at: Point): void;
   /** In CSS pixels. */
@@ -113,7 +115,7 @@ export class Gestures {
   #key(event: KeyboardEvent): void {
     const [arrow, zoom] = [ARROWS[event.key], ZOOM_KEYS[event.key]];
     const isBrowsers = event.altKey || (zoom !== undefined && (event.ctrlKey || event.metaKey));
-    if (isBrowsers || (arrow ?? zoom) === undefined) return;
+    if (isBrowsers || (arrow ?? zoom) === undefined || this.#target.takesKey(event.code)) return;
     event.preventDefault();
     const centre: Point = [this.#element.clientWidth / 2, this.#element.clientHeight / 2];
     this.#target.begin(centre);

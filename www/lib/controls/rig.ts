@@ -1,33 +1,40 @@
-// Owns the camera, and everything that moves it: gestures, flights and the idle turn.
+// Owns the camera, and everything that moves it: gestures, flights, the idle turn, and a pilot who walks or flies.
 import { prefersReducedMotion } from "../device.ts";
-import type { Camera } from "../generated/scene.ts";
+import { failure } from "../errors.ts";
+import type { Camera, Scene } from "../generated/scene.ts";
 import type { Vec3 } from "../types.ts";
 import { add, distance, mix, scale } from "../vector.ts";
 import { Flight } from "./flight.ts";
 import type { GestureTarget, Point } from "./gestures.ts";
-import { aboveGround, type Land, Orbit } from "./orbit.ts";
+import { aboveGround, Orbit } from "./orbit.ts";
+import type { Pilot, World } from "./pilot/index.ts";
 import { cameraOf, checkedCamera, type FullCamera, poseOf } from "./pose.ts";
 
 const IDLE_TURN_RAD_PER_SECOND = 0.08;
 const IDLE_AFTER_MS = 3000;
+const RISE_SECONDS = 0.5;
 
-export interface RigOwner extends Land {
+export interface RigOwner extends World {
+  element: HTMLElement;
   isEnabled(): boolean;
   /** CSS pixels. */
   height(): number;
   /** The direction through a point of the picture, one unit long along the line of sight. */
   rayThrough(at: Point): Vec3;
-  raycast(origin: Vec3, direction: Vec3): Vec3 | null;
   onMoved(): void;
   onWillMove(): void;
 }
 
 export class Rig implements GestureTarget {
   camera: FullCamera = { position: [0, 1, 1], target: [0, 0, 0], fov: 50 };
+  /** As the engine's `setFigure` takes it. */
+  figure = new Float64Array();
   autoRotates = false;
   readonly #owner: RigOwner;
   readonly #orbit: Orbit;
   #flight: Flight | undefined;
+  #pilot: Pilot | undefined;
+  #pilotClass: typeof Pilot | undefined;
   #grabbedDistance = 1;
   #idleTimer: ReturnType<typeof setTimeout> | undefined;
 
@@ -41,8 +48,51 @@ export class Rig implements GestureTarget {
   }
 
   get motion(): "none" | "idle" | "wanted" {
+    if (this.#pilot) return this.#pilot.isMoving ? "wanted" : "none";
     if (this.#flight || this.#orbit.isMoving) return "wanted";
     return this.autoRotates && this.#idleTimer === undefined && !prefersReducedMotion() ? "idle" : "none";
+  }
+
+  /** Fetches what `choose` will need. */
+  async prepare(controls: Scene["controls"]): Promise<void> {
+    if (controls !== "walk" && controls !== "fly") return;
+    try {
+      this.#pilotClass ??= (await import("./pilot/index.ts")).Pilot;
+    } catch (cause) {
+      throw failure("network", `controls: the script for "${controls}" could not be fetched. Reload the page.`, cause);
+    }
+  }
+
+  /** Call whenever the scene has changed. */
+  choose(controls: Scene["controls"]): void {
+    const [owner, former] = [this.#owner, this.#pilot];
+    const kind = controls === "walk" || controls === "fly" ? controls : undefined;
+    former?.refresh();
+    if (kind === former?.kind) return;
+    this.stop();
+    [this.camera, this.figure, this.#pilot] = [former?.end() ?? this.camera, new Float64Array(), undefined];
+    if (kind && this.#pilotClass) {
+      this.#pilot = new this.#pilotClass(kind, this.camera, owner, owner.element, owner.onWillMove);
+      return;
+    }
+    // A walker's camera can be lower than an orbit allows.
+    const raised = aboveGround(this.camera, owner);
+    if (controls !== "none" && raised.position[1] > this.camera.position[1]) void this.flyTo(raised, RISE_SECONDS);
+    else owner.onMoved();
+  }
+
+  async walkFrom(x: number, z: number): Promise<void> {
+    await this.#pilot?.walkFrom(x, z);
+  }
+
+  takesKey(code: string): boolean {
+    return this.#pilot?.takesKey(code) ?? false;
+  }
+
+  dispose(): void {
+    this.stop();
+    this.#pilot?.end();
+    this.#pilot = undefined;
   }
 
   stop(): void {
@@ -65,12 +115,15 @@ export class Rig implements GestureTarget {
   set(camera: Camera): void {
     const checked = checkedCamera(camera, this.camera.fov);
     this.stop();
-    this.#move(checked);
+    const { camera: placed = checked, figure = [] } = this.#pilot?.set(checked) ?? {};
+    this.figure = Float64Array.from(figure);
+    this.#move(placed);
   }
 
   async flyTo(camera: Camera, seconds: number): Promise<void> {
     if (!(seconds > 0) || prefersReducedMotion()) return this.set(camera);
     const to = checkedCamera(camera, this.camera.fov);
+    if (this.#pilot) return this.#pilot.flyTo(to, seconds);
     this.stop();
     await new Promise<void>((resolve) => {
       this.#flight = new Flight(this.camera, to, seconds, resolve);
@@ -79,7 +132,11 @@ export class Rig implements GestureTarget {
   }
 
   advance(seconds: number): void {
-    if (this.#flight) {
+    if (this.#pilot) {
+      const { camera, figure } = this.#pilot.advance(seconds);
+      this.figure = Float64Array.from(figure);
+      if (JSON.stringify(camera) !== JSON.stringify(this.camera)) this.#move(camera);
+    } else if (this.#flight) {
       const camera = this.#flight.advance(seconds);
       const { hasLanded } = this.#flight;
       if (hasLanded) this.#land();
@@ -118,18 +175,25 @@ export class Rig implements GestureTarget {
   }
 
   begin(at: Point): void {
+    if (this.#pilot) return;
     this.#grabbedDistance = distance(this.camera.position, this.#pointAt(at));
     this.#interrupt();
   }
 
   rotate([right, down]: Point): void {
     const perPixel = Math.PI / this.#owner.height();
-    this.#orbit.rotate(right * perPixel, down * perPixel);
+    if (this.#pilot) this.#pilot.act({ look: [(right * perPixel) / 2, (down * perPixel) / 2] });
+    else this.#orbit.rotate(right * perPixel, down * perPixel);
     this.#interrupt();
   }
 
   /** Slides over the land, about as fast as the ground under the pointer. */
   pan([right, down]: Point): void {
+    // Shift is held to run, and the drag must go on looking.
+    if (this.#pilot) {
+      this.rotate([right, down]);
+      return;
+    }
     const { heading, pitch, fov } = poseOf(this.camera);
     const perPixel = (2 * this.#grabbedDistance * Math.tan((fov * Math.PI) / 360)) / this.#owner.height();
     const [across, ahead] = [-right * perPixel, (down * perPixel) / Math.max(Math.abs(Math.sin(pitch)), 0.4)];
@@ -139,6 +203,10 @@ export class Rig implements GestureTarget {
   }
 
   zoom(amount: number, at: Point): void {
+    if (this.#pilot) {
+      this.#pilot.act({ zoom: amount });
+      return;
+    }
     // Zooming toward the cursor drags the target off the ground. Sliding it along the line of sight changes nothing on
     // screen, and keeps the next rotation about what is being looked at.
     const { position, target } = this.camera;

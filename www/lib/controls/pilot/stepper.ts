@@ -1,0 +1,98 @@
+// Fixed steps with interpolation (Fiedler, "Fix Your Timestep!"). Reading the keys once a frame would still tie the
+// path to the frame rate, so each input waits in a queue for the step that its own time falls on.
+import { clamp } from "../../vector.ts";
+import { type Action, type Intent, NO_INTENT } from "./input.ts";
+import { isSame, type Mode, type Numbers, STEP_MS } from "./mode.ts";
+
+/** A longer frame, or a longer wait for the ground, is not made up for. */
+const MOST_BACKLOG_MS = 1000;
+/** Time for any jump or slide to end. */
+const MOST_SETTLING_STEPS = 4000;
+
+interface Input extends Action {
+  time: number;
+  intent?: Intent;
+}
+
+export class Stepper<State extends Numbers> {
+  readonly #mode: Mode<State>;
+  readonly #inputs: Input[] = [];
+  #intent = NO_INTENT;
+  #before: State;
+  #state: State;
+  /** When `#state` is due on screen. */
+  #time = 0;
+  /** A step changed nothing, and neither will the next, until there is an input. */
+  #isResting = true;
+
+  constructor(mode: Mode<State>, state: State) {
+    this.#mode = mode;
+    this.#before = this.#state = state;
+  }
+
+  get state(): State {
+    return this.#state;
+  }
+
+  set state(state: State) {
+    this.#before = this.#state = state;
+    this.add({ time: performance.now() });
+  }
+
+  /** Call when the scene has changed. */
+  refresh(): void {
+    this.state = this.#mode.refreshed(this.#state);
+  }
+
+  get isMoving(): boolean {
+    return (!this.#isResting || this.#inputs.length > 0) && this.#mode.isReady(this.#state);
+  }
+
+  add(input: Input): void {
+    this.#inputs.push(input);
+  }
+
+  #take(until: number): void {
+    const later = this.#inputs.findIndex(({ time }) => time > until);
+    for (const input of this.#inputs.splice(0, later < 0 ? this.#inputs.length : later)) {
+      this.#intent = input.intent ?? this.#intent;
+      this.#state = this.#mode.acted(this.#state, input);
+      this.#isResting = false;
+    }
+    this.#before = this.#state;
+  }
+
+  /** False if it must wait for the ground. */
+  #step(): boolean {
+    if (!this.#mode.isReady(this.#state)) return false;
+    [this.#before, this.#state] = [this.#state, this.#mode.stepped(this.#state, this.#intent)];
+    this.#isResting = isSame(this.#before, this.#state);
+    return true;
+  }
+
+  /** The state to show at `now`. */
+  advance(now: number): State {
+    for (;;) {
+      const start = this.#isResting ? this.#inputs[0]?.time : this.#time;
+      if (start === undefined || Math.max(start, this.#time) >= now) break;
+      this.#time = Math.max(this.#time, start, now - MOST_BACKLOG_MS);
+      this.#take(this.#time);
+      if (!this.#step()) break;
+      this.#time += STEP_MS;
+    }
+    const [before, share] = [this.#before, clamp((this.#time - now) / STEP_MS, 0, 1)];
+    const blend = ([key, value]: [string, number]) => [key, value + ((before[key] ?? value) - value) * share];
+    const blended = Object.fromEntries(Object.entries(this.#state).map(blend)) as State;
+    // Looking around waits for nothing.
+    return this.#inputs.reduce((state, { look }) => (look ? this.#mode.acted(state, { look }) : state), blended);
+  }
+
+  /** Lets go of everything, and comes to rest at once. */
+  settle(): State {
+    this.#take(Number.POSITIVE_INFINITY);
+    this.#intent = NO_INTENT;
+    for (let left = MOST_SETTLING_STEPS; !this.#isResting && this.#step(); left--) this.#isResting ||= left === 0;
+    this.#before = this.#state;
+    return this.#state;
+  }
+}

@@ -1,0 +1,48 @@
+// Streamed heights change as tiles arrive. This fetches the finest around the walker, and says where they are final.
+import { clamp } from "../../vector.ts";
+import type { Point } from "../gestures.ts";
+import { sizeOf, type World } from "./mode.ts";
+
+/** Less than a tile, so that points this far apart miss none. */
+const SPACING_CELLS = 128;
+/** Several seconds of running. */
+const LEAST_REACH_M = 48;
+const MOST_SPACINGS = 8;
+
+export class Survey {
+  readonly #world: World;
+  readonly #onArrived: () => void;
+  /** The centres of the last square that arrived, and of the one that is on its way. */
+  #known: Point | undefined;
+  #awaited: Point | undefined;
+
+  constructor(world: World, onArrived: () => void) {
+    this.#world = world;
+    this.#onArrived = onArrived;
+  }
+
+  isFinalAt(x: number, z: number): boolean {
+    const info = this.#world.shown()?.info;
+    if (info?.missingSamples !== null) return true;
+    const spacing = SPACING_CELLS * Math.min(...info.cellSize);
+    const spacings = Math.min(Math.ceil((2 * LEAST_REACH_M) / spacing), MOST_SPACINGS);
+    const strayed = (centre?: Point): number =>
+      centre ? Math.max(Math.abs(x - centre[0]), Math.abs(z - centre[1])) / ((spacings * spacing) / 2) : 1;
+    if (strayed(this.#known) > 0.25 && strayed(this.#awaited) > 0.9) void this.#fetch([x, z], spacing, spacings);
+    return strayed(this.#known) < 0.9;
+  }
+
+  async #fetch(centre: Point, spacing: number, spacings: number): Promise<void> {
+    this.#awaited = centre;
+    const size = sizeOf(this.#world);
+    const along = (axis: 0 | 1): number[] =>
+      Array.from({ length: spacings + 1 }, (_, index) =>
+        clamp(centre[axis] + (index - spacings / 2) * spacing, 0, size[axis]),
+      );
+    // If the tiles cannot be had, coarse ground is better than standing still for ever.
+    await this.#world.sampleHeights(along(0).flatMap((x) => along(1).map((z): Point => [x, z]))).catch(() => {});
+    if (this.#awaited !== centre) return;
+    [this.#known, this.#awaited] = [centre, undefined];
+    this.#onArrived();
+  }
+}
