@@ -13,7 +13,7 @@ export interface Binding<Value> {
 }
 
 interface State {
-  /** Without a camera, since moving is not an edit. */
+  /** Without a camera or controls, since moving is not an edit. */
   scene: Scene;
   /** The box that the scene's positions and heights are written for. */
   box: Box;
@@ -38,7 +38,7 @@ export class Editor {
   #catchingUp: Promise<void> | undefined;
 
   constructor(viewer: Viewer, info: TerrainInfo, title: string, files: File[]) {
-    const { camera: _, ...scene } = withSources(viewer.toScene(), (source) => source);
+    const { camera: _camera, controls: _controls, ...scene } = withSources(viewer.toScene(), (source) => source);
     const history = { past: [], present: { scene, box: boxOf(info, scene) }, future: [] };
     this.viewer = viewer;
     this.title = signal(title);
@@ -121,7 +121,8 @@ export class Editor {
   async save(keep: (scene: Scene) => Promise<void>): Promise<void> {
     await this.caughtUp();
     const { scene } = this;
-    await keep({ version: 1, ...scene, camera: this.viewer.getCamera() });
+    const { camera, controls } = this.viewer.toScene();
+    await keep({ version: 1, ...scene, camera, ...(controls && { controls }) });
     this.#saved.value = scene;
   }
 

@@ -43,16 +43,18 @@ export function fittedCamera<View extends Camera>(view: View, from: Box, to: Box
 
 export function fittedScene(scene: Scene, from: Box, to: Box): Scene {
   if (isSameBox(from, to)) return scene;
-  const { water, viewpoints, layers } = scene;
-  const fittedRule = (layer: Layer): Layer => {
+  const { water, viewpoints, layers, vegetation } = scene;
+  const fittedRule = <Ruled extends Pick<Layer, "where">>(layer: Ruled): Ruled => {
     const height = layer.where?.height?.map((y) => stretched(y, from.heights, to.heights)) as Pair | undefined;
     return height ? { ...layer, where: { ...layer.where, height } } : layer;
   };
-  const movesRules = from.heights.join() !== to.heights.join() && layers?.some((layer) => layer.where?.height);
+  const movesRules = (list?: Pick<Layer, "where">[]): boolean | undefined =>
+    from.heights.join() !== to.heights.join() && list?.some(({ where }) => where?.height);
   return {
     ...scene,
     ...(water && { water: { ...water, level: stretched(water.level, drawn(from), drawn(to)) } }),
     ...(viewpoints && { viewpoints: viewpoints.map((view) => fittedCamera(view, from, to)) }),
-    ...(movesRules && { layers: layers?.map(fittedRule) }),
+    ...(movesRules(layers) && { layers: layers?.map(fittedRule) }),
+    ...(movesRules(vegetation) && { vegetation: vegetation?.map(fittedRule) }),
   };
 }

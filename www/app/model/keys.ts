@@ -2,6 +2,7 @@
 import type { DeepPartial, Scene, Source } from "fellscape";
 
 export type Layer = NonNullable<Scene["layers"]>[number];
+export type Plants = NonNullable<Scene["vegetation"]>[number];
 export type Pair = [number, number];
 /** Values by key. Undefined removes the key. */
 export type Changes = Record<string, unknown>;

@@ -1,7 +1,7 @@
 // Changes to the list of layers.
 import type { Scene } from "fellscape";
 import type { Editor } from "./editor.ts";
-import type { Layer, Pair } from "./keys.ts";
+import type { Changes, Layer, Pair } from "./keys.ts";
 
 export const MOST_LAYERS = 16;
 
@@ -31,6 +31,16 @@ export function editableLayers(editor: Editor): Layer[] {
 }
 
 export const hasSplatChannel = ({ splats = [] }: Scene, index: number): boolean => index < 4 * splats.length;
+
+/** Keeps the layers at these indexes, in this order. Vegetation follows its layer, or else does without one. */
+export function rearranged({ layers = [], vegetation }: Scene, order: number[]): Changes {
+  return {
+    layers: order.length > 0 ? order.map((index) => layers[index]) : undefined,
+    vegetation: vegetation?.map(({ layer = -1, ...plants }) =>
+      order.includes(layer) ? { ...plants, layer: order.indexOf(layer) } : plants,
+    ),
+  };
+}
 
 /** The layers and one more, on middling slopes, where it will be seen. */
 export function withNewLayer(editor: Editor, surface: Layer): Layer[] {

@@ -7,6 +7,7 @@ import { maps, reading, scale, viewpoints, water } from "./land.ts";
 import { layers, techniques } from "./layers.ts";
 import { fog, sky, sun } from "./light.ts";
 import type { Section } from "./section.ts";
+import { vegetation } from "./vegetation.ts";
 
 export interface Tab {
   name: string;
@@ -20,7 +21,7 @@ export const TABS: Tab[] = [
   OPEN_TAB,
   { name: "Land", icon: Mountain, sections: [scale, water, viewpoints, maps, reading] },
   { name: "Light", icon: Sun, sections: [sun, sky, fog] },
-  { name: "Layers", icon: Layers, sections: [layers, techniques] },
+  { name: "Layers", icon: Layers, sections: [layers, vegetation, techniques] },
   { name: "Inspect", icon: Ruler, sections: [view, contours, measure, device] },
   { name: "Keep", icon: Share, sections: [publish, save, picture] },
 ];

@@ -12,6 +12,7 @@ import {
   hasSplatChannel,
   isAutomatic,
   MOST_LAYERS,
+  rearranged,
   showsNormals,
   withNewLayer,
   withNormals,
@@ -39,7 +40,7 @@ const CHANNELS = ["red", "green", "blue", "alpha"];
 /** The index of the layer whose settings are showing. */
 const expanded = signal<number | undefined>();
 
-const layerName = ({ material, albedo }: Layer): string =>
+export const layerName = ({ material, albedo }: Layer): string =>
   material ? capital(material) : albedo ? nameOf(albedo) : "Flat colour";
 
 function mapPlace(editor: Editor, { mask }: Layer, index: number): string {
@@ -123,13 +124,13 @@ function expand(index: number | undefined, focus = index): void {
 }
 
 function layerActions(editor: Editor, index: number, all: Layer[]): Part {
-  const others = all.toSpliced(index, 1);
+  const others = [...all.keys()].toSpliced(index, 1);
   const moveTo = (place: number) => (): void => {
-    editor.edit({ layers: others.toSpliced(place, 0, all[index] as Layer) });
+    editor.edit(rearranged(editor.scene, others.toSpliced(place, 0, index)));
     expand(place);
   };
   const remove = (): void => {
-    editor.edit({ layers: others.length > 0 ? others : undefined });
+    editor.edit(rearranged(editor.scene, others));
     expand(undefined, Math.max(index - 1, 0));
   };
   return buttons(
@@ -168,7 +169,7 @@ export const layers: Section = {
       editor.edit({ layers: withNewLayer(editor, { material: "dirt" }) });
       expand(all.length);
     };
-    const automate = (): void => editor.edit({ layers: undefined, splats: undefined });
+    const automate = (): void => editor.edit({ ...rearranged(editor.scene, []), splats: undefined });
     return [
       all.length > 0 &&
         html`<ol class="layers">${all.map((layer, index) => layerItem(editor, layer, index, all))}</ol>`,

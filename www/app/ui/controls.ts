@@ -19,6 +19,9 @@ export const note = (text: string): TemplateResult => html`<p class="note">${tex
 
 export const buttons = (...items: Part[]): TemplateResult => html`<div class="buttons">${parts(items)}</div>`;
 
+export const group = (name: string, rows: Part): TemplateResult =>
+  html`<div class="rows" role="group" aria-label=${name}>${parts(rows)}</div>`;
+
 export const row = (label: string, control: unknown): TemplateResult =>
   html`<div class="row"><span class="label">${label}</span><div class="control">${control}</div></div>`;
 

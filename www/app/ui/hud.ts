@@ -1,15 +1,17 @@
-// What lies over the landscape and follows the camera: viewpoints, compass, readout, legend and measurement.
+// What lies over the landscape and follows the camera: viewpoints, compass, ways to move, readout, legend and
+// measurement.
 import { effect, signal } from "@preact/signals-core";
 import type { Camera, Vec3, Viewer } from "fellscape";
 import { html, render, type TemplateResult } from "lit-html";
 import type { Editor } from "../model/editor.ts";
 import type { Pair } from "../model/keys.ts";
-import { report } from "../model/notices.ts";
+import { Travel } from "../model/travel.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { facts, type Part, parts } from "./controls.ts";
 import { metres } from "./format.ts";
 import { legend } from "./legend.ts";
 import { measuredLine, measurementCard } from "./profile.ts";
+import { keysHint, travelSwitch, walkHere } from "./travel.ts";
 
 const DEGREES = 180 / Math.PI;
 /** A press that moves further than this is a drag. */
@@ -30,17 +32,14 @@ function compass(viewer: Viewer, { position, target, fov }: Camera): TemplateRes
     </svg></button>`;
 }
 
-function viewpoints({ viewer, scene }: Editor, camera: Camera): TemplateResult {
-  // With no camera in the scene, the viewer frames the whole terrain.
-  const overview = (): Promise<void> =>
-    viewer.update({ camera: null }).catch((error) => report(error, "The view could not be changed"));
+function viewpoints({ viewer, scene }: Editor, camera: Camera, travel: Travel): TemplateResult {
   const isHere = ({ position }: Camera): boolean =>
     position.every((own, axis) => Math.abs(own - Number(camera.position[axis])) < 0.01);
-  return html`<nav class="card viewpoints" aria-label="Viewpoints">
+  return html`<nav class="card pills" aria-label="Viewpoints">
     ${scene.viewpoints?.map(
       (view) =>
         html`<button type="button" aria-current=${isHere(view)} @click=${() => viewer.flyTo(view)}>${view.name || "View"}</button>`,
-    )}<button type="button" @click=${overview}>Overview</button></nav>`;
+    )}<button type="button" @click=${() => travel.overview()}>Overview</button></nav>`;
 }
 
 /** Across a cell to each side, as the slope view shows it. One triangle of an 8-bit map is either level or a cliff. */
@@ -67,6 +66,16 @@ function readout(editor: Editor, point: Vec3): Part {
 export function startHud(workspace: Workspace, landscape: HTMLElement, overlay: HTMLElement): void {
   const { viewer } = workspace;
   const camera = signal(viewer.getCamera());
+  const travel = new Travel(viewer);
+  /** The point that "Walk here" is offered at. */
+  const spot = signal<Vec3 | null>(null);
+  const forgetSpot = (): void => {
+    spot.value = null;
+  };
+  const focus = (): void => {
+    forgetSpot();
+    landscape.querySelector<HTMLElement>("[role=application]")?.focus();
+  };
   /** In pixels. With the keyboard, the middle of the picture stands for the cursor. */
   const cursor = signal<Pair | "centre" | undefined>();
   const pick = (at: Pair | "centre"): Vec3 | null =>
@@ -74,6 +83,7 @@ export function startHud(workspace: Workspace, landscape: HTMLElement, overlay: 
   const mark = (at: Pair | "centre"): void => {
     const [point, measurement] = [pick(at), workspace.measurement.value];
     if (point && measurement?.isOn.value) measurement.mark(point);
+    spot.value = measurement?.isOn.value ? null : point;
   };
   const aim = (at: Pair | "centre" | undefined): void => {
     cursor.value = at;
@@ -92,6 +102,7 @@ export function startHud(workspace: Workspace, landscape: HTMLElement, overlay: 
   landscape.addEventListener("pointermove", (event) => aim(place(event)));
   landscape.addEventListener("pointerleave", ({ pointerType }) => pointerType === "touch" || aim(undefined));
   landscape.addEventListener("pointerdown", (event) => {
+    forgetSpot();
     pressed = place(event);
     aim(pressed);
   });
@@ -100,7 +111,15 @@ export function startHud(workspace: Workspace, landscape: HTMLElement, overlay: 
     if (event.button === 0 && Math.hypot(x - pressed[0], y - pressed[1]) < CLICK_PIXELS) mark([x, y]);
   });
   landscape.addEventListener("keyup", ({ key }) => /^(Arrow|Tab)/.test(key) && aim("centre"));
-  landscape.addEventListener("keydown", ({ key }) => key === "Enter" && mark("centre"));
+  landscape.addEventListener("keydown", ({ key }) => {
+    if (key === "Enter") mark("centre");
+    // Tab leads on to the button.
+    else if (key !== "Tab") forgetSpot();
+  });
+  effect(() => {
+    // The land may have moved from under it.
+    if (workspace.editor.value?.shownScene) forgetSpot();
+  });
   landscape.addEventListener("focusout", () => cursor.value === "centre" && aim(undefined));
 
   effect(() => {
@@ -108,12 +127,20 @@ export function startHud(workspace: Workspace, landscape: HTMLElement, overlay: 
     if (!editor || !measurement) return;
     const point = cursor.value && pick(cursor.value);
     landscape.classList.toggle("measuring", measurement.isOn.value);
+    const chosen = spot.value;
+    const walk = (): void => {
+      focus();
+      if (chosen) void travel.walkFrom(chosen);
+    };
     const view = html`
       ${measuredLine(measurement, viewer, editor.box.exaggeration)}
       <div class="crosshair" ?hidden=${cursor.value !== "centre"}></div>
-      <div class="top">${viewpoints(editor, camera.value)}${compass(viewer, camera.value)}</div>
+      ${parts(chosen ? walkHere(viewer, chosen, landscape, walk) : undefined)}
+      <div class="top">
+        ${travelSwitch(travel, focus)}${viewpoints(editor, camera.value, travel)}${compass(viewer, camera.value)}
+      </div>
       ${parts(legend(editor))}
-      <div class="bottom">${parts([point ? readout(editor, point) : undefined, measurementCard(measurement)])}</div>`;
+      <div class="bottom">${parts([point ? readout(editor, point) : undefined, measurementCard(measurement), keysHint(travel)])}</div>`;
     render(view, overlay);
   });
 }
