@@ -38,7 +38,9 @@ function kindRows(editor: Editor, kind: Plants["kind"]): Part {
   const own = [...all.entries()].filter(([, plants]) => plants.kind === kind);
   return [
     toggle(KINDS[kind], isOn),
-    own.map(([index, plants], count) => entryRows(editor, plants, index, `${KINDS[kind]} ${count ? count + 1 : ""}`.trim())),
+    own.map(([index, plants], count) =>
+      entryRows(editor, plants, index, `${KINDS[kind]} ${count ? count + 1 : ""}`.trim()),
+    ),
   ];
 }
 

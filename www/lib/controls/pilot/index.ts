@@ -8,7 +8,7 @@ import { watchGamepads } from "./gamepad.ts";
 import { Handover, secondsBetween } from "./handover.ts";
 import { type Action, combined, type Intent, NO_INTENT, type Report } from "./input.ts";
 import { KEYS, watchKeyboard } from "./keyboard.ts";
-import { type Mode, type Numbers, type View, type World } from "./mode.ts";
+import type { Mode, Numbers, View, World } from "./mode.ts";
 import { Stepper } from "./stepper.ts";
 import { type TouchButton, watchTouch } from "./touch.ts";
 import { FIRST_PERSON_RANGE_M, Walk } from "./walk.ts";

@@ -41,7 +41,9 @@ export class Stepper<State extends Numbers> {
 
   /** Call when the scene has changed. */
   refresh(): void {
-    this.state = this.#mode.refreshed(this.#state);
+    const state = this.#mode.refreshed(this.#state);
+    if (state === this.#state) this.add({ time: performance.now() });
+    else this.state = state;
   }
 
   get isMoving(): boolean {

@@ -60,7 +60,10 @@ function stick(report: Report): HTMLElement {
     const { left, top, width, height } = base.getBoundingClientRect();
     const [east, south] = isDown ? [clientX - left - width / 2, clientY - top - height / 2] : [0, 0];
     const pixels = Math.hypot(east, south);
-    const [shown, full] = [TRAVEL_PIXELS / Math.max(pixels, TRAVEL_PIXELS), Math.max(pixels, FULL_PACE * TRAVEL_PIXELS)];
+    const [shown, full] = [
+      TRAVEL_PIXELS / Math.max(pixels, TRAVEL_PIXELS),
+      Math.max(pixels, FULL_PACE * TRAVEL_PIXELS),
+    ];
     knob.style.translate = `${east * shown}px ${south * shown}px`;
     const isFast = pixels > RUNNING * TRAVEL_PIXELS;
     report(timeStamp, { ...NO_INTENT, right: east / full, ahead: -south / full, isFast });

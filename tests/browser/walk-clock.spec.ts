@@ -1,0 +1,121 @@
+// Walking and flying against a controlled clock, with real key presses.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Scene } from "../../www/lib/generated/scene.ts";
+import { root } from "../../www/scripts/shell.ts";
+import { Clock } from "./support/clock.ts";
+import { test as base, expect } from "./support/fixtures.ts";
+import { terrain } from "./support/inputs.ts";
+import { length, minus, range } from "./support/maths.ts";
+import type { Stage } from "./support/stage.ts";
+import { EYES_M, feetOf, field, type Moment, record, rested } from "./support/walking.ts";
+
+/** Keys to hold, and for how many milliseconds. */
+type Script = [keys: string[], milliseconds: number][];
+
+interface Player {
+  stage: Stage;
+  /** Gives every frame's camera, down to where it comes to rest. */
+  play(script: Script, framesPerSecond: number): Promise<Moment[]>;
+}
+
+const test = base.extend<{ player: Player }>({
+  player: async ({ openPage, openStage }, use) => {
+    const page = await openPage({ reducedMotion: "reduce" });
+    const clock = await Clock.install(page);
+    const stage = await openStage({ size: [16, 16], quality: "low" }, page);
+    const play: Player["play"] = async (script, framesPerSecond) => {
+      await page.getByRole("application").focus();
+      await rested(stage);
+      await clock.stop();
+      const stop = await record(stage);
+      let held: string[] = [];
+      for (const [keys, milliseconds] of [...script, [[], 0]] as Script) {
+        for (const key of held.filter((own) => !keys.includes(own))) await page.keyboard.up(key);
+        for (const key of keys.filter((own) => !held.includes(own))) await page.keyboard.down(key);
+        held = keys;
+        await clock.run(milliseconds, framesPerSecond);
+      }
+      await clock.start();
+      await rested(stage);
+      return stop();
+    };
+    await use({ stage, play });
+  },
+});
+
+const at = (moments: Moment[], time: number): Moment => moments.find((own) => own.time === time) as Moment;
+const last = (moments: Moment[]): Moment => moments.at(-1) as Moment;
+
+/** The keys change between frames. It takes 2.5 s, and each half second is a frame at all three rates. */
+const STROLL: Script = [
+  [["KeyW"], 430],
+  [["KeyW", "Shift", "ArrowRight"], 625],
+  [["KeyW", "Shift", "Space"], 370],
+  [["KeyA", "KeyW", "PageUp"], 612],
+  [["KeyS", "Shift", "ArrowLeft"], 463],
+];
+
+const sample: Scene = JSON.parse(readFileSync(join(root, "assets/sample/scene.json"), "utf8"));
+const TERRAINS: Record<string, { scene(): Scene; start: [number, number] }> = {
+  "the sample": { scene: () => field({ ...sample.terrain, src: "/assets/sample/height.png" }), start: [1750, 4500] },
+};
+
+for (const [name, { scene, start }] of Object.entries(TERRAINS)) {
+  test(`a scripted walk across ${name} is the same at 10, 60 and 144 frames a second @webgpu`, async ({ player }) => {
+    const { stage, play } = player;
+    await stage.call("load", scene());
+    const home = await stage.call("getCamera");
+    const paths: number[][] = [];
+    for (const rate of [10, 60, 144]) {
+      await stage.call("setCamera", home);
+      await stage.call("walkFrom", ...start);
+      const moments = await play(STROLL, rate);
+      expect(moments.filter(({ time }) => time <= 2500).length, "frames").toBe(2.5 * rate);
+      expect(moments.filter(({ clearance, isBlocked }) => isBlocked || !(clearance > 0.1))).toEqual([]);
+      const [x, y, z] = feetOf(last(moments));
+      expect(y).toBeNear(Number(await stage.call("sampleHeight", x, z)), 1e-6);
+      expect(Math.hypot(x - start[0], z - start[1])).toBeGreaterThan(3);
+      const marks = [...range(5, 1).map((half) => at(moments, 500 * half)), last(moments)];
+      paths.push(marks.flatMap(({ position, target }) => [...position, ...target]));
+    }
+    for (const path of paths.slice(1)) expect(path).toBeNear(paths[0] as number[], 1e-6);
+  });
+}
+
+test("speeds, jumps and flight follow their laws @webgpu", async ({ player: { stage, play } }) => {
+  const speedOf = async (...keys: string[]): Promise<number> => {
+    const moments = await play([[keys, 1000]], 10);
+    return length(minus(at(moments, 1000).target, at(moments, 500).target)) / 0.5;
+  };
+  await stage.call("load", field({}, { controls: "walk" }));
+  // A tap between two frames: 2 m/s for 160 ms. What is lost in setting off is made up in stopping.
+  expect(feetOf(last(await play([[["KeyW"], 160]], 5)))).toBeNear([10.32, 0, 32], 0.02);
+  expect([await speedOf("KeyW"), await speedOf("KeyW", "KeyD"), await speedOf("Shift", "KeyW")]).toBeNear(
+    [2, 2, 5.5],
+    1e-6,
+  );
+
+  const jump = await play([[["Space"], 800]], 10);
+  const heights = range(8, 1).map((tenth) => feetOf(at(jump, 100 * tenth))[1]);
+  const parabola = range(8, 1).map((tenth) => 4.2 * (tenth / 10) - (9.81 / 2) * (tenth / 10) ** 2);
+  expect(heights).toBeNear(parabola, 1e-3);
+  expect(last(jump).target[1]).toBeNear(EYES_M, 1e-9);
+
+  await stage.call(
+    "load",
+    field(
+      terrain(65, (x) => x / 2, 32),
+      { controls: "walk" },
+    ),
+  );
+  expect(await speedOf("KeyW"), "along a slope").toBeNear(2, 0.01);
+
+  await stage.call("load", field({}, { controls: "fly" }));
+  const flown = [];
+  for (const height of [10, 40]) {
+    await stage.call("setCamera", { position: [10, height, 32], target: [60, height, 32] });
+    flown.push(await speedOf("KeyW"));
+  }
+  expect(flown).toBeNear([6, 24], 1e-6);
+});
