@@ -84,6 +84,14 @@ test.describe("on foot", { tag: "@webgpu" }, () => {
     expect(Math.min(...moments.map(({ clearance }) => clearance)), "the ground was in the way").toBeLessThan(0.5);
   });
 
+  test("the figure falls from a cliff, and comes to rest at its foot", async ({ stage }) => {
+    await stand(stage, field(terrain(65, (x) => Math.min(Math.max(4 * (13 - x), 0), 8))), 10.7);
+    await stage.page.keyboard.down("KeyW");
+    await expect.poll(() => east(stage), { intervals: [20] }).toBeGreaterThan(10.9);
+    await stage.page.keyboard.up("KeyW");
+    expect(feetOf(await rested(stage))[1]).toBeLessThan(0.01);
+  });
+
   test("walkFrom glides there, finds dry land, and refuses what is no point", async ({ stage }) => {
     await stage.call(
       "load",

@@ -110,7 +110,9 @@ export function startHud(workspace: Workspace, landscape: HTMLElement, overlay: 
     const [x, y] = place(event);
     if (event.button === 0 && Math.hypot(x - pressed[0], y - pressed[1]) < CLICK_PIXELS) mark([x, y]);
   });
-  landscape.addEventListener("keyup", ({ key }) => /^(Arrow|Tab)/.test(key) && aim("centre"));
+  // On foot the crosshair would sit on the figure's head.
+  const needsCrosshair = (): unknown => travel.controls.value !== "walk" || workspace.measurement.value?.isOn.value;
+  landscape.addEventListener("keyup", ({ key }) => /^(Arrow|Tab)/.test(key) && needsCrosshair() && aim("centre"));
   landscape.addEventListener("keydown", ({ key }) => {
     if (key === "Enter") mark("centre");
     // Tab leads on to the button.

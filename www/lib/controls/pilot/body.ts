@@ -61,7 +61,8 @@ function moved(world: World, body: Body, here: Footing): { x: number; z: number;
 }
 
 function accelerated(body: Body, here: Footing, wanted: Point, jumps: boolean): Body {
-  const slide = here.isSteep && !body.aloft ? SPEEDS.slide / Math.hypot(...here.gradient) : 0;
+  // It goes on in a fall, or a cliff would be descended in tiny hops.
+  const slide = here.isSteep && body.rise <= 0 ? SPEEDS.slide / Math.hypot(...here.gradient) : 0;
   const [east, south] = [wanted[0] - slide * here.gradient[0], wanted[1] - slide * here.gradient[1]];
   const gap = Math.hypot(east - body.east, south - body.south);
   const kept = gap > 0 ? toward(gap, 0, ACCELERATIONS[body.aloft ? "air" : "ground"] * STEP_S) / gap : 0;

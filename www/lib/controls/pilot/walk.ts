@@ -25,7 +25,7 @@ import { Survey } from "./survey.ts";
 const EYES_M = 1.62;
 const BOOM_M = { least: 1.5, usual: 4.5, most: 20 };
 const BOOM_SECONDS = 0.1;
-const USUAL_PITCH = 0.15;
+const USUAL_PITCH = 0.06;
 /** Any nearer, and the camera would see the inside of the head. */
 const HIDDEN_WITHIN_M = 0.6;
 /** A camera's target is this far ahead in the first person, and at the head in the third. */
