@@ -32,6 +32,7 @@ const MOST_NOISE: f32 = 1.5;
 pub fn describe(file: File, heights: Option<&Reading>, is_cog: bool) -> Result<Description> {
     let (mut raster, levels) =
         if is_cog { cog::describe(&file.bytes, heights)? } else { (raster::decode(&file, heights)?, Vec::new()) };
+    raster.metadata.is_map_tile = !is_cog;
     let size = levels.first().map_or(raster.size.to_array(), |level| level.size);
     let georeference = raster.metadata.georeference.take();
     let Some(mut reading) = heights.cloned() else {

@@ -29,6 +29,17 @@ fn recognise(bytes: &[u8], channels: usize) -> Encoding {
     }
 }
 
+/// A tile set's colours are heights in one encoding or the other, even where they are flat, or too steep for `recognise`.
+fn recognise_tile(bytes: &[u8], channels: usize) -> Encoding {
+    let colored = bytes.chunks_exact(channels).filter(|pixel| pixel[0] != pixel[1] || pixel[1] != pixel[2]);
+    let vote = |pixel: &[u8]| i64::from((85..=163).contains(&pixel[0])) - i64::from(pixel[0] <= 2);
+    match colored.map(vote).sum() {
+        1.. => Encoding::Terrarium,
+        0 => Encoding::Grey,
+        _ => Encoding::TerrainRgb,
+    }
+}
+
 /// The zoom and the tile, if the name ends in them: 10/552/343.webp, 10-552-343@2x.png.
 fn map_tile_in(name: &str) -> Option<(u32, UVec2)> {
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
@@ -89,6 +100,7 @@ fn likeliest_channel(raster: &Raster) -> (usize, bool) {
 pub fn choose_channel(mut raster: Raster, reading: &mut Reading, name: &str) -> Result<(Raster, usize)> {
     let may_be_encoded = reading.band.is_none() && raster.has_color() && !raster.metadata.is_lossy;
     let encoding = reading.encoding.unwrap_or_else(|| match &raster.samples {
+        Samples::U8(bytes) if may_be_encoded && raster.metadata.is_map_tile => recognise_tile(bytes, raster.channels),
         Samples::U8(bytes) if may_be_encoded => recognise(bytes, raster.channels),
         _ => Encoding::Grey,
     });

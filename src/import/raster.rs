@@ -47,6 +47,8 @@ impl Kind {
 #[derive(Default)]
 pub struct Metadata {
     pub is_lossy: bool,
+    /// It is one tile of a {z}/{x}/{y} set.
+    pub is_map_tile: bool,
     pub nodata: Option<f64>,
     /// Offset and scale from samples to metres.
     pub metres: Option<[f64; 2]>,

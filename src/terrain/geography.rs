@@ -127,6 +127,13 @@ impl Georeference {
         self.map_from_sample[0] * mercator_latitude(centre.y / EQUATORIAL_RADIUS_M).cos()
     }
 
+    /// West, south, east and north of `size` Web Mercator pixels. East is past 180 across the antimeridian.
+    pub fn mercator_bounds(&self, size: IVec2) -> Option<[f64; 4]> {
+        let corner = |sample: DVec2| self.projection.unproject(self.map_from_sample().transform_point2(sample - 0.5));
+        let (a, b) = (corner(DVec2::ZERO)?, corner(size.as_dvec2())?);
+        (self.projection == Projection::WebMercator).then(|| [a.x.min(b.x), a.y.min(b.y), a.x.max(b.x), a.y.max(b.y)])
+    }
+
     /// The same ground, with its `rows` in the opposite order.
     pub fn flipped(self, rows: i32) -> Self {
         let flip = DAffine2::from_cols(DVec2::X, DVec2::NEG_Y, DVec2::Y * f64::from(rows - 1));

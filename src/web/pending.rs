@@ -56,6 +56,12 @@ impl Pending {
         self.0.stream(job, Described { id, name, description: description(packet)?, tiles })
     }
 
+    /// West, south, east and north, once the heights are decoded or streamed, if they are in Web Mercator.
+    #[wasm_bindgen(js_name = mercatorBounds)]
+    pub fn mercator_bounds(&self) -> Result<Option<Vec<f64>>> {
+        Ok(self.0.mercator_bounds()?.map(Vec::from))
+    }
+
     /// Once every job is done or streamed. The scene can be committed when these want nothing.
     pub fn streams(&mut self) -> Result<Streams> {
         let (streams, sources) = self.0.open_streams()?;

@@ -153,6 +153,16 @@ impl Draft {
         Ok(())
     }
 
+    /// Where to look for a map's tiles: west, south, east and north, if the heights are in Web Mercator.
+    pub fn mercator_bounds(&self) -> Result<Option<[f64; 4]>> {
+        let header = match &self.results.0[0].1 {
+            Decoded::Described(own) => own.open_heights().map_err(|error| error.about(&own.name))?.0,
+            Decoded::Heights(header, ..) => (**header).clone(),
+            _ => return Err(Error::internal("a map was opened before the heights")),
+        };
+        Ok(header.georeference.and_then(|own| own.mercator_bounds(header.size.into())))
+    }
+
     /// Once no job is pending. The scene can be finished when these lack no chunk.
     pub fn open_streams(&mut self) -> Result<(Streams, Vec<Streamed>)> {
         // The heights are the first job.

@@ -39,8 +39,10 @@ export class Decoders {
     this.#signal.throwIfAborted();
     const idle = this.#idle.pop();
     if (idle) return idle;
-    if (this.#started++ < Math.min(navigator.hardwareConcurrency, MOST_WORKERS)) return this.#start();
-    return unlessAborted(new Promise((resolve) => this.#waiting.push(resolve)), this.#signal);
+    if (this.#started >= Math.min(navigator.hardwareConcurrency, MOST_WORKERS))
+      return unlessAborted(new Promise((resolve) => this.#waiting.push(resolve)), this.#signal);
+    this.#started++;
+    return this.#start();
   }
 
   async decode(task: number[], files: DecodeRequest["files"], accept: (packet: Uint8Array) => void): Promise<void> {
@@ -61,10 +63,12 @@ export class Decoders {
         "format",
         `${names}: the decoder stopped (${cause}). The file may be damaged, or too large for this device. Export it again.`,
       );
+    let isBroken = false;
     const decoded = new Promise<File[]>((resolve, reject) => {
       // An error with no message is the browser's way of saying that the script did not load.
       worker.onerror = (event): void => {
         event.preventDefault();
+        isBroken = true;
         reject(event.message ? died(event.message) : this.#assets.missing("worker.js", "the worker did not start"));
       };
       worker.onmessage = ({ data }: MessageEvent<Reply>): void => {
@@ -73,15 +77,25 @@ export class Decoders {
           else if ("done" in data) resolve(data.done);
           else reject(data.code ? failure(data.code, data.message) : died(data.message));
         } catch (error) {
+          isBroken = true;
           reject(error);
         }
       };
       worker.postMessage(request);
     });
-    const files = await unlessAborted(decoded, this.#signal);
+    try {
+      return await unlessAborted(decoded, this.#signal);
+    } finally {
+      if (isBroken) worker.terminate();
+      if (!this.#signal.aborted) this.#hand(isBroken ? undefined : worker);
+    }
+  }
+
+  /** A stream goes on after a damaged tile, so a worker that is lost leaves room for another. */
+  #hand(worker: Worker | undefined): void {
     const next = this.#waiting.shift();
-    if (next) next(worker);
-    else this.#idle.push(worker);
-    return files;
+    if (next) next(worker ?? this.#start());
+    else if (worker) this.#idle.push(worker);
+    else this.#started--;
   }
 }

@@ -4,19 +4,29 @@ import { unlessAborted } from "./async.ts";
 import type { Core } from "./core.ts";
 import { Decoders } from "./decoders.ts";
 import { checkFileSize, download, nameOf } from "./download.ts";
+import { failure } from "./errors.ts";
 import type { Opened } from "./opening.ts";
 import { mapSources, toJson } from "./scene-data.ts";
 import { isZip } from "./signatures.ts";
+import { isTemplate, loadStreaming, mayStream } from "./streamable.ts";
+import type { Feeds, Files } from "./streaming/feed.ts";
+import type { Opener } from "./streaming/opener.ts";
 import type { TerrainInfo } from "./types.ts";
 import { loadSets } from "./unpacking.ts";
 
 const BUILT_IN = "built-in:";
 /** Of a job's progress; decoding is the rest. */
 const DOWNLOAD_SHARE = 0.7;
+const NOT_STREAMED_HERE =
+  "only heights, whole-terrain maps, and splats whose layers have no masks can be tile sets. Give a single file here.";
 
-interface Job {
+export interface Job {
   number: number;
+  isHeights: boolean;
   task: number[];
+  /** Null if its source cannot be streamed. */
+  describeCog: number[] | null;
+  describeTile: number[] | null;
   sources: (string | null)[];
 }
 
@@ -33,9 +43,11 @@ export interface Decoding {
   signal: AbortSignal;
   /** Whether files that the present scene has decoded may be reused. */
   reuse: boolean;
+  /** Gets the viewer ready for a scene that has streams. */
+  expectStreams(): Promise<unknown>;
   onProgress?(fraction: number): void;
   /** Runs in the same task as the change, so that nothing sees the one without the other. */
-  onCommit(summary: Summary): void;
+  onCommit(summary: Summary, opened: Feeds | undefined): void;
 }
 
 const blobNames = new WeakMap<Blob, string>();
@@ -66,11 +78,13 @@ export async function decodeScene({ scene, fetched }: Opened, decoding: Decoding
     };
 
     const decoders = new Decoders(assets, ended.signal);
-    const obtain = async (source: string): Promise<{ name: string; blob: Blob }> => {
-      const progress = (fraction: number): void => report(source, (fraction * DOWNLOAD_SHARE) / sources.size);
+    const progressOf = (source: string) => (fraction: number) => report(source, (fraction * DOWNLOAD_SHARE) / sources.size);
+    const obtain = async (source: string, whole: Blob | undefined): Promise<{ name: string; blob: Blob }> => {
+      if (isTemplate(source)) throw failure("scene", `${source}: ${NOT_STREAMED_HERE}`);
+      const progress = progressOf(source);
       const builtIn = source.startsWith(BUILT_IN) && (`${source.slice(BUILT_IN.length)}.jpg` as AssetName);
       const given = blobs.get(source);
-      const atHand = builtIn ? await assets.blob(builtIn, ended.signal) : (fetched?.get(given ?? source) ?? given);
+      const atHand = builtIn ? await assets.blob(builtIn, ended.signal) : (whole ?? fetched?.get(given ?? source)?.blob ?? given);
       const blob = atHand ?? (await download(source, ended.signal, progress)).blob;
       const name = builtIn || nameOf(given ?? source);
       checkFileSize(name, blob.size);
@@ -81,16 +95,43 @@ export async function decodeScene({ scene, fetched }: Opened, decoding: Decoding
       // A file from a zip goes by both names, since either may be the one that the user knows.
       return { name: file instanceof File && file !== given ? `${name}/${file.name}` : name, blob: file };
     };
-    const files = new Map([...sources].map((source) => [source, obtain(source)]));
-    const run = async (job: Job): Promise<void> => {
-      const inputs = await Promise.all(job.sources.map((source) => files.get(source ?? "") ?? null));
-      await decoders.decode(job.task, inputs, (packet) => core.call(() => pending.accept(job.number, packet)));
-      report(job, (1 - DOWNLOAD_SHARE) / jobs.length);
+    const files = new Map<string, ReturnType<typeof obtain>>();
+    const obtainOnce = (source: string, whole?: Blob): ReturnType<typeof obtain> =>
+      files.get(source) ?? (files.set(source, obtain(source, whole)).get(source) as ReturnType<typeof obtain>);
+
+    let opening: Promise<Opener> | undefined;
+    const startOpener = async (): Promise<Opener> => {
+      const [{ Opener }] = await Promise.all([loadStreaming(), decoding.expectStreams()]);
+      const heights = async (): Promise<void> => runs[jobs.findIndex(({ isHeights }) => isHeights)];
+      return new Opener({ core, pending, assets, decoders, terrain: scene.terrain, signal: ended.signal, heights });
     };
-    await unlessAborted(Promise.all(jobs.map(run)), signal);
+    /** Undefined if the job's source is streamed. */
+    const inputsOf = async (job: Job): Promise<Files | undefined> => {
+      const [first] = job.sources;
+      let found: Awaited<ReturnType<Opener["open"]>>;
+      if (first && job.describeCog) {
+        const source = blobs.get(first) ?? first;
+        const atHand = fetched?.get(source);
+        if (await mayStream(atHand?.blob ?? source)) {
+          opening ??= startOpener();
+          found = await (await opening).open(job, source, atHand, progressOf(first));
+        }
+      }
+      if (found === "streamed") return undefined;
+      if (Array.isArray(found)) return found;
+      const whole = found;
+      return Promise.all(job.sources.map((source) => (source === null ? null : obtainOnce(source, whole))));
+    };
+    const runs = jobs.map(async (job): Promise<void> => {
+      const inputs = await inputsOf(job);
+      if (inputs) await decoders.decode(job.task, inputs, (packet) => core.call(() => pending.accept(job.number, packet)));
+      report(job, (1 - DOWNLOAD_SHARE) / jobs.length);
+    });
+    const opener = await unlessAborted(Promise.all(runs).then(() => opening), signal);
+    if (opener) await unlessAborted(opener.finish(), signal);
     signal.throwIfAborted();
     isCommitted = true;
-    decoding.onCommit(JSON.parse(core.call((engine) => engine.commit(pending))));
+    decoding.onCommit(JSON.parse(core.call((engine) => engine.commit(pending))), opener?.feeds);
   } finally {
     ended.abort();
     if (!isCommitted && core.isAlive) core.call(() => pending.free());

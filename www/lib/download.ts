@@ -7,7 +7,7 @@ export function checkFileSize(name: string, bytes: number): void {
   if (bytes <= MOST_FILE_BYTES) return;
   throw failure(
     "too-large",
-    `${name}: the file is ${Math.ceil(bytes / 2 ** 20)} MiB, and the limit is 1536 MiB. Export it smaller.`,
+    `${name}: the file is ${Math.ceil(bytes / 2 ** 20)} MiB, and the limit is 1536 MiB. Export it smaller, or as a COG, which is streamed.`,
   );
 }
 
@@ -20,12 +20,17 @@ export function nameOf(source: string | Blob): string {
     : (new URLSearchParams(`=${pathname.replace(/[+&]/g, encodeURIComponent)}`).get("") ?? pathname);
 }
 
-/** Also gives the address that answered, which a redirect may have changed. */
+export interface Downloaded {
+  blob: Blob;
+  /** The address that answered, which a redirect may have changed. */
+  url: string;
+}
+
 export async function download(
   url: string,
   signal: AbortSignal,
   onProgress: (fraction: number) => void,
-): Promise<{ blob: Blob; url: string }> {
+): Promise<Downloaded> {
   const shown = url.startsWith("data:") ? "the data URL" : url;
   try {
     const response = await fetch(url, { signal });

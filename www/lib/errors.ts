@@ -18,6 +18,24 @@ export function asFailure(thrown: unknown): ViewerError {
     : failure("internal", `Fellscape failed: ${messageOf(thrown)}. Please report this.`, thrown);
 }
 
+/** For a module that is fetched only when it is needed. */
+export function loadCode<Module>(purpose: string, module: Promise<Module>): Promise<Module> {
+  return module.catch((cause: unknown) => {
+    const remedy = "Check the connection, and serve the whole of the package's dist folder.";
+    throw failure("network", `The code for ${purpose} could not be loaded (${messageOf(cause)}). ${remedy}`, cause);
+  });
+}
+
+const survivable = new WeakSet<Error>();
+
+/** Marks a failure that leaves the picture in place, short of some detail. */
+export function survived(error: ViewerError): ViewerError {
+  survivable.add(error);
+  return error;
+}
+
+export const wasSurvived = (error: Error): boolean => survivable.has(error);
+
 export function aborted(why: string): DOMException {
   return new DOMException(why, "AbortError");
 }

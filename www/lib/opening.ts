@@ -1,11 +1,12 @@
 // Works out what `load` was given, and makes a scene of it.
 import type { Assets } from "./assets.ts";
-import { download, nameOf } from "./download.ts";
+import { type Downloaded, download, nameOf } from "./download.ts";
 import { failure } from "./errors.ts";
 import type { Scene } from "./generated/scene.ts";
 import { absolute, isSource, mapSources } from "./scene-data.ts";
 import { isSceneFile, readSceneFile } from "./scene-text.ts";
 import { isZip } from "./signatures.ts";
+import { isTemplate, loadStreaming, mayStream } from "./streamable.ts";
 import type { Source, TerrainInfo } from "./types.ts";
 import { loadSets, unzip } from "./unpacking.ts";
 
@@ -13,12 +14,22 @@ export interface Opened {
   /** Its sources are absolute URLs or Blobs. */
   scene: Scene;
   /** What had to be fetched or unpacked to find out, by source. */
-  fetched?: Map<Source, Blob>;
+  fetched?: Map<Source, Downloaded>;
   notes?: Pick<TerrainInfo, "assumptions" | "warnings">;
 }
 
 export function resolved<T>(scene: T, base: string): T {
   return mapSources(scene, (source, key) => absolute(source, base, key));
+}
+
+async function downloadUnlessStreamable(
+  url: string,
+  signal: AbortSignal,
+  onProgress: (fraction: number) => void,
+): Promise<Downloaded | undefined> {
+  if (isTemplate(url) || /\.(tiff?|pmtiles)$/i.test(nameOf(url))) return undefined;
+  if (/\.json$/i.test(nameOf(url)) || !(await mayStream(url))) return download(url, signal, onProgress);
+  return (await loadStreaming()).downloadUnlessStreamable(url, signal, onProgress);
 }
 
 export async function open(
@@ -36,12 +47,16 @@ export async function open(
 
   const src = absolute(what, document.baseURI, "load");
   const name = nameOf(src);
-  const { blob, url } =
-    src instanceof Blob ? { blob: src, url: document.baseURI } : await download(src, signal, onProgress);
+  const whole =
+    src instanceof Blob ? { blob: src, url: document.baseURI } : await downloadUnlessStreamable(src, signal, onProgress);
+  if (!whole) return { scene: { terrain: { src } } };
+  const { blob, url } = whole;
+  const alone = (blob: Blob): Opened => ({ scene: { terrain: { src } }, fetched: new Map([[src, { blob, url }]]) });
   if (await isSceneFile(name, blob)) {
-    return { scene: resolved(await readSceneFile(name, blob), /^(data|blob):/.test(url) ? document.baseURI : url) };
+    const scene = await readSceneFile(name, blob);
+    const isTileJson = Object.hasOwn(scene ?? {}, "tiles") && !scene.terrain;
+    return isTileJson ? alone(blob) : { scene: resolved(scene, /^(data|blob):/.test(url) ? document.baseURI : url) };
   }
-  const alone = (heightmap: Blob): Opened => ({ scene: { terrain: { src } }, fetched: new Map([[src, heightmap]]) });
   if (!(await isZip(blob))) return alone(blob);
   const [sets, files] = await Promise.all([loadSets(), unzip(name, blob, assets, signal)]);
   const opened = await sets.openUnzipped(name, files, signal);

@@ -25,6 +25,8 @@ export interface Subject {
   motion(): "none" | "idle" | "wanted";
   advance(seconds: number): void;
   onPresented(): void;
+  /** The view may want other tiles. */
+  onPrepared(): void;
 }
 
 interface Waiter {
@@ -88,6 +90,12 @@ export class Painter {
     this.wake();
   }
 
+  /** The view is the same, and there is more to bake for it. */
+  refine(): void {
+    this.#isFinal = false;
+    this.wake();
+  }
+
   wake(): void {
     if (!this.#isRunning) void this.#run();
   }
@@ -125,6 +133,7 @@ export class Painter {
       this.#present(display, 1, true);
       await display.finished();
       this.#graphics.isProven = true;
+      this.#subject.onPrepared();
     });
   }
 
@@ -170,6 +179,11 @@ export class Painter {
     );
   }
 
+  #isFading(): boolean {
+    const { core } = this.#graphics;
+    return core.isAlive && core.call((engine) => engine.isFading());
+  }
+
   #isBehind(): boolean {
     return this.#isStale || this.#shownSize !== String(this.pixels) || this.#subject.motion() === "wanted";
   }
@@ -198,7 +212,7 @@ export class Painter {
       while (!this.#isStopped && this.#subject.hasScene()) {
         if (this.#graphics.fatal) throw this.#graphics.fatal;
         if (!this.#hasWork()) break;
-        await (this.#isMoving() ? nextFrame() : nextTask());
+        await (this.#isMoving() || this.#isFading() ? nextFrame() : nextTask());
         if (this.#hasWork()) await this.turn((display) => this.#step(display));
       }
       this.#skipMove();
@@ -250,7 +264,7 @@ export class Painter {
 
     const isComplete = this.#prepare(isMoving ? WHILE_MOVING : WHILE_STILL);
     // While a still view bakes, frames would only slow it down, so there are few.
-    const isDue = isMoving || isComplete || started - this.#lastPresent > Math.max(200, 8 * this.#frameMs);
+    const isDue = isMoving || isComplete || this.#isFading() || started - this.#lastPresent > Math.max(200, 8 * this.#frameMs);
     const waiting = [...this.#waiters];
     const isSharp = !isInMotion || (this.#subject.motion() !== "wanted" && waiting.length > 0);
     if (isDue) this.#present(display, isSharp ? 1 : this.#scale, isComplete);
@@ -265,6 +279,8 @@ export class Painter {
       await finished;
       if (isDue) this.#frameMs = performance.now() - started;
     }
+    // Only now, so that finer tiles do not compete with the first picture.
+    this.#subject.onPrepared();
     if (!isDue) return;
     this.#graphics.isProven = true;
     const isAtRest = this.#isFinal && !this.#isStale && this.#subject.motion() !== "wanted";

@@ -4,7 +4,7 @@ import type { Land } from "./controls/orbit.ts";
 import type { Wasm } from "./core.ts";
 import { failure } from "./errors.ts";
 import type { Graphics } from "./graphics.ts";
-import type { Shown } from "./scenes.ts";
+import type { Scenes } from "./scenes.ts";
 import type { Vec3 } from "./types.ts";
 
 /** About the height of a person's eyes, on terrain large enough to stand on. */
@@ -13,11 +13,11 @@ const MOST_SAMPLES = 100_000;
 
 export class Queries implements Land {
   readonly #graphics: Graphics;
-  readonly #shown: () => Shown | undefined;
+  readonly #scenes: Scenes;
 
-  constructor(graphics: Graphics, shown: () => Shown | undefined) {
+  constructor(graphics: Graphics, scenes: Scenes) {
     this.#graphics = graphics;
-    this.#shown = shown;
+    this.#scenes = scenes;
   }
 
   #ask<T>(question: (engine: Wasm.Engine) => T | undefined): T | null {
@@ -35,7 +35,16 @@ export class Queries implements Land {
   }
 
   async sampleHeights(points: Point[]): Promise<(number | null)[]> {
-    return points.map(([x, z]) => this.heightAt(x, z));
+    const read = ([x, z]: Point): number | null => this.heightAt(x, z);
+    return this.#scenes.streaming?.sample(points, read) ?? points.map(read);
+  }
+
+  toWorld(longitude: number, latitude: number): Point | null {
+    return this.#numbers((engine) => engine.toWorld(longitude, latitude));
+  }
+
+  toLonLat(x: number, z: number): Point | null {
+    return this.#numbers((engine) => engine.toLonLat(x, z));
   }
 
   profile(from: Point, to: Point, samples: number): Promise<(number | null)[]> {
@@ -64,7 +73,7 @@ export class Queries implements Land {
   }
 
   reach(): [number, number] {
-    const { info, yRange } = this.#shown() ?? {};
+    const { info, yRange } = this.#scenes.shown ?? {};
     const across =
       info && yRange
         ? Math.hypot(info.columns * info.cellSize[0], info.rows * info.cellSize[1], yRange[1] - yRange[0])
@@ -74,7 +83,7 @@ export class Queries implements Land {
 
   /** Beyond the edge and over holes, the floor is the lowest ground, so that the block is never seen from below. */
   floorAt(x: number, z: number): number {
-    const shown = this.#shown();
+    const shown = this.#scenes.shown;
     const ground = this.heightAt(x, z) ?? shown?.yRange[0] ?? Number.NEGATIVE_INFINITY;
     return Math.max(ground, shown?.scene.water?.level ?? ground) + this.reach()[0];
   }

@@ -5,8 +5,13 @@ import type { DeepPartial, Source } from "./types.ts";
 
 type Data = Record<string, unknown>;
 
-const SOURCE_PATH =
-  /^(terrain\.(src|normalMap|colorMap|occlusionMap)|splats\[\d+\]|environment\.src|layers\[\d+\]\.(albedo|normal|heightMap|roughnessMap|mask|detailNormal\.src))$/;
+/** Where a list of sources runs from coarse to fine. */
+const LADDER_PATH =
+  /^(terrain\.(normalMap|colorMap|occlusionMap)|splats\[\d+\]|layers\[\d+\]\.(albedo|normal|heightMap|roughnessMap|mask))$/;
+const SRC_PATH = /^(terrain|environment|layers\[\d+\]\.detailNormal)\.src$/;
+
+const isSourcePath = (path: string): boolean =>
+  [path, path.replace(/\[\d+\]$/, "")].some((own) => LADDER_PATH.test(own) || SRC_PATH.test(own));
 
 /** Setting a key of one group clears the other's. */
 const ALTERNATIVES: [section: string, one: string[], other: string[]][] = [
@@ -24,11 +29,12 @@ function isData(value: unknown): value is Data {
   return typeof value === "object" && value !== null && !Array.isArray(value) && !isSource(value);
 }
 
-/** A deep copy, with each source replaced. */
-export function mapSources<T>(scene: T, replace: (source: Source, key: string) => Source): T {
+/** A deep copy, with whatever `replace` gives in place of the values for which it gives anything. */
+function mapValues<T>(scene: T, replace: (value: unknown, path: string) => unknown): T {
   const copy = (value: unknown, path: string, depth: number): unknown => {
     if (depth > MOST_DEPTH) throw failure("scene", `${path}: is nested too deeply to be part of a scene.`);
-    if (isSource(value)) return SOURCE_PATH.test(path) ? replace(value, path) : value;
+    const replaced = replace(value, path);
+    if (replaced !== undefined) return replaced;
     if (Array.isArray(value)) return value.map((item, index) => copy(item, `${path}[${index}]`, depth + 1));
     if (!isData(value)) return value;
     const entries = Object.entries(value).filter(([, item]) => item !== undefined);
@@ -39,11 +45,22 @@ export function mapSources<T>(scene: T, replace: (source: Source, key: string) =
   return copy(scene, "", 0) as T;
 }
 
+export function mapSources<T>(scene: T, replace: (source: Source, key: string) => Source): T {
+  return mapValues(scene, (value, path) => (isSource(value) && isSourcePath(path) ? replace(value, path) : undefined));
+}
+
+export function mapLadders<T>(scene: T, replace: (coarseToFine: Source[]) => Source[]): T {
+  return mapValues(scene, (value, path) =>
+    Array.isArray(value) && value.every(isSource) && LADDER_PATH.test(path) ? replace(value) : undefined,
+  );
+}
+
 export function absolute(source: Source, base: string, key: string): string | Blob {
   if (source instanceof Blob) return source;
   if (source === "" || !URL.canParse(source, base))
     throw failure("scene", `${key}: "${source}" is not a URL. Give a file's address.`);
-  return new URL(source, base).href;
+  // A template's braces stay as they were written.
+  return new URL(source, base).href.replace(/%7B(z|x|-?y)%7D/g, "{$1}");
 }
 
 function merge(base: unknown, patch: unknown): unknown {

@@ -2,19 +2,32 @@
 import type { Assets } from "./assets.ts";
 import { Queue, unlessAborted } from "./async.ts";
 import type { Core } from "./core.ts";
-import { decodeScene, type Summary } from "./decoding.ts";
+import { type Decoding, decodeScene, type Summary } from "./decoding.ts";
 import { aborted, failure } from "./errors.ts";
 import type { Camera, Scene } from "./generated/scene.ts";
 import { type Opened, open, resolved } from "./opening.ts";
-import { applyPatch, isChangedBy, mapSources } from "./scene-data.ts";
+import { applyPatch, isChangedBy, mapLadders, mapSources } from "./scene-data.ts";
+import { loadStreaming } from "./streamable.ts";
+import type { Streaming, StreamingOwner } from "./streaming/index.ts";
 import type { DeepPartial, Source } from "./types.ts";
 
 export interface Shown extends Summary {
   scene: Scene;
+  /** With each list from coarse to fine cut off at the source that is showing. */
+  staged: Scene;
   notes: Opened["notes"];
 }
 
-export interface SceneOwner {
+interface Showing {
+  /** Whether it is the present scene, changed. */
+  reuse: boolean;
+  movesCamera: boolean;
+  /** A finer source of a list, to show from now on. */
+  promoted?: Source;
+  onProgress?(fraction: number): void;
+}
+
+export interface SceneOwner extends Omit<StreamingOwner, "promote"> {
   liveCore(): Promise<Core>;
   camera(): Camera;
   onProgress(fraction: number): void;
@@ -23,6 +36,8 @@ export interface SceneOwner {
 
 export class Scenes {
   shown: Shown | undefined;
+  /** Absent until a scene needs it. */
+  streaming: Streaming | undefined;
   readonly #assets: Assets;
   readonly #owner: SceneOwner;
   readonly #lifetime: AbortSignal;
@@ -47,6 +62,7 @@ export class Scenes {
 
   async #change(work: (signal: AbortSignal) => Promise<void>, outer?: AbortSignal): Promise<void> {
     this.#lifetime.throwIfAborted();
+    outer?.throwIfAborted();
     const change = new AbortController();
     const abort = (): void => change.abort(aborted("The load was aborted."));
     outer?.addEventListener("abort", abort);
@@ -66,23 +82,39 @@ export class Scenes {
     }
   }
 
-  async #show(
-    opened: Opened,
-    signal: AbortSignal,
-    reuse: boolean,
-    movesCamera: boolean,
-    onProgress?: (fraction: number) => void,
-  ): Promise<void> {
-    const { scene, notes } = opened;
-    const onCommit = (summary: Summary): void => {
+  readonly #expectStreams = async (): Promise<void> => {
+    const { Streaming } = await loadStreaming();
+    const promote: StreamingOwner["promote"] = (promoted, blob, outer) =>
+      this.#change((signal) => {
+        const { scene, notes } = this.shown as Shown;
+        const fetched = blob && new Map([[promoted, { blob, url: String(promoted) }]]);
+        return this.#show({ scene, notes, fetched }, signal, { reuse: true, movesCamera: false, promoted });
+      }, outer);
+    this.#lifetime.throwIfAborted();
+    this.streaming ??= new Streaming(this.#assets, { ...this.#owner, promote }, this.#lifetime);
+  };
+
+  async #show({ scene, notes, fetched }: Opened, signal: AbortSignal, showing: Showing): Promise<void> {
+    const { reuse, movesCamera, promoted, onProgress } = showing;
+    let hasLadders = false;
+    mapLadders(scene, (list) => {
+      hasLadders = true;
+      return list;
+    });
+    if (hasLadders || scene?.attribution) await this.#expectStreams();
+    const staged = this.streaming?.ladders.staged(scene, reuse, promoted) ?? scene;
+    const onCommit: Decoding["onCommit"] = (summary, opened) => {
       summary.info.assumptions.unshift(...(notes?.assumptions ?? []));
       summary.info.warnings.unshift(...(notes?.warnings ?? []));
-      this.shown = { ...summary, scene, notes };
+      summary.info.streamed = [];
+      this.shown = { ...summary, scene, staged, notes };
+      this.streaming?.follow(core, this.shown, opened, !reuse);
       this.#owner.onShown(movesCamera);
     };
     const core = await this.#owner.liveCore();
     signal.throwIfAborted();
-    await decodeScene(opened, { core, assets: this.#assets, signal, reuse, onProgress, onCommit });
+    const [assets, expectStreams] = [this.#assets, this.#expectStreams];
+    await decodeScene({ scene: staged, fetched }, { core, assets, signal, reuse, expectStreams, onProgress, onCommit });
   }
 
   async load(what: Source | File[] | Scene, outer?: AbortSignal): Promise<void> {
@@ -100,7 +132,8 @@ export class Scenes {
       progress(0);
       const opened = await open(given, this.#assets, signal, (fraction) => progress(0.3 * fraction));
       const start = opened.fetched ? done : Math.min(done, 0.05);
-      await this.#show(opened, signal, false, true, (fraction) => progress(start + (0.98 - start) * fraction));
+      const onProgress = (fraction: number): void => progress(start + (0.98 - start) * fraction);
+      await this.#show(opened, signal, { reuse: false, movesCamera: true, onProgress });
     }, outer);
   }
 
@@ -113,7 +146,7 @@ export class Scenes {
         ...before,
         assumptions: before.assumptions.filter(({ key }) => !isChangedBy(changes, key)),
       };
-      await this.#show({ scene, notes }, signal, true, changes.camera !== undefined);
+      await this.#show({ scene, notes }, signal, { reuse: true, movesCamera: changes.camera !== undefined });
     });
   }
 
@@ -124,14 +157,19 @@ export class Scenes {
 
   /** Decodes the present scene again, into an instance that replaces a failed one. */
   async refill(core: Core): Promise<void> {
-    if (this.shown)
-      await decodeScene(this.shown, {
+    const { shown } = this;
+    if (!shown) return;
+    await decodeScene(
+      { scene: shown.staged },
+      {
         core,
         assets: this.#assets,
         signal: this.#lifetime,
         reuse: false,
-        onCommit: () => {},
-      });
+        expectStreams: this.#expectStreams,
+        onCommit: (_, opened) => this.streaming?.resume(core, opened),
+      },
+    );
   }
 
   drained(): Promise<void> {

@@ -4,6 +4,7 @@ import type { Display } from "./display.ts";
 import { failure } from "./errors.ts";
 import type { Graphics } from "./graphics.ts";
 import { type Painter, WHILE_STILL } from "./painter.ts";
+import type { Streaming } from "./streaming/index.ts";
 
 const LARGEST_SIDE = 8192;
 const LEAST_PART = [1024, 512] as const;
@@ -24,6 +25,7 @@ function parts(size: [number, number], largest: [number, number]): Rectangle[] {
 export async function screenshot(
   graphics: Graphics,
   painter: Painter,
+  streaming: Streaming | undefined,
   camera: Float64Array,
   wanted?: { width: number; height: number },
 ): Promise<Blob> {
@@ -43,7 +45,10 @@ export async function screenshot(
 
   const drawPart = async (display: Display, part: Rectangle): Promise<void> => {
     const [{ core }, [left, top, width, height], view] = [graphics, part, Float64Array.of(...size, ...part)];
-    while (!core.call((engine) => engine.prepare(camera, view, ...WHILE_STILL))) {
+    for (;;) {
+      const isBaked = core.call((engine) => engine.prepare(camera, view, ...WHILE_STILL));
+      if (!isBaked) streaming?.refresh();
+      else if (!streaming || (await streaming.hasTiles())) break;
       await display.finished();
       await nextTask();
       display.check();
@@ -66,6 +71,7 @@ export async function screenshot(
       .getContext("2d", { willReadFrequently: true })
       ?.putImageData(new ImageData(pixels, width, height), left, top);
   };
+  if (streaming) await streaming.ladders.caughtUp();
   await painter.turn(async (display) => {
     for (const part of parts(size, largest)) await drawPart(display, part);
   });

@@ -13,6 +13,10 @@ async function startsWith(blob: Blob, signatures: string[]): Promise<boolean> {
 /** The second signature is that of an empty zip. */
 export const isZip = (blob: Blob): Promise<boolean> => startsWith(blob, ["PK\x03\x04", "PK\x05\x06"]);
 
+export const isTiff = (blob: Blob): Promise<boolean> => startsWith(blob, ["II*\0", "MM\0*", "II+\0", "MM\0+"]);
+
+export const isPmtiles = (blob: Blob): Promise<boolean> => startsWith(blob, ["PMTiles"]);
+
 /** PNG, JPEG and Radiance HDR, which are all that the small decoder reads. */
 export const isCommon = (blob: Blob): Promise<boolean> =>
   startsWith(blob, ["‰PNG\r\n\x1a\n", "\xff\xd8\xff", "#?RADIANCE", "#?RGBE"]);

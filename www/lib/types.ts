@@ -40,7 +40,10 @@ export interface TerrainInfo {
   /** Before exaggeration, without missing samples. */
   minHeight: number;
   maxHeight: number;
+  /** Null if the heights are streamed. */
   missingSamples: number | null;
+  /** The scene keys whose sources are streamed. */
+  streamed: string[];
   /** Guesses, by the scene key that overrides each. */
   assumptions: { key: string; value: unknown; message: string }[];
   warnings: { key: string; message: string }[];
@@ -95,8 +98,12 @@ export interface Viewer extends EventTarget {
   pick(x: number, y: number): Vec3 | null;
   /** The inverse of `pick`. Null behind the camera. */
   project(point: Vec3): [number, number] | null;
+  /** From degrees to x and z. Null without georeferencing. */
+  toWorld(longitude: number, latitude: number): [number, number] | null;
+  /** The inverse of `toWorld`. */
+  toLonLat(x: number, z: number): [number, number] | null;
 
-  /** Resolves when loading and baking for this view are done and drawn. */
+  /** Resolves when loading, streaming and baking for this view are done and drawn. */
   settled(): Promise<void>;
   /** Draws one whole frame now, and resolves when the GPU has finished it. */
   renderFrame(): Promise<void>;

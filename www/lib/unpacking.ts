@@ -2,13 +2,10 @@
 import type { Assets } from "./assets.ts";
 import { Decoders } from "./decoders.ts";
 import { checkFileSize } from "./download.ts";
-import { failure, messageOf } from "./errors.ts";
+import { loadCode } from "./errors.ts";
 
 export function loadSets(): Promise<typeof import("./sets/index.ts")> {
-  return import("./sets/index.ts").catch((cause: unknown) => {
-    const remedy = "Check the connection, and serve the whole of the package's dist folder.";
-    throw failure("network", `The code for zips and sets could not be loaded (${messageOf(cause)}). ${remedy}`, cause);
-  });
+  return loadCode("zips and sets", import("./sets/index.ts"));
 }
 
 export async function unzip(name: string, zip: Blob, assets: Assets, signal: AbortSignal): Promise<File[]> {

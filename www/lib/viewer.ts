@@ -2,7 +2,7 @@
 import { Assets } from "./assets.ts";
 import { Gestures } from "./controls/gestures.ts";
 import { Rig } from "./controls/rig.ts";
-import { asFailure, disposed, isAbort, isFailure } from "./errors.ts";
+import { asFailure, disposed, isAbort, isFailure, survived } from "./errors.ts";
 import type { Camera, Scene } from "./generated/scene.ts";
 import { Graphics } from "./graphics.ts";
 import { checkOptions } from "./options.ts";
@@ -68,10 +68,13 @@ export class HostedViewer extends EventTarget {
         camera: () => this.getCamera(),
         onProgress: (fraction) => this.#emit("progress", { fraction }),
         onShown: (movesCamera) => this.#onShown(movesCamera),
+        element: this.#viewport.element,
+        refine: () => this.#painter.refine(),
+        onFault: (error) => this.#report(survived(error)),
       },
       signal,
     );
-    this.#queries = new Queries(this.#graphics, () => this.#scenes.shown);
+    this.#queries = new Queries(this.#graphics, this.#scenes);
     this.#rig = new Rig({
       isEnabled: () => this.#scenes.shown !== undefined && this.#scenes.shown.scene.controls !== "none",
       height: () => this.#viewport.size[1],
@@ -95,6 +98,7 @@ export class HostedViewer extends EventTarget {
         motion: () => this.#rig.motion,
         advance: (seconds) => this.#rig.advance(seconds),
         onPresented: () => this.onPresented(),
+        onPrepared: () => this.#scenes.streaming?.refresh(),
       },
       (options.quality ?? "auto") === "auto",
     );
@@ -266,12 +270,20 @@ export class HostedViewer extends EventTarget {
     return pixel && [pixel[0] + left, pixel[1] + top];
   }
 
+  toWorld(longitude: number, latitude: number): [number, number] | null {
+    return this.#queries.toWorld(longitude, latitude);
+  }
+
+  toLonLat(x: number, z: number): [number, number] | null {
+    return this.#queries.toLonLat(x, z);
+  }
+
   async settled(): Promise<void> {
     do {
       await this.#scenes.drained();
       await this.#graphics.liveCore();
       await this.#painter.shown(true);
-    } while (this.#scenes.isBusy);
+    } while ((await this.#scenes.streaming?.caughtUp()) === false || this.#scenes.isBusy);
   }
 
   async renderFrame(): Promise<void> {
@@ -282,7 +294,7 @@ export class HostedViewer extends EventTarget {
   async screenshot(size?: { width: number; height: number }): Promise<Blob> {
     this.toScene();
     this.#viewport.measure();
-    return screenshot(this.#graphics, this.#painter, this.#rig.numbers, size);
+    return screenshot(this.#graphics, this.#painter, this.#scenes.streaming, this.#rig.numbers, size);
   }
 
   dispose(): void {

@@ -43,7 +43,7 @@ const element: CustomElementDeclaration = {
     camerachange: "Camera",
   }).map(([name, detail]) => ({ name, type: { text: `CustomEvent<${detail}>` } })),
   slots: described({
-    hotspot: 'Children pinned to the ground by data-position="x z".',
+    hotspot: 'Children pinned to the ground by data-position="x z", or by data-lon-lat.',
     poster: "Replaces the poster image.",
     progress: "Replaces the progress bar.",
     error: "Replaces the error panel.",
@@ -55,6 +55,7 @@ const element: CustomElementDeclaration = {
     "progress-bar": "The filled part of the track.",
     error: "The error panel.",
     hint: "The hint on how to zoom.",
+    attribution: "The credit for the data.",
   }),
   cssProperties: described({ "--progress-color": "The progress bar's colour.", "--focus-color": "The focus ring's." }),
 };

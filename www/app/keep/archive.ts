@@ -1,7 +1,7 @@
 // Zips of a scene and its files.
 import type { Scene } from "fellscape";
 import { Zip, ZipDeflate, ZipPassThrough } from "fflate";
-import { withSources } from "../model/keys.ts";
+import { read, withSources } from "../model/keys.ts";
 import { pathOf, plainName } from "../model/names.ts";
 import type { Progress } from "../model/notices.ts";
 
@@ -12,12 +12,17 @@ const ALREADY_PACKED = /\.(png|jpe?g|webp|zip)$/i;
 /** A map tile's path gives its scale. */
 const TILE_FOLDERS = /(?<=^|\/)\d+\/\d+\/(?=\d[^/]*$)/;
 
-/** scene.json, and its sources under files/. Names are kept, because some tell the viewer how to read the file. */
-export function sceneEntries(scene: Scene): Entries {
+/**
+ * scene.json, and its sources under files/. Names are kept, because some tell the viewer how to read the file.
+ * What is streamed from a host stays there: `streamed` has the keys of such sources.
+ */
+export function sceneEntries(scene: Scene, streamed: string[]): Entries {
+  const hosted = streamed.map((key) => read(scene, key));
   const paths = new Map<Blob | string, string>();
   const isTaken = (path: string): boolean =>
     [...paths.values()].some((own) => own.toLowerCase() === path.toLowerCase());
   const packed = withSources(scene, (source) => {
+    if (typeof source === "string" && (hosted.includes(source) || /\{x\}|\.pmtiles$/.test(source))) return source;
     const known = paths.get(source);
     if (known) return known;
     const own = pathOf(source);

@@ -27,11 +27,11 @@ ${embedSnippet("", title, "width: 100%; height: 100dvh")}
 </html>
 `;
 
-export function siteEntries(scene: Scene, title: string): Entries {
+export function siteEntries(scene: Scene, streamed: string[], title: string): Entries {
   const viewer = PACKAGE_FILES.map((name) => `fellscape/${name}`);
   return new Map([
     ["index.html", new Blob([pageOf(title)])],
-    ...sceneEntries(scene),
+    ...sceneEntries(scene, streamed),
     ...viewer.map((path) => [path, new URL(path, location.href).href] as const),
   ]);
 }

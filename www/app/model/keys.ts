@@ -50,7 +50,7 @@ export const patchBetween = (from: Scene, to: Scene): DeepPartial<Scene> => diff
 
 /**
  * A copy with each file replaced, and without the nulls that a scene file may use for absent keys.
- * The viewer gives URLs back absolute, so only a name or `$schema` can be mistaken for one.
+ * The viewer gives URLs back absolute, so only a name, a credit or `$schema` can be mistaken for one.
  */
 export function withSources(scene: Scene, replace: (source: Blob | string) => Source): Scene {
   const copy = (value: unknown, name?: string): unknown => {
@@ -61,7 +61,7 @@ export function withSources(scene: Scene, replace: (source: Blob | string) => So
       return Object.fromEntries(given.map(([key, item]) => [key, copy(item, key)]));
     }
     const isUrl = typeof value === "string" && /^(https?|data|blob):/.test(value);
-    return isUrl && name !== "name" && name !== "$schema" ? replace(value) : value;
+    return isUrl && !["name", "attribution", "$schema"].includes(name ?? "") ? replace(value) : value;
   };
   return copy(scene) as Scene;
 }

@@ -12,12 +12,20 @@ export function pathOf(source: Source): string {
   }
 }
 
-export const nameOf = (source: Source): string => pathOf(source).split("/").at(-1) || "file";
+/** A list is the files of a grid, or one map from coarse to fine. */
+export type Sources = Source | Source[];
+
+/** A tile set goes by the folder of its zooms. */
+export function nameOf(source: Sources): string {
+  if (Array.isArray(source)) return `${nameOf(source.at(-1) ?? "")} and ${source.length - 1} more`;
+  return pathOf(source).replace(/\/\{z\}.*/, "").split("/").at(-1) || "file";
+}
 
 const stem = (name: string): string => name.replace(/(\.scene)?\.\w{1,5}$/, "");
 
 /** A set goes by its folder, and so does a scene.json. Anything else goes by its heightmap or zip. */
-export function titleOf(opened: Source[], heightmap: Source): string {
+export function titleOf(opened: Source[], heights: Sources): string {
+  const heightmap = [heights].flat()[0] ?? "";
   const [first = heightmap, second] = opened;
   const folders = pathOf(first).split("/").slice(0, -1).filter(Boolean);
   if (second) return folders[0] ?? stem(nameOf(heightmap));

@@ -35,7 +35,10 @@ export class Workspace {
 
   constructor(viewer: Viewer) {
     this.viewer = viewer;
-    viewer.addEventListener("error", ({ detail }) => this.loads.value || report(detail, "The picture stopped"));
+    viewer.addEventListener("error", ({ detail }) => {
+      const isOfStream = detail.code === "network" || detail.code === "format";
+      if (!this.loads.value) report(detail, isOfStream ? "Some detail is missing" : "The picture stopped");
+    });
     // The viewer has no event for a frame.
     setInterval(() => {
       this.framesDrawn.value = viewer.stats.framesDrawn;

@@ -5,7 +5,7 @@ import type { Editor } from "../model/editor.ts";
 import { type Changes, read, sourcesOf } from "../model/keys.ts";
 import { withNewLayer } from "../model/layers.ts";
 import { skyChanges } from "../model/light.ts";
-import { pathOf } from "../model/names.ts";
+import { pathOf, type Sources } from "../model/names.ts";
 import { note, number, type Part, parts, select } from "../ui/controls.ts";
 import { fileSelect, mayBeMap, optionalFile } from "../ui/files.ts";
 import { conventionRow, encodingRow, flipRow, heightRows, rawRows, sizeRow } from "./land.ts";
@@ -27,7 +27,7 @@ const FILE_ROLES: Record<string, string> = {
 /** Choosing another role's file for the heightmap swaps the two. */
 function heightmapRow(editor: Editor): Part {
   const { scene, opened } = editor;
-  const binding = editor.bind<Source>(scene.terrain.src, (file) => {
+  const binding = editor.bind<Sources>(scene.terrain.src, (file) => {
     const rival = opened.info.assumptions.find(({ key }) => read(scene, key) === file);
     return { ...(rival && { [rival.key]: scene.terrain.src }), "terrain.src": file };
   });

@@ -16,7 +16,7 @@ import {
   withNewLayer,
   withNormals,
 } from "../model/layers.ts";
-import { nameOf } from "../model/names.ts";
+import { nameOf, type Sources } from "../model/names.ts";
 import { button, buttons, color, icon, note, type Part, pair, parts, select, slider, toggle } from "../ui/controls.ts";
 import { fileSelect, optionalFile } from "../ui/files.ts";
 import { capital, count, roundStep } from "../ui/format.ts";
@@ -58,7 +58,7 @@ function placeOf(editor: Editor, layer: Layer, index: number): string {
 export function textureRow(editor: Editor, index: number, label: string): Part {
   const layer = editor.scene.layers?.[index] ?? {};
   const materials = Object.keys(MATERIALS) as Material[];
-  const binding = editor.bind<Source | undefined>(layer.material ?? layer.albedo, (chosen) => {
+  const binding = editor.bind<Sources | undefined>(layer.material ?? layer.albedo, (chosen) => {
     const { albedo: _albedo, material: _material, color: _color, ...rest } = layer;
     const material = materials.find((name) => name === chosen);
     const surface = material ? { material } : chosen ? { albedo: chosen } : { color: PLAIN_GREY };

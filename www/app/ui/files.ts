@@ -2,7 +2,7 @@
 import type { Source } from "fellscape";
 import type { Binding, Editor } from "../model/editor.ts";
 import { sourcesOf } from "../model/keys.ts";
-import { nameOf, pathOf } from "../model/names.ts";
+import { nameOf, pathOf, type Sources } from "../model/names.ts";
 import { type Options, type Part, select } from "./controls.ts";
 
 export function chooseFiles(kind: "file" | "files" | "folder", use: (files: File[]) => unknown): void {
@@ -22,7 +22,7 @@ export const mayBeMap = (file: Source): boolean => !/\.(json|zip|txt|md|html?|xm
 export function fileSelect<Other = never>(
   editor: Editor,
   label: string,
-  { value, set }: Binding<Source | Other>,
+  { value, set }: Binding<Sources | Other>,
   others: Options<Other> = [],
 ): Part {
   const atHand = [...sourcesOf(editor.scene), ...sourcesOf(editor.opened.scene), ...editor.files.value];
@@ -31,15 +31,16 @@ export function fileSelect<Other = never>(
     files.some((other) => other !== file && nameOf(other) === nameOf(file));
   const named = files.map((file): [Source, string] => [file, isAmbiguous(file) ? pathOf(file) : nameOf(file)]);
   named.sort((a, b) => a[1].localeCompare(b[1]));
-  return select<Source | Other | typeof ANOTHER>(
+  const list: Options<Sources> = Array.isArray(value) ? [[value, nameOf(value)]] : [];
+  return select<Sources | Other | typeof ANOTHER>(
     label,
     { value, set: (chosen) => (chosen === ANOTHER ? chooseFile(set) : set(chosen)) },
-    [...others, ...named, [ANOTHER, "Choose a file…"]],
+    [...others, ...list, ...named, [ANOTHER, "Choose a file…"]],
   );
 }
 
 export const optionalFile = (editor: Editor, label: string, key: string): Part =>
-  fileSelect(editor, label, editor.at<Source | undefined>(key, undefined), [[undefined, "None"]]);
+  fileSelect(editor, label, editor.at<Sources | undefined>(key, undefined), [[undefined, "None"]]);
 
 async function filesIn(entry: FileSystemEntry): Promise<File[]> {
   if (entry.isFile) {

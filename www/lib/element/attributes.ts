@@ -32,6 +32,8 @@ const READERS: Record<string, Reader> = {
   "terrain.nodata": number,
   "terrain.fillHoles": flag,
   "terrain.band": number,
+  "terrain.bounds": numbers,
+  "terrain.zoomRange": numbers,
   "terrain.normalMap": text,
   "terrain.normalStrength": number,
   "terrain.normalConvention": text,
@@ -62,6 +64,7 @@ const READERS: Record<string, Reader> = {
   "camera.fov": number,
   controls: text,
   view: text,
+  attribution: text,
 };
 
 /** By name: the key's path in kebab case, without `terrain`. A reader gives undefined for an empty attribute. */

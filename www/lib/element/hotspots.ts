@@ -6,9 +6,16 @@ import { wordsOf } from "./attributes.ts";
 /** About two pixels. A ray to the ground itself would graze it, and the hotspot would flicker. */
 const LIFT_PER_METRE = 0.003;
 
+/** From longitude, latitude and perhaps Y, to the numbers of `data-position`. */
+function positionAt([longitude = Number.NaN, latitude = Number.NaN, ...y]: number[], viewer: Viewer): number[] {
+  const place = viewer.toWorld(longitude, latitude);
+  return place ? [place[0], ...y, place[1]] : [];
+}
+
 function anchorOf({ dataset }: HTMLElement, viewer: Viewer): Vec3 | null {
-  const numbers = wordsOf(dataset.position ?? "").map(Number);
-  if (!numbers.every(Number.isFinite)) return null;
+  const given = wordsOf(dataset.lonLat ?? dataset.position ?? "").map(Number);
+  if (!given.every(Number.isFinite)) return null;
+  const numbers = dataset.lonLat === undefined ? given : positionAt(given, viewer);
   if (numbers.length === 3) return numbers as Vec3;
   if (numbers.length !== 2) return null;
   const [x, z] = numbers as [number, number];

@@ -78,7 +78,7 @@ export class LandscapeViewerElement extends Base {
     super();
     const place = (): void => this.#session?.placeHotspots();
     this.#shell.hotspots.addEventListener("slotchange", place);
-    new MutationObserver(place).observe(this, { subtree: true, attributeFilter: ["data-position"] });
+    new MutationObserver(place).observe(this, { subtree: true, attributeFilter: ["data-position", "data-lon-lat"] });
     this.#shell.stage.addEventListener("wheel", (event) => this.#onWheel(event), { passive: true });
   }
 

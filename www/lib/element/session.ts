@@ -1,6 +1,6 @@
 // One viewer's life inside the element. It keeps the viewer in step with the attributes, and the shell with the viewer.
 import { Queue } from "../async.ts";
-import { asFailure } from "../errors.ts";
+import { asFailure, wasSurvived } from "../errors.ts";
 import type { Scene } from "../generated/scene.ts";
 import type { Viewer, ViewerError, ViewerOptions } from "../types.ts";
 import { HostedViewer } from "../viewer.ts";
@@ -82,6 +82,7 @@ export class Session {
 
   #fail(error: ViewerError): void {
     if (this.#ended.signal.aborted) return;
+    if (wasSurvived(error)) return this.#emit("error", error);
     this.#failure = error;
     this.#showError();
     this.#shell.showProgress(null);

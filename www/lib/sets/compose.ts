@@ -23,11 +23,26 @@ function spanScore(map: Item, heightmap: Item, items: Item[]): number {
   return map.isNamed ? 2 : 1;
 }
 
+/** The files whose paths differ from this one's only by their place in a grid, as in name_x0_y0. */
+function gridOf(member: Item, all: Item[]): Item[] {
+  const unplaced = ({ path }: Item): string => path.replace(/x\d+[_-]?y\d+(?=[^/]*$)/i, "\0");
+  return all.filter((item) => item === member || unplaced(item) === unplaced(member));
+}
+
+function takeGrid(grid: Item[], choices: Choices): File[] {
+  const paths = grid.map(({ path }) => path);
+  choices.assume("terrain.src", paths, `${paths[0]} and ${paths.length - 1} more are joined as the heightmap.`);
+  for (const { file } of grid) choices.use(file);
+  return grid.map(({ file }) => file);
+}
+
 export async function compose(name: string, all: Item[], choices: Choices): Promise<Scene> {
   const heightmap = chooseHeightmap(name, all);
-  const items = all.filter((item) => item !== heightmap);
+  const grid = gridOf(heightmap, all);
+  // One file of a grid of maps would be stretched over all of the terrain.
+  const items = all.filter((item) => !grid.includes(item) && (grid.length === 1 || gridOf(item, all).length === 1));
   const terrain: Terrain = {
-    src: choices.take(heightmap, "terrain.src", "the heightmap"),
+    src: grid.length > 1 ? takeGrid(grid, choices) : choices.take(heightmap, "terrain.src", "the heightmap"),
     ...(await gaeaScale(items, choices)),
     ...unityRows(heightmap, items, choices),
   };

@@ -50,7 +50,7 @@ function formatOf(head: string, extension: string): Header["format"] {
   if (head.startsWith("PK\x03\x04")) return "zip";
   // An ESRI .hdr file has an ASCII grid's header and no samples.
   if (/^(ï»¿)?\s*(ncols|nrows)\s/i.test(head) && extension !== "hdr") return "grid";
-  if (GRID_EXTENSIONS.test(extension)) return "grid";
+  if (GRID_EXTENSIONS.test(extension) || head.startsWith("PMTiles")) return "grid";
   return extension === "tga" ? "tga" : "unknown";
 }
 

@@ -1,0 +1,35 @@
+// A tile set in a PMTiles archive. The library finds the tiles, and reads them through our own requests.
+import { PMTiles, ResolvedValueCache, TileType } from "pmtiles";
+import { failure, isAbort, isFailure, messageOf } from "../errors.ts";
+import { bytesOf, type Slices } from "./slices.ts";
+import { type TileSet, textOf } from "./tile-sets.ts";
+
+export async function ofArchive(file: Slices, opening: AbortSignal): Promise<TileSet> {
+  const { name } = file;
+  const getBytes = async (offset: number, length: number, signal = opening): Promise<{ data: ArrayBuffer }> => ({
+    // The header is asked for with room to spare, and again whenever the cache has let it go.
+    data: await bytesOf(offset === 0 ? file.start : await file.read(offset, length, signal), name),
+  });
+  // The library's usual cache would remember a failed request for ever.
+  const archive = new PMTiles({ getKey: () => name, getBytes }, new ResolvedValueCache());
+  const damaged = (cause: unknown): never => {
+    if (isFailure(cause) || isAbort(cause)) throw cause;
+    const remedy = "Write it again as PMTiles version 3, with gzip or no compression.";
+    throw failure("format", `${name}: the archive could not be read (${messageOf(cause)}). ${remedy}`, cause);
+  };
+  const { tileType, minLon, minLat, maxLon, maxLat, minZoom, maxZoom } = await archive.getHeader().catch(damaged);
+  if (![TileType.Unknown, TileType.Png, TileType.Jpeg, TileType.Webp].includes(tileType))
+    throw failure("format", `${name}: its tiles are not PNG, JPEG or WebP. Use an archive of raster tiles.`);
+  const metadata = (await archive.getMetadata().catch(damaged)) as { attribution?: unknown } | null;
+  return {
+    name,
+    bounds: minLat < maxLat ? [minLon, minLat, maxLon, maxLat] : undefined,
+    minZoom,
+    maxZoom,
+    attribution: textOf(metadata?.attribution),
+    async read(z, x, y, signal) {
+      const data = (await archive.getZxy(z, x, y, signal).catch(damaged))?.data;
+      return data?.byteLength ? [{ name: `${name}, tile ${z}/${x}/${y}`, blob: new Blob([data]) }] : undefined;
+    },
+  };
+}

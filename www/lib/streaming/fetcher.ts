@@ -1,0 +1,226 @@
+// Fetches and decodes the chunks that the engine wants: neediest first, a few at a time, and only while they are wanted.
+import type { Assets } from "../assets.ts";
+import type { Core, Wasm } from "../core.ts";
+import { Decoders } from "../decoders.ts";
+import { asFailure } from "../errors.ts";
+import type { ViewerError } from "../types.ts";
+import type { Feed, Feeds, Files } from "./feed.ts";
+import { MOST_REQUESTS, Patience } from "./patience.ts";
+
+/** Workers that have had nothing to do for this long are ended. */
+const IDLE_WORKERS_MS = 10_000;
+
+export interface FetcherOwner {
+  /** There is something new to draw. */
+  onChange(): void;
+  /** A chunk is given up, for now. */
+  onFault(error: ViewerError): void;
+}
+
+interface Chunk {
+  key: string;
+  /** The feed's id, the level, x and y. */
+  address: [number, number, number, number];
+  feed: Feed;
+  patience: Patience;
+}
+
+interface Flight {
+  chunk: Chunk;
+  isProbe: boolean;
+  /** Absent once the bytes are here, when there is little left to save. */
+  cancel?: AbortController;
+}
+
+export class Fetcher {
+  feeds: Feeds = new Map();
+  readonly #assets: Assets;
+  readonly #owner: FetcherOwner;
+  readonly #patience = new WeakMap<Feed, Patience>();
+  readonly #flights = new Map<string, Flight>();
+  #engine: { core: Core; streams: Wasm.Streams } | undefined;
+  #workers: { decoders: Decoders; end: AbortController } | undefined;
+  #waiters: (() => void)[] = [];
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  #isStalled = false;
+
+  constructor(assets: Assets, owner: FetcherOwner, lifetime: AbortSignal) {
+    this.#assets = assets;
+    this.#owner = owner;
+    addEventListener("online", () => this.#forgive(), { signal: lifetime });
+    lifetime.addEventListener("abort", () => {
+      this.#release();
+      this.refresh();
+      this.#endWorkers();
+    });
+  }
+
+  /** Takes over `streams`, and fetches for those of them that are in `feeds`. Requests that still serve go on. */
+  follow(core: Core, streams: Wasm.Streams | undefined, feeds: Feeds): void {
+    this.#release();
+    this.#engine = streams && { core, streams };
+    const ids = this.#ask((streams) => [...streams.ids()]) ?? [];
+    this.feeds = new Map([...feeds].filter(([id]) => ids.includes(id)));
+    this.refresh();
+  }
+
+  #release(): void {
+    this.#ask((streams) => streams.free());
+    this.#engine = undefined;
+  }
+
+  #ask<T>(question: (streams: Wasm.Streams) => T): T | undefined {
+    const engine = this.#engine;
+    return engine?.core.isAlive ? engine.core.call(() => question(engine.streams)) : undefined;
+  }
+
+  #patienceWith(feed: Feed): Patience {
+    const patience = this.#patience.get(feed) ?? new Patience();
+    this.#patience.set(feed, patience);
+    return patience;
+  }
+
+  #wanted(): Chunk[] {
+    const [numbers, chunks] = [this.#ask((streams) => streams.wanted()) ?? new Int32Array(), [] as Chunk[]];
+    for (let at = 0; at < numbers.length; at += 4) {
+      const address = [...numbers.subarray(at, at + 4)] as Chunk["address"];
+      const feed = this.feeds.get(address[0]);
+      if (feed) chunks.push({ key: address.join(), address, feed, patience: this.#patienceWith(feed) });
+    }
+    return chunks;
+  }
+
+  /** Brings the requests into line with what the engine wants now. Returns whether there is anything to wait for. */
+  refresh(): boolean {
+    const wanted = this.#wanted();
+    const keys = new Set(wanted.map(({ key }) => key));
+    for (const [key, { cancel }] of this.#flights) {
+      if (keys.has(key) || !cancel) continue;
+      cancel.abort();
+      this.#flights.delete(key);
+    }
+    const waitMs = this.#startSome(wanted);
+    clearTimeout(this.#timer);
+    if (Number.isFinite(waitMs)) this.#timer = setTimeout(() => this.refresh(), waitMs);
+    else if (this.#workers && this.#flights.size === 0)
+      this.#timer = setTimeout(() => this.#endWorkers(), IDLE_WORKERS_MS);
+
+    const isBusy = wanted.some(({ key, patience }) => !patience.isGivenUp(key));
+    const wasStalled = this.#isStalled;
+    this.#isStalled = !isBusy && wanted.length > 0;
+    this.#ask((streams) => streams.setStalled(this.#isStalled));
+    if (this.#isStalled !== wasStalled) this.#owner.onChange();
+    if (!isBusy) this.#wakeWaiters();
+    return isBusy;
+  }
+
+  /** Returns how long it is until another is due. */
+  #startSome(wanted: Chunk[]): number {
+    let soonest = Number.POSITIVE_INFINITY;
+    const now = performance.now();
+    for (const chunk of wanted.sort((a, b) => a.patience.rank(a.key) - b.patience.rank(b.key))) {
+      if (this.#flights.size >= MOST_REQUESTS) break;
+      const { key, feed, patience } = chunk;
+      const isProbe = patience.isGivenUp(key);
+      const isProbing = (flight: Flight): boolean => flight.isProbe && flight.chunk.feed === feed;
+      if (this.#flights.has(key) || (isProbe && [...this.#flights.values()].some(isProbing))) continue;
+      if (patience.dueAt(key) <= now) void this.#fly(chunk, isProbe);
+      else soonest = Math.min(soonest, patience.dueAt(key) - now);
+    }
+    return soonest;
+  }
+
+  async #fly(chunk: Chunk, isProbe: boolean): Promise<void> {
+    const { key, address, feed, patience } = chunk;
+    const [cancel, [id, level, x, y]] = [new AbortController(), address];
+    const flight: Flight = { chunk, isProbe, cancel };
+    const isLive = (): boolean => !cancel.signal.aborted && this.feeds.has(id) && Boolean(this.#engine?.core.isAlive);
+    this.#flights.set(key, flight);
+    try {
+      const files = await feed.read(level, x, y, cancel.signal);
+      flight.cancel = undefined;
+      const packet = files && isLive() ? await this.#decode(id, level, files) : undefined;
+      if (!isLive()) return;
+      this.#accept(address, packet, files?.[0]?.name);
+      patience.succeeded(key);
+      this.#owner.onChange();
+    } catch (error) {
+      if (!isLive()) return;
+      patience.failed(key, error, isProbe);
+      if (patience.isGivenUp(key)) this.#owner.onFault(asFailure(error));
+    } finally {
+      if (this.#flights.get(key) === flight) {
+        this.#flights.delete(key);
+        this.refresh();
+        this.#wakeWaiters();
+      }
+    }
+  }
+
+  #accept(address: Chunk["address"], packet: Uint8Array | undefined, name = ""): void {
+    try {
+      this.#ask((streams) => streams.accept(...address, packet));
+    } catch (thrown) {
+      const error = asFailure(thrown);
+      throw error.code === "format" ? Object.assign(error, { message: `${name}: ${error.message}` }) : error;
+    }
+  }
+
+  async #decode(id: number, level: number, files: Files): Promise<Uint8Array | undefined> {
+    if (!this.#workers) {
+      const end = new AbortController();
+      this.#workers = { decoders: new Decoders(this.#assets, end.signal), end };
+    }
+    let decoded: Uint8Array | undefined;
+    await this.#workers.decoders.decode([...(this.#ask((streams) => streams.task(id, level)) ?? [])], files, (packet) => {
+      decoded = packet;
+    });
+    return decoded;
+  }
+
+  #endWorkers(): void {
+    clearTimeout(this.#timer);
+    this.#workers?.end.abort();
+    this.#workers = undefined;
+  }
+
+  #forgive(): void {
+    for (const feed of this.feeds.values()) this.#patienceWith(feed).forgive();
+    this.refresh();
+  }
+
+  #wakeWaiters(): void {
+    for (const wake of this.#waiters.splice(0)) wake();
+  }
+
+  #nextOutcome(): Promise<void> {
+    return new Promise((resolve) => this.#waiters.push(resolve));
+  }
+
+  /** Waits until all that is wanted has come or is given up. True if that was so already. */
+  async caughtUp(): Promise<boolean> {
+    const wasStalled = this.#isStalled;
+    if (!this.refresh()) return wasStalled === this.#isStalled;
+    do await this.#nextOutcome();
+    while (this.refresh());
+    return false;
+  }
+
+  /** Calls `read` while the finest heights at each x and z are at hand. One call at a time. */
+  async withFinest<T>(points: Float64Array, read: () => T): Promise<T> {
+    const isMissing = (): boolean => this.#ask((streams) => streams.pin(points)) === false;
+    try {
+      if (isMissing()) this.#forgive();
+      while (isMissing()) {
+        // The heights are the first stream.
+        const [id = 0] = this.#ask((streams) => streams.ids()) ?? [];
+        if (!this.refresh()) throw asFailure(this.#patienceWith(this.feeds.get(id) as Feed).lastError);
+        await this.#nextOutcome();
+      }
+      return read();
+    } finally {
+      this.#ask((streams) => streams.pin(new Float64Array()));
+      this.refresh();
+    }
+  }
+}

@@ -1,0 +1,43 @@
+// The files of a grid, from a template with {x} and {y}. Its first row and column tell how far it reaches.
+import { checkFileSize, nameOf } from "../download.ts";
+import { failure } from "../errors.ts";
+import type { Files } from "./feed.ts";
+import { MOST_REQUESTS, patiently } from "./patience.ts";
+import { notFound, request } from "./request.ts";
+
+/** Stops the search of a server that answers every address. */
+const MOST_ACROSS = 64;
+
+export async function downloadGrid(template: string, signal: AbortSignal): Promise<Files> {
+  const urlOf = (x: number, y: number): string => template.replaceAll("{x}", `${x}`).replaceAll("{y}", `${y}`);
+  const files: Files = [];
+  let bytes = 0;
+  const fetchFile = async (x: number, y: number): Promise<boolean> => {
+    const blob = (await patiently(() => request(urlOf(x, y), signal), signal))?.blob;
+    // A host for single-page apps answers a missing file with its page.
+    if (!blob?.size || (await blob.slice(0, 15).text()).toLowerCase() === "<!doctype html>") return false;
+    bytes += blob.size;
+    checkFileSize(template, bytes);
+    // The decoder places each file by its name.
+    const name = nameOf(urlOf(x, y));
+    files.push({ name: /x\{x\}[_-]?y\{y\}/i.test(template) ? name : `x${x}_y${y} ${name}`, blob });
+    return true;
+  };
+  const first = (await fetchFile(0, 0)) ? 0 : 1;
+  if (first === 1 && !(await fetchFile(1, 1))) throw notFound(urlOf(0, 0));
+  const reach = async (exists: (index: number) => Promise<boolean>): Promise<number[]> => {
+    const found: number[] = [];
+    for (let index = first + 1; await exists(index); index++) {
+      if (found.push(index) < MOST_ACROSS) continue;
+      throw failure("too-large", `${template}: a grid can be ${MOST_ACROSS} files across at most. Make a COG of it.`);
+    }
+    return found;
+  };
+  const [columns, rows] = await Promise.all([reach((x) => fetchFile(x, first)), reach((y) => fetchFile(first, y))]);
+  const rest = rows.flatMap((y) => columns.map((x) => [x, y] as const)).values();
+  const work = async (): Promise<void> => {
+    for (const [x, y] of rest) await fetchFile(x, y);
+  };
+  await Promise.all(Array.from({ length: MOST_REQUESTS }, work));
+  return files;
+}

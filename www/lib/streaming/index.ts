@@ -1,0 +1,129 @@
+// All that goes on after a scene is first shown: tiles, finer textures, and the credit for them.
+import type { Assets } from "../assets.ts";
+import { Queue } from "../async.ts";
+import type { Point } from "../controls/gestures.ts";
+import type { Core } from "../core.ts";
+import { type Downloaded, download } from "../download.ts";
+import { mapSources } from "../scene-data.ts";
+import type { Shown } from "../scenes.ts";
+import { isPmtiles, isTiff } from "../signatures.ts";
+import type { TerrainInfo, ViewerError } from "../types.ts";
+import { Credit } from "./credit.ts";
+import type { Feeds } from "./feed.ts";
+import { Fetcher } from "./fetcher.ts";
+import { type LadderOwner, Ladders } from "./ladders.ts";
+import { Fault } from "./request.ts";
+import { openSlices } from "./slices.ts";
+
+export { Opener } from "./opener.ts";
+
+/** A cause that comes back after this long without a failure is a new outage. */
+const QUIET_MS = 60_000;
+/** The most tiles that a query holds at once: 16 MiB. */
+const MOST_PINNED_TILES = 64;
+const TILE_CELLS = 256;
+
+export interface StreamingOwner extends LadderOwner {
+  element: HTMLElement;
+  /** There is more detail to draw. */
+  refine(): void;
+}
+
+/** Downloads a file whose name does not say what it is, unless it turns out to be one that may be streamed. */
+export async function downloadUnlessStreamable(
+  url: string,
+  signal: AbortSignal,
+  onProgress: (fraction: number) => void,
+): Promise<Downloaded | undefined> {
+  const { start, whole, base } = await openSlices(url, signal, onProgress);
+  if (whole) return { blob: whole, url: base };
+  return (await isTiff(start)) || (await isPmtiles(start)) ? undefined : download(url, signal, onProgress);
+}
+
+export class Streaming {
+  readonly ladders: Ladders;
+  readonly #owner: StreamingOwner;
+  readonly #fetcher: Fetcher;
+  readonly #credit: Credit;
+  readonly #queries = new Queue();
+  /** When each cause was last seen. */
+  readonly #causes = new Map<string, number>();
+  #cellSize: Point = [1, 1];
+
+  constructor(assets: Assets, owner: StreamingOwner, lifetime: AbortSignal) {
+    const onFault = (error: ViewerError): void => this.#reportOnce(error);
+    this.#owner = owner;
+    this.#fetcher = new Fetcher(assets, { onChange: owner.refine, onFault }, lifetime);
+    this.ladders = new Ladders({ promote: owner.promote, onFault }, lifetime);
+    this.#credit = new Credit(owner.element);
+  }
+
+  #reportOnce(error: ViewerError): void {
+    const [cause, now] = [error instanceof Fault ? error.kind : error.code, performance.now()];
+    const isNew = now - (this.#causes.get(cause) ?? Number.NEGATIVE_INFINITY) > QUIET_MS;
+    this.#causes.set(cause, now);
+    if (isNew) this.#owner.onFault(error);
+  }
+
+  /** Called as a scene is shown, with the streams that were opened for it. Adds what they have to say to its info. */
+  follow(core: Core, { scene, staged, info }: Shown, opened: Feeds | undefined, isNewScene: boolean): void {
+    if (isNewScene) this.#causes.clear();
+    this.resume(core, opened);
+    this.ladders.follow(scene, staged);
+    this.#cellSize = info.cellSize;
+    this.#credit.show([scene.attribution, ...[...this.#fetcher.feeds.values()].map(({ attribution }) => attribution)]);
+    mapSources(staged, (source, key) => {
+      this.#describe(info, source, key);
+      return source;
+    });
+  }
+
+  /** All that is needed when the same scene has been put into a new instance. */
+  resume(core: Core, opened: Feeds | undefined): void {
+    const streams = core.call((engine) => engine.streams());
+    this.#fetcher.follow(core, streams, new Map([...this.#fetcher.feeds, ...(opened ?? [])]));
+  }
+
+  #describe(info: TerrainInfo, source: unknown, key: string): void {
+    const feed = [...this.#fetcher.feeds.values()].find((feed) => feed.source === source);
+    if (!feed) return;
+    info.streamed.push(key);
+    if (feed.assumption) info.assumptions.push(structuredClone(feed.assumption));
+    if (feed.warning) info.warnings.push({ key, message: feed.warning });
+  }
+
+  /** The view has been prepared, and may want other tiles. */
+  refresh(): void {
+    this.#fetcher.refresh();
+  }
+
+  /** Waits for the tiles of the view that was last prepared. True if there were none to wait for. */
+  hasTiles(): Promise<boolean> {
+    return this.#fetcher.caughtUp();
+  }
+
+  /** Likewise, and for finer textures. */
+  async caughtUp(): Promise<boolean> {
+    return (await this.hasTiles()) && this.ladders.caughtUp();
+  }
+
+  /** Reads the points in runs, so that a long line does not hold all its tiles at once. */
+  sample<T>(points: Point[], read: (point: Point) => T): Promise<T[]> {
+    return this.#queries.add(async () => {
+      const runs: T[][] = [];
+      for (const run of this.#runsOf(points))
+        runs.push(await this.#fetcher.withFinest(Float64Array.from(run.flat()), () => run.map(read)));
+      return runs.flat();
+    });
+  }
+
+  *#runsOf(points: Point[]): Generator<Point[]> {
+    let [start, tiles] = [0, new Set<string>()];
+    for (const [index, [x, z]] of points.entries()) {
+      tiles.add(String([x / this.#cellSize[0], z / this.#cellSize[1]].map((cells) => Math.floor(cells / TILE_CELLS))));
+      if (tiles.size < MOST_PINNED_TILES && index < points.length - 1) continue;
+      yield points.slice(start, index + 1);
+      [start, tiles] = [index + 1, new Set()];
+    }
+  }
+}

@@ -1,0 +1,168 @@
+// Looks at the sources of one load or update, and sets up a stream for each that should have one.
+import type { Assets } from "../assets.ts";
+import type { Core, Wasm } from "../core.ts";
+import type { Decoders } from "../decoders.ts";
+import type { Job } from "../decoding.ts";
+import { type Downloaded, download, nameOf } from "../download.ts";
+import { failure, loadCode } from "../errors.ts";
+import type { Terrain } from "../generated/scene.ts";
+import { isSceneFile } from "../scene-text.ts";
+import { isPmtiles, isTiff } from "../signatures.ts";
+import { isTemplate, MOST_WHOLE_BYTES } from "../streamable.ts";
+import { Cog, type CogLevel } from "./cog.ts";
+import type { Bounds, Feed, Feeds, Files, ReadChunk } from "./feed.ts";
+import { Fetcher } from "./fetcher.ts";
+import { downloadGrid } from "./grid.ts";
+import { patiently } from "./patience.ts";
+import { rangeIgnored } from "./request.ts";
+import { ofBlob, openSlices, type Slices } from "./slices.ts";
+import { survey, WORLD } from "./survey.ts";
+import { ofTemplates, ofTileJson, type TileSet } from "./tile-sets.ts";
+
+export interface Load {
+  core: Core;
+  pending: Wasm.Pending;
+  assets: Assets;
+  decoders: Decoders;
+  terrain: Terrain;
+  /** Aborted when the load ends, however it does. */
+  signal: AbortSignal;
+  /** Resolves when the heights are decoded, or their stream is set up. */
+  heights(): Promise<unknown>;
+}
+
+/** What a stream is made from, apart from its source. */
+interface Found extends Omit<Feed, "source"> {
+  description: Uint8Array;
+  /** JSON, for a tile set. */
+  tiles?: string;
+}
+
+let lastId = 0;
+
+export class Opener {
+  readonly feeds: Feeds = new Map();
+  readonly #load: Load;
+
+  constructor(load: Load) {
+    this.#load = load;
+  }
+
+  /**
+   * Gives "streamed", or else whatever was read on the way to finding out that the source is not: the files of a grid,
+   * the whole file, or nothing.
+   */
+  async open(
+    job: Job,
+    source: string | Blob,
+    atHand: Downloaded | undefined,
+    onProgress: (fraction: number) => void,
+  ): Promise<"streamed" | Files | Blob | undefined> {
+    const { signal } = this.#load;
+    if (typeof source === "string" && isTemplate(source)) {
+      if (job.isHeights && !source.includes("{z}")) return downloadGrid(source, signal);
+      return this.#stream(job, source, await this.#ofTiles(job, ofTemplates(source, [source])));
+    }
+    const file = atHand ? ofBlob(atHand.blob, nameOf(source), atHand.url) : await openSlices(source, signal, onProgress);
+    const set = await this.#tileSetIn(file, source, onProgress);
+    const found = set ? await this.#ofTiles(job, set) : await this.#ofCog(job, file);
+    if (!found) return file.whole;
+    const wasDownloaded = typeof source === "string" && file.whole && file.whole.size > file.start.size;
+    const isWasteful = wasDownloaded && /^http/.test(source) && !(await isSceneFile(file.name, file.start));
+    const warning = isWasteful ? rangeIgnored(file.name, "so all of the file was downloaded") : undefined;
+    return this.#stream(job, source, { ...found, warning });
+  }
+
+  #stream(job: Job, source: string | Blob, { description, tiles, ...feed }: Found): "streamed" {
+    const { core, pending, signal } = this.#load;
+    const id = ++lastId;
+    signal.throwIfAborted();
+    core.call(() => pending.stream(job.number, id, nameOf(source), description, tiles));
+    this.feeds.set(id, { ...feed, source });
+    return "streamed";
+  }
+
+  async #describe(task: number[] | null, files: Files): Promise<Uint8Array> {
+    let description: Uint8Array = new Uint8Array();
+    await this.#load.decoders.decode(task ?? [], files, (packet) => {
+      description = packet;
+    });
+    return description;
+  }
+
+  async #tileSetIn(
+    file: Slices,
+    source: string | Blob,
+    onProgress: (fraction: number) => void,
+  ): Promise<TileSet | undefined> {
+    const { signal } = this.#load;
+    if (await isPmtiles(file.start)) {
+      const { ofArchive } = await loadCode("PMTiles", import("./archive.ts"));
+      return patiently(() => ofArchive(file, signal), signal);
+    }
+    if (!(await isSceneFile(file.name, file.start))) return undefined;
+    return ofTileJson(file.name, file.whole ?? (await download(String(source), signal, onProgress)).blob, file.base);
+  }
+
+  async #ofCog(job: Job, file: Slices): Promise<Found | undefined> {
+    const { core, pending, signal } = this.#load;
+    const isSmall = (size = Number.POSITIVE_INFINITY): boolean => size <= MOST_WHOLE_BYTES;
+    if (isSmall(file.size) || !(await isTiff(file.start))) return undefined;
+    const description = await this.#describe(job.describeCog, [{ name: file.name, blob: file.start }]);
+    const levels: CogLevel[] = JSON.parse(core.call(() => pending.cogLevels(description)));
+    const cog = new Cog(file, levels);
+    if (levels.length === 0 || isSmall(file.size ?? (await patiently(() => cog.size(signal), signal))))
+      return undefined;
+    return { description, read: cog.read };
+  }
+
+  async #terrainBounds(name: string): Promise<Bounds> {
+    const { core, pending, heights, signal } = this.#load;
+    await heights();
+    signal.throwIfAborted();
+    const bounds = core.call(() => pending.mercatorBounds());
+    if (bounds) return [...bounds] as Bounds;
+    const remedy = "Warp the heights with gdalwarp -t_srs EPSG:3857, or give this as a COG in their projection.";
+    throw failure("format", `${name}: tile sets are in Web Mercator, and the terrain is not. ${remedy}`);
+  }
+
+  async #ofTiles(job: Job, own: TileSet): Promise<Found> {
+    const { terrain, signal } = this.#load;
+    const { bounds: givenBounds, zoomRange } = job.isHeights ? terrain : ({} as Terrain);
+    const set = zoomRange ? { ...own, minZoom: zoomRange[0], maxZoom: zoomRange[1] } : own;
+    const bounds = givenBounds ?? set.bounds ?? WORLD;
+    const searched = job.isHeights ? bounds : overlap(await this.#terrainBounds(set.name), set.bounds);
+    const { tile, minZoom, maxZoom } = await survey(set, searched, signal);
+    const message = `The tile set does not state its zooms. Those from ${minZoom} to ${maxZoom} were found.`;
+    const isGuess = job.isHeights && set.maxZoom === undefined;
+    // The engine counts on past the antimeridian.
+    const read: ReadChunk = (zoom, x, y, signal) => set.read(zoom, (x + 2 ** zoom) % 2 ** zoom, y, signal);
+    return {
+      description: await this.#describe(job.describeTile, tile),
+      tiles: JSON.stringify({ bounds: job.isHeights ? bounds : searched, minZoom, maxZoom }),
+      read,
+      attribution: set.attribution,
+      assumption: isGuess ? { key: "terrain.zoomRange", value: [minZoom, maxZoom], message } : undefined,
+    };
+  }
+
+  /** Fetches the overviews, without which the scene cannot be shown. */
+  async finish(): Promise<void> {
+    const { core, pending, assets, signal } = this.#load;
+    signal.throwIfAborted();
+    if (this.feeds.size === 0) return;
+    const streams = core.call(() => pending.streams());
+    await new Promise((resolve, reject) => {
+      const fetcher = new Fetcher(assets, { onChange: () => {}, onFault: reject }, signal);
+      fetcher.follow(core, streams, this.feeds);
+      fetcher.caughtUp().then(resolve, reject);
+    });
+  }
+}
+
+/** The terrain's own, if either crosses the antimeridian or they do not meet. */
+function overlap(terrain: Bounds, map: Bounds | undefined): Bounds {
+  if (!map || map[0] > map[2] || terrain[0] > terrain[2]) return terrain;
+  const both = terrain.map((side, index) => (index < 2 ? Math.max : Math.min)(side, map[index] as number)) as Bounds;
+  return both[0] < both[2] && both[1] < both[3] ? both : terrain;
+}

@@ -1,0 +1,64 @@
+// Web Mercator tile sets, given by a {z}/{x}/{y} template or by TileJSON.
+import { failure } from "../errors.ts";
+import { absolute } from "../scene-data.ts";
+import { readSceneFile } from "../scene-text.ts";
+import type { Bounds, ReadChunk } from "./feed.ts";
+import { request } from "./request.ts";
+
+export interface TileSet {
+  name: string;
+  read: ReadChunk;
+  /** Whether a tile exists, where that costs less to find out than reading it. */
+  has?(zoom: number, x: number, y: number, signal: AbortSignal): Promise<boolean>;
+  bounds?: Bounds;
+  minZoom?: number;
+  maxZoom?: number;
+  attribution?: string;
+}
+
+/** Tile sets give their credit as HTML. A parsed document runs and fetches nothing. */
+export function textOf(html: unknown): string | undefined {
+  if (typeof html !== "string") return undefined;
+  const { body } = new DOMParser().parseFromString(html, "text/html");
+  for (const code of body.querySelectorAll("script, style")) code.remove();
+  return body.textContent.replace(/\s+/g, " ").trim();
+}
+
+export function ofTemplates(name: string, templates: string[], countsFromSouth = false): TileSet {
+  if (!templates.every((template) => [/\{z\}/, /\{x\}/, /\{-?y\}/].every((part) => part.test(template))))
+    throw failure("format", `${name}: a tile set's address needs {z}, {x} and {y}. Put in those that it lacks.`);
+  const urlOf = (z: number, x: number, y: number): string => {
+    const fromSouth = 2 ** z - 1 - y;
+    const numbers: Record<string, number> = { z, x, y: countsFromSouth ? fromSouth : y, "-y": fromSouth };
+    const template = templates[(x + y) % templates.length] as string;
+    return template.replace(/\{(z|x|-?y)\}/g, (_, part: string) => String(numbers[part]));
+  };
+  return {
+    name,
+    async read(z, x, y, signal) {
+      const url = urlOf(z, x, y);
+      const blob = (await request(url, signal))?.blob;
+      return blob?.size ? [{ name: url, blob }] : undefined;
+    },
+    has: async (z, x, y, signal) =>
+      (await request(urlOf(z, x, y), signal, { range: [0, 1], whole: "skip" })) !== undefined,
+  };
+}
+
+const isZoom = (value: unknown): value is number => Number.isInteger(value) && Number(value) >= 0;
+
+export async function ofTileJson(name: string, blob: Blob, base: string): Promise<TileSet> {
+  const json: Record<string, unknown> = { ...(await readSceneFile(name, blob)) };
+  const { tiles, bounds, minzoom, maxzoom, scheme, attribution } = json;
+  if (!Array.isArray(tiles) || tiles.length === 0 || !tiles.every((url) => typeof url === "string"))
+    throw failure("format", `${name}: this is JSON, but not TileJSON, which lists "tiles". Check the address.`);
+  const isBounds = Array.isArray(bounds) && bounds.length === 4 && bounds.every(Number.isFinite);
+  const templates = tiles.map((url) => absolute(url, /^(data|blob):/.test(base) ? document.baseURI : base, name));
+  return {
+    ...ofTemplates(name, templates as string[], scheme === "tms"),
+    bounds: isBounds ? (bounds as Bounds) : undefined,
+    minZoom: isZoom(minzoom) ? minzoom : undefined,
+    maxZoom: isZoom(maxzoom) ? maxzoom : undefined,
+    attribution: textOf(attribution),
+  };
+}
