@@ -83,6 +83,11 @@ impl Terrain {
         self.field.bounds(node.ancestor(0))
     }
 
+    /// The node's bounds, or those of its nearest ancestor that has arrived.
+    pub fn bounds_at_hand(&self, node: Key) -> Option<NodeBounds> {
+        (node.level..=self.root().level).find_map(|level| self.node_bounds(node.ancestor(level)))
+    }
+
     /// `None` until all four have arrived.
     pub fn children_bounds(&self, node: Key) -> Option<[(Key, NodeBounds); 4]> {
         let [a, b, c, d] = node.children().map(|child| Some((child, self.node_bounds(child)?)));

@@ -78,13 +78,16 @@ export async function decodeScene({ scene, fetched }: Opened, decoding: Decoding
     };
 
     const decoders = new Decoders(assets, ended.signal);
-    const progressOf = (source: string) => (fraction: number) => report(source, (fraction * DOWNLOAD_SHARE) / sources.size);
+    const progressOf = (source: string) => (fraction: number) =>
+      report(source, (fraction * DOWNLOAD_SHARE) / sources.size);
     const obtain = async (source: string, whole: Blob | undefined): Promise<{ name: string; blob: Blob }> => {
       if (isTemplate(source)) throw failure("scene", `${source}: ${NOT_STREAMED_HERE}`);
       const progress = progressOf(source);
       const builtIn = source.startsWith(BUILT_IN) && (`${source.slice(BUILT_IN.length)}.jpg` as AssetName);
       const given = blobs.get(source);
-      const atHand = builtIn ? await assets.blob(builtIn, ended.signal) : (whole ?? fetched?.get(given ?? source)?.blob ?? given);
+      const atHand = builtIn
+        ? await assets.blob(builtIn, ended.signal)
+        : (whole ?? fetched?.get(given ?? source)?.blob ?? given);
       const blob = atHand ?? (await download(source, ended.signal, progress)).blob;
       const name = builtIn || nameOf(given ?? source);
       checkFileSize(name, blob.size);
@@ -124,10 +127,14 @@ export async function decodeScene({ scene, fetched }: Opened, decoding: Decoding
     };
     const runs = jobs.map(async (job): Promise<void> => {
       const inputs = await inputsOf(job);
-      if (inputs) await decoders.decode(job.task, inputs, (packet) => core.call(() => pending.accept(job.number, packet)));
+      if (inputs)
+        await decoders.decode(job.task, inputs, (packet) => core.call(() => pending.accept(job.number, packet)));
       report(job, (1 - DOWNLOAD_SHARE) / jobs.length);
     });
-    const opener = await unlessAborted(Promise.all(runs).then(() => opening), signal);
+    const opener = await unlessAborted(
+      Promise.all(runs).then(() => opening),
+      signal,
+    );
     if (opener) await unlessAborted(opener.finish(), signal);
     signal.throwIfAborted();
     isCommitted = true;

@@ -48,7 +48,9 @@ export async function open(
   const src = absolute(what, document.baseURI, "load");
   const name = nameOf(src);
   const whole =
-    src instanceof Blob ? { blob: src, url: document.baseURI } : await downloadUnlessStreamable(src, signal, onProgress);
+    src instanceof Blob
+      ? { blob: src, url: document.baseURI }
+      : await downloadUnlessStreamable(src, signal, onProgress);
   if (!whole) return { scene: { terrain: { src } } };
   const { blob, url } = whole;
   const alone = (blob: Blob): Opened => ({ scene: { terrain: { src } }, fetched: new Map([[src, { blob, url }]]) });

@@ -264,7 +264,8 @@ export class Painter {
 
     const isComplete = this.#prepare(isMoving ? WHILE_MOVING : WHILE_STILL);
     // While a still view bakes, frames would only slow it down, so there are few.
-    const isDue = isMoving || isComplete || this.#isFading() || started - this.#lastPresent > Math.max(200, 8 * this.#frameMs);
+    const isDue =
+      isMoving || isComplete || this.#isFading() || started - this.#lastPresent > Math.max(200, 8 * this.#frameMs);
     const waiting = [...this.#waiters];
     const isSharp = !isInMotion || (this.#subject.motion() !== "wanted" && waiting.length > 0);
     if (isDue) this.#present(display, isSharp ? 1 : this.#scale, isComplete);

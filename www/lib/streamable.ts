@@ -15,7 +15,8 @@ export const isTemplate = (url: string): boolean => /^http.*\{x\}/.test(url);
 
 /** Whether a source needs a closer look before all of it is read. */
 export async function mayStream(source: string | Blob): Promise<boolean> {
-  if (typeof source === "string") return isTemplate(source) || !(source.startsWith("data:") || ALWAYS_WHOLE.test(nameOf(source)));
+  if (typeof source === "string")
+    return isTemplate(source) || !(source.startsWith("data:") || ALWAYS_WHOLE.test(nameOf(source)));
   const isLargeTiff = source.size > MOST_WHOLE_BYTES && (await isTiff(source));
   return isLargeTiff || (await isPmtiles(source)) || isSceneFile("", source);
 }

@@ -2,8 +2,8 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { range } from "../../browser/support/maths.ts";
 import { root, say } from "../../../www/scripts/shell.ts";
+import { range } from "../../browser/support/maths.ts";
 import { heights } from "../scene/heights.ts";
 
 export const COG_SIDE = 32_768;

@@ -18,7 +18,12 @@ export type Sources = Source | Source[];
 /** A tile set goes by the folder of its zooms. */
 export function nameOf(source: Sources): string {
   if (Array.isArray(source)) return `${nameOf(source.at(-1) ?? "")} and ${source.length - 1} more`;
-  return pathOf(source).replace(/\/\{z\}.*/, "").split("/").at(-1) || "file";
+  return (
+    pathOf(source)
+      .replace(/\/\{z\}.*/, "")
+      .split("/")
+      .at(-1) || "file"
+  );
 }
 
 const stem = (name: string): string => name.replace(/(\.scene)?\.\w{1,5}$/, "");

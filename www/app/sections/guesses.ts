@@ -1,5 +1,5 @@
 // What the viewer guessed or left unused, each with the control that corrects it.
-import type { Source, TerrainInfo } from "fellscape";
+import type { TerrainInfo } from "fellscape";
 import { html } from "lit-html";
 import type { Editor } from "../model/editor.ts";
 import { type Changes, read, sourcesOf } from "../model/keys.ts";

@@ -22,7 +22,11 @@ const bound = <Value>(own: Signal<Value>): Binding<Value> => ({
 
 const fileStem = ({ title }: Editor): string => plainName(title.value).toLowerCase();
 
-function saveZip(editor: Editor, suffix: string, entriesOf: (scene: Scene, streamed: string[]) => Entries): Promise<void> {
+function saveZip(
+  editor: Editor,
+  suffix: string,
+  entriesOf: (scene: Scene, streamed: string[]) => Entries,
+): Promise<void> {
   const name = `${fileStem(editor)}${suffix}.zip`;
   return run(`Packing ${name}`, `${name} could not be made`, (progress) =>
     editor.save(async (scene) => {
@@ -49,7 +53,8 @@ export const publish: Section = {
     const title = editor.title.value;
     const usualFolder = `/${fileStem(editor)}-site/`;
     const snippet = embedSnippet((siteFolder.value.trim() || usualFolder).replace(/\/?$/, "/"), title);
-    const pack = (): Promise<void> => saveZip(editor, "-site", (scene, streamed) => siteEntries(scene, streamed, title));
+    const pack = (): Promise<void> =>
+      saveZip(editor, "-site", (scene, streamed) => siteEntries(scene, streamed, title));
     const copySnippet = (): Promise<void> =>
       run("Copying", "The snippet could not be copied", () => copy(snippet, "embed snippet"));
     return [

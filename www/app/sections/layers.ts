@@ -82,7 +82,7 @@ function swatch({ material, albedo, color: flat = PLAIN_GREY }: Layer): unknown 
     return image;
   };
   return html`<span class="chip" style="background: ${material ? MATERIALS[material].swatch : flat}"
-    >${guard([albedo], () => (albedo ? picture(albedo) : nothing))}</span>`;
+    >${guard([albedo], () => (albedo ? picture([albedo].flat()[0] as Source) : nothing))}</span>`;
 }
 
 function layerRows(editor: Editor, layer: Layer, index: number, all: Layer[]): Part {

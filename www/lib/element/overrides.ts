@@ -23,6 +23,12 @@ function overlaid(base: Scene, texts: Texts): Scene {
   return scene;
 }
 
+/** What to load for `src`. A template cannot be opened without the attributes that say where its tiles are. */
+export function openingOf(src: string, texts: Texts): string | Scene {
+  const { bounds = null, "zoom-range": zooms = null, encoding = null } = texts;
+  return src.includes("{z}") ? overlaid({ terrain: { src } }, { bounds, "zoom-range": zooms, encoding }) : src;
+}
+
 function isSection(value: unknown): value is Record<string, unknown> {
   return value instanceof Object && !Array.isArray(value) && !isSource(value);
 }

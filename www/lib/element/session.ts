@@ -6,7 +6,7 @@ import type { Viewer, ViewerError, ViewerOptions } from "../types.ts";
 import { HostedViewer } from "../viewer.ts";
 import { DEFAULT_LABEL } from "../viewport.ts";
 import { placeHotspots } from "./hotspots.ts";
-import { Overrides, textsOf, type Update } from "./overrides.ts";
+import { Overrides, openingOf, textsOf, type Update } from "./overrides.ts";
 import type { Shell } from "./shell.ts";
 
 /** What a session hands to the next, so that the same scene comes back with the same camera. */
@@ -66,7 +66,7 @@ export class Session {
     this.#viewer.onPresented = (): void => this.#onPresented();
     viewer.addEventListener("progress", ({ detail }) => this.#onProgress(detail), { signal });
     viewer.addEventListener("load", ({ detail }) => this.#onLoad(detail), { signal });
-    viewer.addEventListener("error", ({ detail }) => this.#fail(detail), { signal });
+    viewer.addEventListener("error", ({ detail }) => this.#onError(detail), { signal });
     viewer.addEventListener("camerachange", ({ detail }) => this.#emit("camerachange", detail), { signal });
     this.follow();
   }
@@ -80,9 +80,14 @@ export class Session {
       this.#shell.showError(this.#failure ?? this.#overrides?.refusals.values().next().value);
   }
 
+  /** The error panel would cover a picture that lacks only some detail. */
+  #onError(error: ViewerError): void {
+    if (wasSurvived(error)) this.#emit("error", error);
+    else this.#fail(error);
+  }
+
   #fail(error: ViewerError): void {
     if (this.#ended.signal.aborted) return;
-    if (wasSurvived(error)) return this.#emit("error", error);
     this.#failure = error;
     this.#showError();
     this.#shell.showProgress(null);
@@ -169,7 +174,7 @@ export class Session {
       return this.#override(update, !resumed);
     };
     const loaded = viewer
-      .load(resumed?.scene ?? src, { signal: loading.signal }, amend)
+      .load(resumed?.scene ?? openingOf(src, textsOf(this.#host)), { signal: loading.signal }, amend)
       // A failure has come as an event.
       .catch(() => {})
       .finally(() => {

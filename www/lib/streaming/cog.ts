@@ -53,8 +53,8 @@ export class Cog {
     const entry = async ([start, bytes]: List): Promise<number> => {
       const count = Math.min(PAGE_ENTRIES, blocksIn(level) - first);
       const page = await this.#page(start + first * bytes, count * bytes, signal);
-      const read = bytes === 8 ? page.getBigUint64 : bytes === 4 ? page.getUint32 : page.getUint16;
-      return Number(read.call(page, (block - first) * bytes, await this.#isLittleEndian));
+      const read = bytes === 8 ? "getBigUint64" : bytes === 4 ? "getUint32" : "getUint16";
+      return Number(page[read]((block - first) * bytes, await this.#isLittleEndian));
     };
     return [await entry(level.offsets), await entry(level.lengths)];
   }

@@ -172,9 +172,13 @@ export class Fetcher {
       this.#workers = { decoders: new Decoders(this.#assets, end.signal), end };
     }
     let decoded: Uint8Array | undefined;
-    await this.#workers.decoders.decode([...(this.#ask((streams) => streams.task(id, level)) ?? [])], files, (packet) => {
-      decoded = packet;
-    });
+    await this.#workers.decoders.decode(
+      [...(this.#ask((streams) => streams.task(id, level)) ?? [])],
+      files,
+      (packet) => {
+        decoded = packet;
+      },
+    );
     return decoded;
   }
 

@@ -43,6 +43,7 @@ export async function downloadUnlessStreamable(
 export class Streaming {
   readonly ladders: Ladders;
   readonly #owner: StreamingOwner;
+  readonly #lifetime: AbortSignal;
   readonly #fetcher: Fetcher;
   readonly #credit: Credit;
   readonly #queries = new Queue();
@@ -53,6 +54,7 @@ export class Streaming {
   constructor(assets: Assets, owner: StreamingOwner, lifetime: AbortSignal) {
     const onFault = (error: ViewerError): void => this.#reportOnce(error);
     this.#owner = owner;
+    this.#lifetime = lifetime;
     this.#fetcher = new Fetcher(assets, { onChange: owner.refine, onFault }, lifetime);
     this.ladders = new Ladders({ promote: owner.promote, onFault }, lifetime);
     this.#credit = new Credit(owner.element);
@@ -113,6 +115,7 @@ export class Streaming {
       const runs: T[][] = [];
       for (const run of this.#runsOf(points))
         runs.push(await this.#fetcher.withFinest(Float64Array.from(run.flat()), () => run.map(read)));
+      this.#lifetime.throwIfAborted();
       return runs.flat();
     });
   }

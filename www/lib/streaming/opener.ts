@@ -63,7 +63,9 @@ export class Opener {
       if (job.isHeights && !source.includes("{z}")) return downloadGrid(source, signal);
       return this.#stream(job, source, await this.#ofTiles(job, ofTemplates(source, [source])));
     }
-    const file = atHand ? ofBlob(atHand.blob, nameOf(source), atHand.url) : await openSlices(source, signal, onProgress);
+    const file = atHand
+      ? ofBlob(atHand.blob, nameOf(source), atHand.url)
+      : await openSlices(source, signal, onProgress);
     const set = await this.#tileSetIn(file, source, onProgress);
     const found = set ? await this.#ofTiles(job, set) : await this.#ofCog(job, file);
     if (!found) return file.whole;
