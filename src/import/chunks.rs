@@ -21,7 +21,7 @@ mod cog {
         Err(crate::error::Error::internal(ELSEWHERE))
     }
 
-    pub fn decode_block(_: &[u8], _: usize, _: &[u8], _: Option<&Reading>) -> Result<Raster> {
+    pub fn decode_block(_: &[u8], _: usize, _: &[Vec<u8>], _: Option<&Reading>) -> Result<Raster> {
         Err(crate::error::Error::internal(ELSEWHERE))
     }
 }
@@ -47,11 +47,11 @@ pub fn describe(file: File, heights: Option<&Reading>, is_cog: bool) -> Result<D
     Ok(Description { header, heights: Some(Reading { flip_rows: Some(false), ..reading }), is_flipped, levels })
 }
 
-/// `cog_start` holds the directories of the COG that `file` is a block of.
-pub fn decode(file: File, cog_start: Option<File>, level: usize, heights: Option<&Reading>) -> Result<Chunk> {
-    let raster: Raster = match cog_start {
-        Some(start) => cog::decode_block(&start.bytes, level, &file.bytes, heights)?,
-        None => raster::decode(&file, heights)?,
+/// `file` is a tile; or it holds a COG's directories, and `blocks` has one block for each of the COG's planes.
+pub fn decode(file: File, blocks: &[Vec<u8>], level: usize, heights: Option<&Reading>) -> Result<Chunk> {
+    let raster: Raster = match blocks {
+        [] => raster::decode(&file, heights)?,
+        _ => cog::decode_block(&file.bytes, level, blocks, heights)?,
     };
     let size = raster.size;
     let Some(reading) = heights else {

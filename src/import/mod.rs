@@ -41,7 +41,8 @@ pub fn run(task: &Task, files: Vec<Option<File>>, emit: &mut dyn FnMut(Packet)) 
             only()?.read(|file| chunks::describe(file, heights.as_ref(), is_cog)).map(Packet::Description).map(emit)
         }
         Task::Chunk { ref heights, level } => {
-            only()?.read(|file| chunks::decode(file, next(), level, heights.as_ref())).map(Packet::Chunk).map(emit)
+            let (file, blocks) = (only()?, std::iter::from_fn(next).map(|block| block.bytes).collect::<Vec<_>>());
+            file.read(|file| chunks::decode(file, &blocks, level, heights.as_ref())).map(Packet::Chunk).map(emit)
         }
         Task::Weights { group } => maps::import_weights(group, next(), [(); 4].map(|()| next()), emit),
         Task::ColorMap | Task::NormalMap | Task::OcclusionMap => maps::import_map(task, only()?, emit),

@@ -24,10 +24,12 @@ struct Held<T> {
     last_used: u64,
 }
 
+/// `None` if the source does not have it.
+type Chunks = FxHashMap<Key, Held<Option<Chunk>>>;
+
 #[derive(Default)]
 struct State {
-    /// `None` if the source does not have it.
-    chunks: FxHashMap<Key, Held<Option<Chunk>>>,
+    chunks: Chunks,
     /// False if none of its chunks exists. Nothing under such a tile is asked for.
     tiles: FxHashMap<Key, Held<bool>>,
     /// Tiles that the view needs and lacks, neediest first.
@@ -117,12 +119,19 @@ impl Feed {
 
     /// Asks for the finest that there is under these tiles, in place of those that were pinned before.
     pub fn pin(&self, finest: &[Key]) {
-        let State { tiles, pinned, .. } = &mut *self.state.borrow_mut();
+        let State { chunks, tiles, pinned, .. } = &mut *self.state.borrow_mut();
         let roots =
             (self.root..=self.target.top_level()).flat_map(|level| self.with_rims(Key::new(level, IVec2::ZERO)));
         let exists = |key: &Key| tiles.get(key).is_none_or(|held| held.value);
         let best = finest.iter().filter_map(|tile| (0..self.root).map(|level| tile.ancestor(level)).find(exists));
-        *pinned = roots.chain(best).collect();
+        let filler = |tile: &Key| self.filler(chunks, *tile).filter(|_| !tiles.contains_key(tile));
+        *pinned = roots.chain(best.flat_map(|tile| std::iter::successors(Some(tile), filler))).collect();
+    }
+
+    /// The parent, if it must show through because the source lacks some of the tile's chunks.
+    fn filler(&self, chunks: &Chunks, tile: Key) -> Option<Key> {
+        let has_gap = self.fit(tile).chunks().any(|key| chunks.get(&key).is_some_and(|held| held.value.is_none()));
+        (has_gap && tile.level < self.root).then(|| tile.ancestor(tile.level + 1))
     }
 
     pub fn has_pinned(&self) -> bool {
@@ -190,7 +199,11 @@ impl Feed {
     /// Makes the neediest tile whose chunks are all here, and returns it as a tile of the terrain's.
     pub fn build_next(&self) -> Option<Key> {
         let state = &mut *self.state.borrow_mut();
-        let is_ready = |tile: &Key| self.fit(*tile).chunks().all(|key| state.chunks.contains_key(&key));
+        let is_awaited = |parent: Key| Self::lacking(state).any(|(tile, _)| tile == parent);
+        let is_ready = |tile: &Key| {
+            self.fit(*tile).chunks().all(|key| state.chunks.contains_key(&key))
+                && !self.filler(&state.chunks, *tile).is_some_and(is_awaited)
+        };
         let tile = Self::lacking(state).map(|(tile, _)| tile).find(is_ready)?;
         let (fit, round) = (self.fit(tile), state.round);
         fit.chunks().for_each(|key| _ = state.chunks.entry(key).and_modify(|held| held.last_used = round));

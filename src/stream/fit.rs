@@ -31,6 +31,7 @@ pub struct Fit<'a> {
 /// The two pixels on either side of a sample along one axis, each as a chunk and a place in it.
 struct Taps {
     pixels: [(usize, usize); 2],
+    /// Outside 0..1 where it is extrapolated.
     fraction: f32,
     is_covered: bool,
 }
@@ -60,8 +61,12 @@ impl<'a> Fit<'a> {
     /// The first chunk that the tile reads, and how many.
     fn chunk_range(&self) -> (IVec2, IVec2) {
         let [a, b] = [IVec2::ZERO, self.extent - 1].map(|sample| self.pixel(sample));
-        let first = a.min(b).as_ivec2() / self.level.chunk;
-        (first, a.max(b).ceil().as_ivec2() / self.level.chunk + 1 - first)
+        // An overview's tiles start up to half a pixel before its chunks. Fetching the neighbours for that one line would
+        // take half as many bytes again, so it is extrapolated.
+        let [low, high] =
+            if self.level.is_overview { [a.min(b).round(), a.max(b).round()] } else { [a.min(b), a.max(b).ceil()] };
+        let first = low.as_ivec2() / self.level.chunk;
+        (first, high.as_ivec2() / self.level.chunk + 1 - first)
     }
 
     /// Row by row, by the source's own numbers.
@@ -72,12 +77,18 @@ impl<'a> Fit<'a> {
     }
 
     fn taps(&self, axis: usize) -> Vec<Taps> {
-        let (chunk, first_chunk) = (self.level.chunk[axis] as usize, self.chunk_range().0[axis] as usize);
+        let ((first, count), chunk) = (self.chunk_range(), self.level.chunk[axis]);
+        let (start, end) = (first[axis] * chunk, ((first + count)[axis] * chunk).min(self.level.size[axis]) - 1);
         let taps = |sample: i32| {
             let (at, wanted) = (self.pixel(IVec2::splat(sample))[axis], self.unclamped(IVec2::splat(sample))[axis]);
+            let pixels = match [at as i32, at.ceil() as i32] {
+                [low, _] if low < start => [start, (start + 1).min(end)],
+                [_, high] if high > end => [(end - 1).max(start), end],
+                within => within,
+            };
             Taps {
-                pixels: [at as usize, at.ceil() as usize].map(|pixel| (pixel / chunk - first_chunk, pixel % chunk)),
-                fraction: at.fract() as f32,
+                pixels: pixels.map(|pixel| ((pixel / chunk - first[axis]) as usize, (pixel % chunk) as usize)),
+                fraction: (at - f64::from(pixels[0])) as f32,
                 is_covered: (wanted - at).abs() <= 1.0,
             }
         };

@@ -19,6 +19,8 @@ const MOST_LATITUDE: f64 = 85.051_128_779_806_6;
 pub struct CogLevel {
     pub size: [i32; 2],
     pub chunk: [i32; 2],
+    /// More than one if each band has blocks of its own, which are listed band after band.
+    pub planes: usize,
     /// Where the list of the chunks' offsets starts in the file, and the bytes in each entry.
     pub offsets: [u64; 2],
     pub lengths: [u64; 2],
@@ -71,6 +73,8 @@ pub fn check_side(size: DVec2) -> Result<IVec2> {
 pub struct Level {
     /// The zoom, or the image's place in the COG.
     pub number: i32,
+    /// There is a finer one.
+    pub is_overview: bool,
     pub chunk: IVec2,
     pub first_chunk: IVec2,
     /// Pixels, from the first chunk's corner.
@@ -87,19 +91,24 @@ fn level(number: i32, chunk: IVec2, first_chunk: IVec2, size: IVec2, pixel_from_
     let DAffine2 { matrix2: axes, translation: offset } = pixel_from_sample;
     let scale = DVec2::new(axes.x_axis.x, axes.y_axis.y);
     if DVec2::new(axes.y_axis.x, axes.x_axis.y).abs().cmplt(1e-9 * scale.abs()).all() && offset.is_finite() {
-        return Ok(Level { number, chunk, first_chunk, size, scale, offset });
+        return Ok(Level { number, is_overview: true, chunk, first_chunk, size, scale, offset });
     }
     Err(Error::format("its grid is rotated against the terrain's. Make both north-up with gdalwarp."))
 }
 
 impl Layout {
+    fn new(mut levels: Vec<Level>) -> Self {
+        levels.iter_mut().take(1).for_each(|finest| finest.is_overview = false);
+        Self(levels)
+    }
+
     pub fn of_cog(levels: &[CogLevel], pixel_from_sample: DAffine2) -> Result<Self> {
         let fit = |(number, own): (i32, &CogLevel)| {
             let shrink = IVec2::from(own.size).as_dvec2() / IVec2::from(levels[0].size).as_dvec2();
             let to_level = DAffine2::from_scale_angle_translation(shrink, 0.0, 0.5 * shrink - 0.5);
             level(number, own.chunk.into(), IVec2::ZERO, own.size.into(), to_level * pixel_from_sample)
         };
-        (0..).zip(levels).map(fit).collect::<Result<_>>().map(Self)
+        (0..).zip(levels).map(fit).collect::<Result<_>>().map(Self::new)
     }
 
     /// `terrain` is in Web Mercator, and has `size` samples.
@@ -122,7 +131,7 @@ impl Layout {
             let to_level = DAffine2::from_translation(-first * side) * to_world;
             level(zoom, IVec2::splat(tile_side), first.as_ivec2(), ((end - first) * side).as_ivec2(), to_level)
         };
-        (set.min_zoom.into()..=set.max_zoom.into()).rev().map(fit).collect::<Result<_>>().map(Self)
+        (set.min_zoom.into()..=set.max_zoom.into()).rev().map(fit).collect::<Result<_>>().map(Self::new)
     }
 
     /// The coarsest level whose pixels are about as fine as points `step` samples apart.

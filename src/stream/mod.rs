@@ -12,6 +12,7 @@ pub use target::Target;
 
 use crate::terrain::{Key, NODES_ACROSS_TILE, Patch, TILE_CELLS, Terrain};
 use glam::{DVec2, IVec2};
+use rustc_hash::FxHashSet;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
@@ -115,7 +116,8 @@ impl Streams {
             let (low, high) = (at.as_ivec2(), at.ceil().as_ivec2());
             [low, high, IVec2::new(low.x, high.y), IVec2::new(high.x, low.y)]
         });
-        let tiles: Vec<_> = corners.map(|corner| Key::new(0, corner / TILE_CELLS)).collect();
+        let tiles: FxHashSet<_> = corners.map(|corner| Key::new(0, corner / TILE_CELLS)).collect();
+        let tiles: Vec<_> = tiles.into_iter().collect();
         feed.pin(&tiles);
         while self.build_next() {
             // A tile may have turned out not to exist, and its parent is then the finest.

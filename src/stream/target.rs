@@ -76,7 +76,7 @@ impl Target {
                 field.insert_streamed(build(&field.samples, key, (fit, chunks), f32::NAN, mix_heights))
             }
             Self::Map { map, blank, uses_alpha } => {
-                let mut tile = build(map, key, (fit, chunks), *blank, Rgba::mix);
+                let mut tile = build(map, key, (fit, chunks), *blank, |a, b, part| a.mix(b, part.clamp(0.0, 1.0)));
                 if uses_alpha.as_ref().is_some_and(|uses_alpha| !uses_alpha.get()) {
                     tile.values.iter_mut().for_each(|texel| texel[3] = 0);
                 }

@@ -37,7 +37,7 @@ pub enum Task {
         heights: Option<Reading>,
         is_cog: bool,
     },
-    /// From one block of a COG's level and the COG's first bytes, or from one tile of a set.
+    /// From a COG's first bytes and a block for each plane of one level, or from one tile of a set.
     Chunk {
         heights: Option<Reading>,
         level: usize,

@@ -12,12 +12,13 @@ type List = [number, number];
 export interface CogLevel {
   size: [number, number];
   chunk: [number, number];
+  planes: number;
   offsets: List;
   lengths: List;
 }
 
 const blocksAlong = ({ size, chunk }: CogLevel, axis: 0 | 1): number => Math.ceil(size[axis] / chunk[axis]);
-const blocksIn = (level: CogLevel): number => blocksAlong(level, 0) * blocksAlong(level, 1);
+const blocksIn = (level: CogLevel): number => blocksAlong(level, 0) * blocksAlong(level, 1) * level.planes;
 
 export class Cog {
   readonly #file: Slices;
@@ -68,10 +69,11 @@ export class Cog {
 
   readonly read: ReadChunk = async (number, x, y, signal) => {
     const [{ name, start }, level] = [this.#file, this.#levels[number] as CogLevel];
-    const [offset, length] = await this.#place(level, y * blocksAlong(level, 0) + x, signal);
-    return [
-      { name, blob: await this.#file.read(offset, length, signal) },
-      { name, blob: start },
-    ];
+    const files = [{ name, blob: start }];
+    for (let plane = 0; plane < level.planes; plane++) {
+      const block = (plane * blocksAlong(level, 1) + y) * blocksAlong(level, 0) + x;
+      files.push({ name, blob: await this.#file.read(...(await this.#place(level, block, signal)), signal) });
+    }
+    return files;
   };
 }

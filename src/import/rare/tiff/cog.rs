@@ -15,6 +15,8 @@ const SUBFILE_TYPE: u16 = 254;
 const REDUCED: u64 = 1;
 /// A block that is much larger is a whole image under another name.
 const MOST_BLOCK_SIDE: u64 = 4096;
+/// Each costs a request for every chunk.
+const MOST_PLANES: usize = 4;
 
 /// Finest first.
 fn images(start: &[u8]) -> Result<impl Iterator<Item = Directory<'_>>> {
@@ -30,7 +32,8 @@ fn level(image: &Directory) -> Option<CogLevel> {
     let chunk = [image.integer(TILE_WIDTH, 0).ok()?, image.integer(TILE_LENGTH, 0).ok()?];
     Some(CogLevel {
         size: within(image_size(image).ok()?, i32::MAX as u64)?,
-        chunk: within(chunk, MOST_BLOCK_SIDE).filter(|_| planes(image).ok() == Some(1))?,
+        chunk: within(chunk, MOST_BLOCK_SIDE)?,
+        planes: planes(image).ok().filter(|&planes| planes <= MOST_PLANES)?,
         offsets: image.place(TILE_OFFSETS)?,
         lengths: image.place(TILE_BYTE_COUNTS)?,
     })
@@ -50,12 +53,13 @@ pub fn describe(start: &[u8], heights: Option<&Reading>) -> Result<(Raster, Vec<
     Ok((Raster { size: IVec2::ONE, channels, samples, kind, metadata }, levels))
 }
 
-/// A block of no bytes was never written, and is all nodata.
-pub fn decode_block(start: &[u8], number: usize, block: &[u8], heights: Option<&Reading>) -> Result<Raster> {
+/// From a block for each plane. One that is absent or has no bytes was never written, and is all nodata.
+pub fn decode_block(start: &[u8], number: usize, blocks: &[Vec<u8>], heights: Option<&Reading>) -> Result<Raster> {
     let image = images(start)?.nth(number).ok_or_else(|| broken("an overview is missing"))?;
     let size = level(&image).ok_or_else(|| broken("an overview is not tiled"))?.chunk;
     let metadata = heights.map(|reading| read_metadata(&Directory::first(start)?, reading)).transpose()?;
-    let chunks =
-        Chunks { size: size.map(|side| side as usize), across: 1, down: 1, places: vec![(0, block.len() as u64)] };
-    read_image(block, &image, size.map(|side| side as u64), metadata, |_, _| Ok(chunks))
+    let lengths = blocks.iter().take(planes(&image)?).map(|block| block.len() as u64);
+    let places = lengths.scan(0, |at, length| Some((std::mem::replace(at, *at + length), length))).collect();
+    let chunks = Chunks { size: size.map(|side| side as usize), across: 1, down: 1, places };
+    read_image(&blocks.concat(), &image, size.map(|side| side as u64), metadata, |_, _| Ok(chunks))
 }
