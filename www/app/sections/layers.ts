@@ -17,7 +17,7 @@ import {
   withNewLayer,
   withNormals,
 } from "../model/layers.ts";
-import { nameOf } from "../model/names.ts";
+import { nameOf, type Sources } from "../model/names.ts";
 import { button, buttons, color, icon, note, type Part, pair, parts, select, slider, toggle } from "../ui/controls.ts";
 import { fileSelect, optionalFile } from "../ui/files.ts";
 import { capital, count, roundStep } from "../ui/format.ts";
@@ -59,7 +59,7 @@ function placeOf(editor: Editor, layer: Layer, index: number): string {
 export function textureRow(editor: Editor, index: number, label: string): Part {
   const layer = editor.scene.layers?.[index] ?? {};
   const materials = Object.keys(MATERIALS) as Material[];
-  const binding = editor.bind<Source | undefined>(layer.material ?? layer.albedo, (chosen) => {
+  const binding = editor.bind<Sources | undefined>(layer.material ?? layer.albedo, (chosen) => {
     const { albedo: _albedo, material: _material, color: _color, ...rest } = layer;
     const material = materials.find((name) => name === chosen);
     const surface = material ? { material } : chosen ? { albedo: chosen } : { color: PLAIN_GREY };
@@ -83,7 +83,7 @@ function swatch({ material, albedo, color: flat = PLAIN_GREY }: Layer): unknown 
     return image;
   };
   return html`<span class="chip" style="background: ${material ? MATERIALS[material].swatch : flat}"
-    >${guard([albedo], () => (albedo ? picture(albedo) : nothing))}</span>`;
+    >${guard([albedo], () => (albedo ? picture([albedo].flat()[0] as Source) : nothing))}</span>`;
 }
 
 function layerRows(editor: Editor, layer: Layer, index: number, all: Layer[]): Part {

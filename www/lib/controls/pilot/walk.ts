@@ -114,8 +114,8 @@ export class Walk implements Mode<Walker> {
     };
   }
 
-  stepped(state: Walker, intent: Intent): Walker {
-    if (state.lost) return this.#found(state);
+  stepped(before: Walker, intent: Intent): Walker {
+    const state = this.#found(before);
     const gaze = steered(state, intent);
     const speed = intent.isFast ? SPEEDS.run : SPEEDS.walk;
     const [sin, cos] = [speed * Math.sin(gaze.heading), speed * Math.cos(gaze.heading)];
