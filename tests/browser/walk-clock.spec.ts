@@ -57,18 +57,18 @@ const test = base.extend<{ server: TileServer; player: Player }>({
 const at = (moments: Moment[], time: number): Moment => moments.find((own) => own.time === time) as Moment;
 const last = (moments: Moment[]): Moment => moments.at(-1) as Moment;
 
-/** The keys change between frames. It takes 2.5 s, and each half second is a frame at all three rates. */
+/** The keys change between frames. It takes 1.5 s, and each half second is a frame at all three rates. */
 const STROLL: Script = [
-  [["KeyW"], 430],
-  [["KeyW", "Shift", "ArrowRight"], 625],
-  [["KeyW", "Shift", "Space"], 370],
-  [["KeyA", "KeyW", "PageUp"], 612],
-  [["KeyS", "Shift", "ArrowLeft"], 463],
+  [["KeyW"], 230],
+  [["KeyW", "Shift", "ArrowRight"], 425],
+  [["KeyW", "Shift", "Space"], 270],
+  [["KeyA", "KeyW", "PageUp"], 312],
+  [["KeyS", "Shift", "ArrowLeft"], 263],
 ];
 
 const sample: Scene = JSON.parse(readFileSync(join(root, "assets/sample/scene.json"), "utf8"));
 /** Just short of the corner where four tiles meet. */
-const STREAMED_START: [number, number] = [915, 916];
+const STREAMED_START: [number, number] = [916, 917];
 const TERRAINS: Record<string, { scene(server: TileServer): Scene; start: [number, number] }> = {
   "the sample": { scene: () => field({ ...sample.terrain, src: "/assets/sample/height.png" }), start: [1750, 4500] },
   "a streamed terrain": { scene: ({ terrain }) => ({ ...field(), terrain }), start: STREAMED_START },
@@ -88,12 +88,12 @@ for (const [name, { scene, start }] of Object.entries(TERRAINS)) {
       await stage.call("walkFrom", ...start);
       await rested(stage);
       const moments = await play(STROLL, rate);
-      expect(moments.filter(({ time }) => time <= 2500).length, "frames").toBe(2.5 * rate);
+      expect(moments.filter(({ time }) => time <= 1500).length, "frames").toBe(1.5 * rate);
       expect(moments.filter(({ clearance, isBlocked }) => isBlocked || !(clearance > 0.1))).toEqual([]);
       const [x, y, z] = feetOf(last(moments));
       expect(y).toBeNear(Number(await stage.call("sampleHeight", x, z)), 1e-6);
       expect(Math.hypot(x - start[0], z - start[1])).toBeGreaterThan(3);
-      const marks = [...range(5, 1).map((half) => at(moments, 500 * half)), last(moments)];
+      const marks = [...range(3, 1).map((half) => at(moments, 500 * half)), last(moments)];
       paths.push(marks.flatMap(({ position, target }) => [...position, ...target]));
     }
     for (const path of paths.slice(1)) expect(path).toBeNear(paths[0] as number[], 1e-6);

@@ -67,7 +67,7 @@ export class HostedViewer extends EventTarget {
         liveCore: () => this.#graphics.liveCore(),
         camera: () => this.getCamera(),
         onProgress: (fraction) => this.#emit("progress", { fraction }),
-        willShow: (scene) => this.#rig.prepare(scene.controls),
+        willShow: (scene) => this.#rig.prepare(scene?.controls),
         onShown: (movesCamera) => this.#onShown(movesCamera),
         element: this.#viewport.element,
         refine: () => this.#painter.refine(),
