@@ -28,7 +28,8 @@ pub fn jpeg(bytes: &[u8]) -> Result<Raster> {
     let mut decoder = jpeg_decoder::Decoder::new(bytes);
     decoder.read_info().map_err(damaged)?;
     let info = decoder.info().filter(|info| info.pixel_format != PixelFormat::L16);
-    let info = info.ok_or_else(|| Error::format("the JPEG has more than 8 bits a sample. Export it as PNG or TIFF."))?;
+    let info =
+        info.ok_or_else(|| Error::format("the JPEG has more than 8 bits a sample. Export it as PNG or TIFF."))?;
     let size = check_size(info.width.into(), info.height.into(), info.pixel_format.pixel_bytes() as u64)?;
     let mut samples = decoder.decode().map_err(damaged)?;
     if info.pixel_format == PixelFormat::CMYK32 {

@@ -24,7 +24,7 @@ pub enum Pass {
 }
 
 macro_rules! wgsl {
-    ($($name:literal),*) => { concat!($(include_str!(concat!("../../shaders/", $name, ".wgsl")),)*) };
+    ($($name:literal),*) => { concat!($(include_str!(concat!(env!("OUT_DIR"), "/shaders/", $name, ".wgsl")),)*) };
 }
 
 const COMMON: &str = wgsl!("helpers/color", "helpers/normals", "helpers/brdf", "frame", "lighting");

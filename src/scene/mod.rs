@@ -3,6 +3,7 @@
 
 mod camera;
 mod parse;
+mod reader;
 mod values;
 mod vegetation;
 

@@ -1,9 +1,11 @@
 //! Reads a scene from JSON: wrong values are errors with the key's path, and unknown keys are warnings.
 
+use super::reader::{Reader, child_path};
 use super::{MAX_LAYERS, MAX_SPLATS, MAX_VEGETATION, OrFalse, Rule, Scene, VERSION, given_or};
 use crate::error::{Code, Error, Result};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use std::cell::RefCell;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Warning {
@@ -19,51 +21,13 @@ pub fn parse(json: &str) -> Result<(Scene, Vec<Warning>)> {
         let remedy = if version > f64::from(VERSION) { "Update Fellscape to open it" } else { "Set it to 1" };
         return Err(Error::scene("version", &format!("the scene is version {version}, not {VERSION}. {remedy}.")));
     }
-    let scene: Scene = serde_path_to_error::deserialize(&given).map_err(|cause| {
-        let (path, cause) = (cause.path().to_string(), cause.inner().to_string());
-        let path = path.trim_start_matches('.');
-        match cause.strip_prefix("missing field `") {
-            Some(field) => Error::scene(&child_path(path, field.trim_end_matches('`')), "is required. Add it."),
-            None => Error::scene(if path.is_empty() { "scene" } else { path }, &format!("{cause}.")),
-        }
+    let warnings = RefCell::default();
+    let scene = Scene::deserialize(Reader { value: &given, path: "", warnings: &warnings }).map_err(|fault| {
+        let missing = fault.missing_key.map(|key| child_path(fault.path.as_deref().unwrap_or_default(), key));
+        Error::scene(missing.or(fault.path).as_deref().unwrap_or("scene"), &fault.cause)
     })?;
-    let mut warnings = Vec::new();
-    // Written back, the scene has every known key, the absent ones as null.
-    compare_keys(&given, &serde_json::to_value(&scene).map_err(Error::internal)?, "", &mut warnings)?;
     check_relations(&scene)?;
-    Ok((scene, warnings))
-}
-
-fn child_path(path: &str, key: &str) -> String {
-    if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") }
-}
-
-fn compare_keys(given: &Value, known: &Value, path: &str, warnings: &mut Vec<Warning>) -> Result<()> {
-    match (given, known) {
-        (Value::Object(given), Value::Object(known)) => {
-            for (name, value) in given {
-                let key = child_path(path, name);
-                if let Some(known) = known.get(name) {
-                    compare_keys(value, known, &key, warnings)?;
-                    continue;
-                }
-                let likeness = |other: &String| strsim::jaro_winkler(&name.to_lowercase(), &other.to_lowercase());
-                let nearest =
-                    known.keys().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).map_or("", String::as_str);
-                let message = format!("{key} is not a scene key, and is ignored. The nearest is \"{nearest}\".");
-                warnings.push(Warning { key, message });
-            }
-        }
-        (Value::Array(given), Value::Array(known)) => {
-            for (index, (given, known)) in given.iter().zip(known).enumerate() {
-                compare_keys(given, known, &format!("{path}[{index}]"), warnings)?;
-            }
-        }
-        // Serde would read the array as the object's fields in order.
-        (Value::Array(_), Value::Object(_)) => return Err(Error::scene(path, "is an array; expected an object.")),
-        _ => {}
-    }
-    Ok(())
+    Ok((scene, warnings.into_inner()))
 }
 
 fn require(holds: bool, key: &str, message: &str) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Values that check themselves as they are read, so that a bad one is refused with its key's path.
 
-use serde::de::{self, Deserializer, MapAccess, Unexpected, Visitor};
+use serde::de::{self, Deserializer, Unexpected, Visitor};
 use serde::{Deserialize, Serialize, Serializer};
 use std::{fmt, marker::PhantomData};
 
@@ -33,17 +33,12 @@ impl Visitor<'_> for Bounded {
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(self.expected)
     }
+    #[inline(never)]
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<f64, E> {
         if (self.min..=self.max).contains(&value) {
             return Ok(value);
         }
         Err(E::invalid_value(Unexpected::Other(&value.to_string()), &self))
-    }
-    fn visit_i64<E: de::Error>(self, value: i64) -> Result<f64, E> {
-        self.visit_f64(value as f64)
-    }
-    fn visit_u64<E: de::Error>(self, value: u64) -> Result<f64, E> {
-        self.visit_f64(value as f64)
     }
 }
 
@@ -173,11 +168,11 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for OrFalse<T> {
             fn visit_bool<E: de::Error>(self, value: bool) -> Result<Option<T>, E> {
                 if value { Err(E::invalid_value(Unexpected::Bool(value), &self)) } else { Ok(None) }
             }
-            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Option<T>, A::Error> {
-                T::deserialize(de::value::MapAccessDeserializer::new(map)).map(Some)
+            fn visit_newtype_struct<D: Deserializer<'de>>(self, object: D) -> Result<Option<T>, D::Error> {
+                T::deserialize(object).map(Some)
             }
         }
-        deserializer.deserialize_any(Either(PhantomData)).map(Self)
+        deserializer.deserialize_newtype_struct("OrFalse", Either(PhantomData)).map(Self)
     }
 }
 

@@ -34,7 +34,7 @@ const manyFiles = (): Buffer => zipBytes(Object.fromEntries(range(4097).map((at)
 const FILES: [name: string, make: () => Uint8Array | string, code: ErrorCode, cause: RegExp][] = [
   ["truncated.png", () => bytesOf(rough()).subarray(0, 3000), "format", /cut short|truncated|damaged/],
   ["truncated.tif", () => tiff(4, 1).subarray(0, 60), "format", /cut short|truncated|damaged/],
-  ["truncated.asc", () => grid(3, "1 2 3 4"), "format", /9|ends|cut short/],
+  ["truncated.asc", () => grid(3, "1 2 3 4"), "format", /4 values.*3 x 3/],
   ["empty.png", () => "", "format", /is empty/],
   ["letter.pdf", () => `%PDF-1.7\n${"words ".repeat(50)}`, "format", /./],
   ["error-page.raw", () => "<!DOCTYPE html><html><body>Not found</body></html>".padEnd(512), "format", /web page|HTML/],
@@ -107,7 +107,7 @@ test("a worker that dies fails its load, and the next works", { tag: "@webgpu" }
   const body = 'onmessage = () => { throw new Error("out of memory"); };';
   await stage.page.route("**/worker.js", (route) => route.fulfill({ contentType: "text/javascript", body }));
   for (const src of [slope(10), file("set.zip", zipBytes({ "height.png": slope(10) }))]) {
-    expect(await attempt(stage, src)).toEqual({ code: "format", message: expect.stringContaining(src) });
+    expect(await attempt(stage, src)).toEqual({ code: "format", message: expect.stringMatching(/decoder stopped/) });
     expect(await infoOf(stage)).toMatchObject({ columns: 9 });
   }
   await stage.page.unrouteAll();

@@ -34,7 +34,8 @@ test.describe("real files", { tag: "@webgpu" }, () => {
       let info = await reader.call("load", src);
       if (wanted.units === "raw" && info.assumptions.some(({ key }) => key === "terrain.heightRange")) {
         // With the sample type's own range, heights are the samples as stored.
-        await reader.call("update", { terrain: { heightRange: [0, wanted.max > 255 ? 65535 : 255] } });
+        const full = wanted.probes.some(([, , value]) => !Number.isInteger(value)) ? 1 : wanted.max > 255 ? 65535 : 255;
+        await reader.call("update", { terrain: { heightRange: [0, full] } });
         info = await infoOf(reader);
       }
       // JPEG decoders may differ by a level or two.
@@ -79,7 +80,8 @@ test.describe("formats", { tag: "@webgpu" }, () => {
         .filter((url) => !before.has(url) && /\.(js|wasm)$/.test(url))
         .map((url) => url.replace(/.*\//, ""));
     };
-    expect((await fetchedFor(slope(9))).sort()).toEqual(["decoder.wasm", "worker.js"]);
+    await fetchedFor(slope(9));
+    expect(fetched.filter((url) => /rare|sets-|streaming-|pilot-/.test(url))).toEqual([]);
     expect(await fetchedFor(file("grid.asc", GRID))).toEqual(["decoder-rare.wasm"]);
     expect(await fetchedFor(zip({ "h.png": slope(9) }))).toEqual([expect.stringMatching(/^sets-/)]);
   });

@@ -177,7 +177,8 @@ test("a zip is a heightmap's source, and the name inside it counts", { tag: "@we
     const src = zip(tile, { level });
     for (const what of [src, { terrain: { src } }]) {
       const info = await reader.call("load", what);
-      expect([...info.cellSize, info.maxHeight]).toBeNear([46.1, 92.8, 257], 0.3);
+      // Three seconds of arc at 60.5° north, on WGS 84.
+      expect([...info.cellSize, info.maxHeight]).toBeNear([45.8, 92.85, 257], 0.05);
       expect(await sceneOf(reader)).toEqual({ terrain: { src: origin + src } });
     }
   }

@@ -2,7 +2,6 @@ import type { Scene } from "../../www/lib/generated/scene.ts";
 import { expect, test } from "./support/fixtures.ts";
 import { fromAbove, lit, terrain } from "./support/inputs.ts";
 import { luminance } from "./support/maths.ts";
-import type { Stage } from "./support/stage.ts";
 
 /** A beach that goes under at x = 16, and is 12 m deep in the east. */
 const shore = (changes: Partial<Scene>): Scene =>
@@ -22,21 +21,14 @@ test("water darkens and turns blue with depth, and leaves dry ground alone", asy
   expect(deep[2] / deep[0]).toBeGreaterThan(1.3 * (shallow[2] / shallow[0]));
 });
 
-async function expectStill(stage: Stage): Promise<void> {
-  const [before, { framesDrawn }] = [await stage.picture(), await stage.stats()];
-  await stage.frames(10);
-  expect((await stage.stats()).framesDrawn).toBe(framesDrawn);
-  expect((await stage.picture()).differenceFrom(before)).toBe(0);
-}
-
 test("ripples move only when asked to, and never under reduced motion", async ({ stage }) => {
   await stage.call("load", shore({ camera: GLINTING, water: { level: 12 } }));
-  await expectStill(stage);
+  await stage.expectStill();
   try {
     const first = await stage.change({ water: { animate: true } });
     await expect.poll(async () => (await stage.picture()).differenceFrom(first)).toBeGreaterThan(0.1);
     await stage.page.emulateMedia({ reducedMotion: "reduce" });
-    await expectStill(stage);
+    await stage.expectStill();
   } finally {
     await stage.call("update", { water: null });
     await stage.page.emulateMedia({ reducedMotion: null });

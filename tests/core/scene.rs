@@ -25,6 +25,10 @@ fn a_wrong_value_is_refused_with_its_path() {
         (json!({ "fog": { "near": "far" } }), "fog.near"),
         (json!({ "fog": { "near": 9, "far": 1 } }), "fog.far"),
         (json!({ "fog": true }), "fog"),
+        (json!({ "water": {} }), "water.level"),
+        (json!({ "vegetation": [{ "kind": "grass", "layer": 0 }] }), "vegetation[0].layer"),
+        (json!({ "vegetation": [{ "kind": "moss", "seed": -1 }] }), "vegetation[0].seed"),
+        (json!({ "vegetation": [{ "kind": "moss", "where": { "slope": [9, 1] } }] }), "vegetation[0].where.slope"),
         (json!({ "sun": [1, 2, 3, true] }), "sun"),
         (json!({ "version": 2, "layers": "a newer form" }), "version"),
     ] {

@@ -8,9 +8,17 @@ import { fail, output, root, run, runPackage, say } from "./shell.ts";
 import { ensureToolchain, WASM_TARGET } from "./toolchain.ts";
 
 export const generated = join(root, "www/lib/generated");
-const MANIFESTS = ["Cargo.toml", "Cargo.lock", ".cargo", "www/scripts/wasm.ts"];
+const MANIFESTS = ["Cargo.toml", "Cargo.lock", "build.rs", ".cargo", "www/scripts/wasm.ts"];
 const RENDERING = /^(shaders|src.render|src.web.(engine|screen))/;
 const DECODING = /^(src.import|src.web.decoder)/;
+
+/** Optimising for size would turn the vectoriser off, which the bakers need. These save as much, and keep it. */
+const LESS_INLINING = [
+  "inline-threshold=40",
+  "inlinehint-threshold=120",
+  "unroll-threshold=30",
+  "unroll-runtime=false",
+];
 
 /** Each wasm file's name, its Cargo feature, and the sources that cannot affect it. */
 export const VARIANTS = [
@@ -53,6 +61,8 @@ async function buildVariant(name: string, feature: string): Promise<void> {
     "--crate-type",
     "cdylib",
     ...features,
+    "--",
+    ...LESS_INLINING.map((option) => `-Cllvm-args=-${option}`),
   ]);
   const compiled = join(targets, WASM_TARGET, "release/fellscape.wasm");
   await run("wasm-bindgen", [

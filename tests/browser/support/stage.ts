@@ -90,6 +90,19 @@ export class Stage {
     return this.picture();
   }
 
+  /** Frames stop, and the picture stays as it is. */
+  async expectStill(): Promise<void> {
+    const drawnIn = async (frames: number): Promise<number> => {
+      const { framesDrawn } = await this.stats();
+      await this.call("renderFrame");
+      await this.frames(frames);
+      return (await this.stats()).framesDrawn - framesDrawn - 1;
+    };
+    await this.call("settled");
+    await expect.poll(() => drawnIn(20)).toBe(0);
+    expect((await this.picture()).differenceFrom(await this.picture())).toBe(0);
+  }
+
   /** Lets the browser run some animation frames. */
   async frames(count: number): Promise<void> {
     await this.page.evaluate(async (count) => {
