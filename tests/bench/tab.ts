@@ -43,7 +43,8 @@ export class Tab {
     page.on("console", (message) => message.type() === "error" && fail(`${side.name}: ${message.text()}`));
     page.on("request", (request) => {
       const url = request.url();
-      if (url.startsWith("http") && !url.startsWith(`${origin}/`)) fail(`${side.name} asked another host for ${url}`);
+      if (url.startsWith("http") && new URL(url).hostname !== "127.0.0.1")
+        fail(`${side.name} asked another host for ${url}`);
       tab.requests.push(url);
     });
     // The TypeScript loader names functions through a helper that the page lacks.

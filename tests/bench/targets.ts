@@ -10,6 +10,7 @@ export const GPU_MIB = [
   { samples: 1024, most: 96 },
   { samples: 4097, most: 160 },
 ];
+export const STREAMED = { firstPictureBytes: 2e6, settledShare: 0.01, lateGrowth: 1.05 };
 export const GEOMETRIC_ERROR_PX = 2;
 export const CPU_MS = 1;
 export const CODE_KB = { webgpu: 350, webgl2: 950 };

@@ -270,6 +270,37 @@ test("there are no holes or cracks while tiles are late, and late ones are cance
   expect(await stage.call("heightAt", column, row)).toBeNear(land(column, row), STEP_M);
 });
 
+test("new detail fades in @webgpu", async ({ stage, serve }) => {
+  const color = (_x: number, _z: number, zoom: number): Vec3 => (zoom < 17 ? [0, 0, 0] : [255, 255, 255]);
+  const server = await serve({ height: () => 100, color, samples: 1024 });
+  const from = (height: number): Camera => ({ position: [450, height, 450], target: [450, 100, 450], fov: 50 });
+  await stage.show({ ...flat({ ...server.terrain, colorMap: server.colorMap }, from(3000)), layers: undefined });
+  // The page's clock moves only when it is told to.
+  const clock = await stage.page.evaluateHandle(() => {
+    const clock = { now: performance.now() };
+    performance.now = () => clock.now;
+    return clock;
+  });
+  const brightness = async (milliseconds: number): Promise<number> => {
+    await clock.evaluate(
+      (clock, milliseconds) => Object.assign(clock, { now: clock.now + milliseconds }),
+      milliseconds,
+    );
+    await stage.frames(2);
+    return (await stage.onScreen()).centre[0];
+  };
+  try {
+    await stage.call("setCamera", from(140));
+    const seen = [await brightness(0)];
+    while (seen.at(-1) !== 255 && seen.length < 200) seen.push(await brightness(60));
+    expect([seen[0], seen.at(-1)]).toEqual([0, 255]);
+    expect(seen).toEqual(seen.toSorted((a, b) => a - b));
+    expect(new Set(seen).size).toBeGreaterThan(4);
+  } finally {
+    await stage.page.evaluate(() => Reflect.deleteProperty(performance, "now"));
+  }
+});
+
 test("at 2 m above the ground, 500 km out looks as the origin does", async ({ stage, serve }) => {
   const samples = 2 ** 19;
   const cell = (2 * Math.PI * 6_378_137) / 2 ** 25;

@@ -65,7 +65,7 @@ fn neighbouring_tiles_agree_on_the_shadows_along_their_border() {
 #[test]
 fn a_map_of_any_size_spans_the_terrain_corner_to_corner() {
     let size = IVec2::new(52, 18);
-    let mut map = Map::new(size);
+    let map = Map::new(size);
     let texels = (0..size.y).flat_map(|y| (0..size.x).map(move |x| [5 * x as u8, 15 * y as u8, 0, 0])).collect();
     build_map_tiles(size, texels, false, |tile| map.insert(tile));
     let plane = map.resample(IVec2::new(200, 100), FIRST_TILE);

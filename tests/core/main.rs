@@ -10,4 +10,5 @@ mod queries;
 mod scene;
 mod selection;
 mod shaders;
+mod streams;
 mod support;

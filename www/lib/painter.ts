@@ -13,6 +13,7 @@ export const WHILE_STILL = [12, 3] as const;
 /** With `quality: "auto"`, a moving view gives up resolution to keep frames about this short. */
 const TARGET_FRAME_MS = 28;
 const LEAST_SCALE = 0.4;
+const SLOWEST_FADE_FRAME_MS = 100;
 /** A viewer that never comes to rest must still let the others have a turn. */
 const LONGEST_TURN_MS = 5000;
 
@@ -179,9 +180,10 @@ export class Painter {
     );
   }
 
-  #isFading(): boolean {
+  /** Where frames are slow, a fade would be over in one or two of them. */
+  #showsFade(): boolean {
     const { core } = this.#graphics;
-    return core.isAlive && core.call((engine) => engine.isFading());
+    return this.#frameMs < SLOWEST_FADE_FRAME_MS && core.isAlive && core.call((engine) => engine.isFading());
   }
 
   #isBehind(): boolean {
@@ -212,7 +214,7 @@ export class Painter {
       while (!this.#isStopped && this.#subject.hasScene()) {
         if (this.#graphics.fatal) throw this.#graphics.fatal;
         if (!this.#hasWork()) break;
-        await (this.#isMoving() || this.#isFading() ? nextFrame() : nextTask());
+        await (this.#isMoving() || this.#showsFade() ? nextFrame() : nextTask());
         if (this.#hasWork()) await this.turn((display) => this.#step(display));
       }
       this.#skipMove();
@@ -265,7 +267,7 @@ export class Painter {
     const isComplete = this.#prepare(isMoving ? WHILE_MOVING : WHILE_STILL);
     // While a still view bakes, frames would only slow it down, so there are few.
     const isDue =
-      isMoving || isComplete || this.#isFading() || started - this.#lastPresent > Math.max(200, 8 * this.#frameMs);
+      isMoving || isComplete || this.#showsFade() || started - this.#lastPresent > Math.max(200, 8 * this.#frameMs);
     const waiting = [...this.#waiters];
     const isSharp = !isInMotion || (this.#subject.motion() !== "wanted" && waiting.length > 0);
     if (isDue) this.#present(display, isSharp ? 1 : this.#scale, isComplete);
