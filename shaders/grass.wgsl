@@ -27,7 +27,8 @@ fn blade(in: PlantInput, plant: Plant) -> Varyings {
     let depth = mix(0.55, 1.6, up) * (0.8 + 0.4 * own) + 0.5 * up * length(push);
     let straw = vec3f(1.0) + vec3f(0.7, 0.3, 0.35) * up * smoothstep(0.75, 1.0, fract(own * 5.0));
     let contrast = 1.0 / (1.0 + distance / 30.0);
-    let albedo = plant.color * mix(vec3f(1.08), depth * straw, contrast);
+    // With the faint sheen that the ground has.
+    let albedo = (plant.color + 0.012) * mix(vec3f(1.08), depth * straw, contrast);
     let radiance = albedo * (skylight(plant, normal) + frame.sun_color * (sunlight * plant.sun));
     return Varyings(frame.clip_from_world * vec4f(position, 1.0), display(radiance, plant.haze, distance));
 }

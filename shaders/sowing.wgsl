@@ -54,6 +54,12 @@ fn dice(seed: vec4u) -> vec4f {
     return vec4f(v >> vec4u(8u)) / 16777216.0;
 }
 
+// WebGL2 has no `pack4x8unorm`.
+fn pack_bytes(values: vec4f) -> u32 {
+    let bytes = vec4u(saturate(values) * 255.0 + 0.5) << vec4u(0u, 8u, 16u, 24u);
+    return bytes.x | bytes.y | bytes.z | bytes.w;
+}
+
 struct Footing {
     y: f32,
     normal: vec3f,
@@ -172,9 +178,9 @@ fn fragment(in: Varyings) -> Sown {
     let haze = haze_toward(position);
     let body = vec4u(bitcast<vec3u>(position), pack2x16float(vec2f(select(size, -size, is_second), spread)));
     return Sown(body, vec4u(
-        pack4x8unorm(vec4f(sqrt(color), rolls.w)),
-        pack4x8unorm(vec4f(project_normal(footing.normal) * 0.5 + 0.5, sun, spot.relief.sky)),
-        pack4x8unorm(vec4f(haze.transmittance, 0.45 + 0.6 * gust)),
-        pack4x8unorm(vec4f(sqrt(haze.glow / 2.0), nearness)),
+        pack_bytes(vec4f(sqrt(color), rolls.w)),
+        pack_bytes(vec4f(project_normal(footing.normal) * 0.5 + 0.5, sun, spot.relief.sky)),
+        pack_bytes(vec4f(haze.transmittance, 0.45 + 0.6 * gust)),
+        pack_bytes(vec4f(sqrt(haze.glow / 2.0), nearness)),
     ));
 }

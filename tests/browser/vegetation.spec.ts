@@ -97,7 +97,7 @@ test("trunks touch the drawn ground, as meshes and as impostors", async ({ stage
 test("trunks touch streamed ground @webgpu", async ({ stage }) => {
   const server = await TileServer.start({ height: (x) => 100 + 0.25 * x, samples: 1024 });
   const belt = png(1024, (_, z) => (Math.abs(z - 10) < 5 ? 255 : 0));
-  await stage.call("load", grown(server.terrain, { kind: "broadleaf", mask: belt }));
+  await stage.call("load", grown(flat(), { kind: "broadleaf", mask: belt }, { terrain: server.terrain }));
   await expectTrunksOnGround(stage, 0.25, [600, 250.02, 47], 35);
   await stage.call("load", lit(flat()));
   server.close();
@@ -110,7 +110,7 @@ test("the walker's feet touch the drawn ground", async ({ stage }) => {
     "load",
     lit(
       terrain(65, (x) => 0.25 * x),
-      { ...ground, background: "#00ff00" },
+      { ...ground, background: "#00ff00", camera: fromAbove(64, 0, 50) },
     ),
   );
   await stage.call("walkFrom", 32, 32);
