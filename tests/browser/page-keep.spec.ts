@@ -2,10 +2,11 @@ import type { Dialog } from "@playwright/test";
 import { unzipSync } from "fflate";
 import { serve } from "../../www/scripts/server.ts";
 import { expect } from "./support/fixtures.ts";
-import { png, terrain } from "./support/inputs.ts";
+import { file, png, solid, terrain } from "./support/inputs.ts";
 import { deviation, noise } from "./support/maths.ts";
 import { Picture } from "./support/picture.ts";
-import { bytesAt, folderOf, RED, ramp, sceneUrl, type Tool, test } from "./support/tool.ts";
+import { TileServer } from "./support/tile-server.ts";
+import { bytesAt, folderOf, RED, ramp, sceneIn, sceneUrl, type Tool, test } from "./support/tool.ts";
 
 const CLIPBOARD = { permissions: ["clipboard-read", "clipboard-write"] };
 const HOSTILE = "<img src=x onerror=alert(1)>";
@@ -40,6 +41,20 @@ test("a link restores the view and the settings @webgpu", async ({ openTool }) =
   await tool.page.goto(link);
   await tool.expectTitle("Ben & Glen #2");
   expectSame(await tool.screenshot(), before);
+});
+
+test("a saved scene holds its files, and only the addresses of what is streamed @webgpu", async ({ openTool }) => {
+  const server = await TileServer.start({ height: () => 10, samples: 512 });
+  const { src, bounds } = server.terrain;
+  const tileJson = file("tiles.json", JSON.stringify({ tiles: [src], bounds, maxzoom: 17 }));
+  const colorMap = [solid(RED), solid([1, 2, 3])];
+  const tool = await openTool(sceneUrl(ramp({ terrain: { src: tileJson, colorMap }, attribution: "https://a.test" })));
+  const saved = sceneIn((await tool.download("Save scene")).buffer);
+  await tool.page.close();
+  server.close();
+  expect(saved.terrain.src).toBe(new URL(tileJson, tool.page.url()).href);
+  expect(saved.terrain.colorMap).toEqual(colorMap.map((url) => url.replace("/inputs", "files")));
+  expect(saved.attribution).toBe("https://a.test");
 });
 
 test("a screenshot can be 8K wide, and no wider @webgpu", async ({ openTool }) => {

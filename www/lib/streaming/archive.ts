@@ -1,4 +1,5 @@
 // A tile set in a PMTiles archive. The library finds the tiles, and reads them through our own requests.
+/*! Bundles pmtiles (https://github.com/protomaps/PMTiles), under the BSD 3-Clause licence. */
 import { PMTiles, ResolvedValueCache, TileType } from "pmtiles";
 import { failure, isAbort, isFailure, messageOf } from "../errors.ts";
 import { bytesOf, type Slices } from "./slices.ts";

@@ -75,11 +75,16 @@ export class Opener {
     return this.#stream(job, source, { ...found, warning });
   }
 
-  #stream(job: Job, source: string | Blob, { description, tiles, ...feed }: Found): "streamed" {
+  /** The pending scene is freed when the load ends. */
+  #ask<T>(question: (pending: Wasm.Pending) => T): T {
     const { core, pending, signal } = this.#load;
-    const id = ++lastId;
     signal.throwIfAborted();
-    core.call(() => pending.stream(job.number, id, nameOf(source), description, tiles));
+    return core.call(() => question(pending));
+  }
+
+  #stream(job: Job, source: string | Blob, { description, tiles, ...feed }: Found): "streamed" {
+    const id = ++lastId;
+    this.#ask((pending) => pending.stream(job.number, id, nameOf(source), description, tiles));
     this.feeds.set(id, { ...feed, source });
     return "streamed";
   }
@@ -107,11 +112,11 @@ export class Opener {
   }
 
   async #ofCog(job: Job, file: Slices): Promise<Found | undefined> {
-    const { core, pending, signal } = this.#load;
+    const { signal } = this.#load;
     const isSmall = (size = Number.POSITIVE_INFINITY): boolean => size <= MOST_WHOLE_BYTES;
     if (isSmall(file.size) || !(await isTiff(file.start))) return undefined;
     const description = await this.#describe(job.describeCog, [{ name: file.name, blob: file.start }]);
-    const levels: CogLevel[] = JSON.parse(core.call(() => pending.cogLevels(description)));
+    const levels: CogLevel[] = JSON.parse(this.#ask((pending) => pending.cogLevels(description)));
     const cog = new Cog(file, levels);
     if (levels.length === 0 || isSmall(file.size ?? (await patiently(() => cog.size(signal), signal))))
       return undefined;
@@ -119,10 +124,8 @@ export class Opener {
   }
 
   async #terrainBounds(name: string): Promise<Bounds> {
-    const { core, pending, heights, signal } = this.#load;
-    await heights();
-    signal.throwIfAborted();
-    const bounds = core.call(() => pending.mercatorBounds());
+    await this.#load.heights();
+    const bounds = this.#ask((pending) => pending.mercatorBounds());
     if (bounds) return [...bounds] as Bounds;
     const remedy = "Warp the heights with gdalwarp -t_srs EPSG:3857, or give this as a COG in their projection.";
     throw failure("format", `${name}: tile sets are in Web Mercator, and the terrain is not. ${remedy}`);
@@ -150,10 +153,9 @@ export class Opener {
 
   /** Fetches the overviews, without which the scene cannot be shown. */
   async finish(): Promise<void> {
-    const { core, pending, assets, signal } = this.#load;
-    signal.throwIfAborted();
+    const { core, assets, signal } = this.#load;
     if (this.feeds.size === 0) return;
-    const streams = core.call(() => pending.streams());
+    const streams = this.#ask((pending) => pending.streams());
     await new Promise((resolve, reject) => {
       const fetcher = new Fetcher(assets, { onChange: () => {}, onFault: reject }, signal);
       fetcher.follow(core, streams, this.feeds);

@@ -73,6 +73,8 @@ export async function request(url: string, signal: AbortSignal, asking: Asking =
     const response = await fetch(url, { headers, signal: AbortSignal.any([signal, own.signal]) });
     hasAnswered = true;
     if ([204, 404, 410].includes(response.status)) return undefined;
+    // Some servers refuse a range that runs past the end of a short file.
+    if (response.status === 416 && whole) return await request(url, signal, { onProgress });
     if (!response.ok) throw statusFault(url, response);
 
     const isPartial = response.status === 206;

@@ -22,6 +22,7 @@ const PLACES = [
 
 export interface Survey {
   tile: Files;
+  /** The lowest that is needed. */
   minZoom: number;
   maxZoom: number;
 }
@@ -66,7 +67,7 @@ export async function survey(set: TileSet, [west, south, east, north]: Bounds, s
       if (await firstAt(between, async (x, y) => set.has?.(between, x, y, signal))) present = between;
       else absent = between;
     }
-    return { tile, minZoom: Math.max(zoom > usual ? zoom : minZoom, set.minZoom ?? zoom), maxZoom: present };
+    return { tile, minZoom: zoom, maxZoom: present };
   }
   const remedy = "Check the address, and give the area that it covers as terrain.bounds.";
   throw excuse ?? failure("network", `${set.name}: no tile was found within the bounds. ${remedy}`);
