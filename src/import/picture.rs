@@ -1,9 +1,10 @@
-//! The formats that the `image` crate decodes.
+//! Ordinary image formats.
 
 use super::raster::{Kind, Metadata, Raster, Samples, check_size};
 use crate::error::{Error, Result};
-use image::codecs::{hdr::HdrDecoder, jpeg::JpegDecoder, png::PngDecoder};
+use image::codecs::{hdr::HdrDecoder, png::PngDecoder};
 use image::{ImageDecoder, ImageResult};
+use jpeg_decoder::PixelFormat;
 use std::io::Cursor;
 
 pub fn damaged(format: &str, cause: impl std::fmt::Display) -> Error {
@@ -15,27 +16,33 @@ pub fn decode(bytes: &[u8]) -> Option<Result<Raster>> {
     let reader = Cursor::new(bytes);
     match bytes {
         [0x89, b'P', b'N', b'G', ..] => Some(read("PNG", PngDecoder::new(reader))),
-        [0xff, 0xd8, 0xff, ..] => Some(read("JPEG", JpegDecoder::new(reader)).and_then(|raster| {
-            let metadata = Metadata { is_lossy: true, ..Metadata::default() };
-            if jpeg_has_end(bytes) { Ok(Raster { metadata, ..raster }) } else { Err(damaged("JPEG", "it has no end")) }
-        })),
+        [0xff, 0xd8, 0xff, ..] => Some(jpeg(bytes)),
         [b'#', b'?', b'R', b'A' | b'G', ..] => Some(read("Radiance HDR", HdrDecoder::with_strictness(reader, false))),
         _ => None,
     }
 }
 
-/// The decoder fills a truncated image with grey and says nothing. Segments are skipped up to the first scan,
-/// because a thumbnail has an end marker of its own.
-fn jpeg_has_end(mut bytes: &[u8]) -> bool {
-    loop {
-        bytes = match *bytes {
-            [0xff, 0xda, ..] | [] => return bytes.windows(2).any(|pair| pair == [0xff, 0xd9]),
-            [0xff, 0xc0..=0xcf | 0xdb..=0xfe, high, low, ..] => {
-                bytes.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default()
-            }
-            _ => &bytes[1..],
-        };
+/// Not by `image`, whose JPEG decoder is a third of this file's download.
+pub fn jpeg(bytes: &[u8]) -> Result<Raster> {
+    let damaged = |cause| damaged("JPEG", cause);
+    let mut decoder = jpeg_decoder::Decoder::new(bytes);
+    decoder.read_info().map_err(damaged)?;
+    let info = decoder.info().filter(|info| info.pixel_format != PixelFormat::L16);
+    let info =
+        info.ok_or_else(|| Error::format("the JPEG has more than 8 bits a sample. Export it as PNG or TIFF."))?;
+    let size = check_size(info.width.into(), info.height.into(), info.pixel_format.pixel_bytes() as u64)?;
+    let mut samples = decoder.decode().map_err(damaged)?;
+    if info.pixel_format == PixelFormat::CMYK32 {
+        let light = |ink: u8, black: u8| (u16::from(!ink) * u16::from(!black) / 255) as u8;
+        samples = samples.as_chunks().0.iter().flat_map(|&[c, m, y, k]| [c, m, y].map(|ink| light(ink, k))).collect();
     }
+    Ok(Raster {
+        size,
+        channels: info.pixel_format.pixel_bytes().min(3),
+        samples: Samples::U8(samples),
+        kind: Kind::Unsigned { bits: 8 },
+        metadata: Metadata { is_lossy: true, ..Metadata::default() },
+    })
 }
 
 pub fn read(format: &str, decoder: ImageResult<impl ImageDecoder>) -> Result<Raster> {

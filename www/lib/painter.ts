@@ -19,9 +19,10 @@ const LONGEST_TURN_MS = 5000;
 
 export interface Subject {
   hasScene(): boolean;
-  hasRipples(): boolean;
   /** Position, target and field of view. */
   camera(): Float64Array;
+  /** As the engine's `setFigure` takes it. */
+  figure(): Float64Array;
   /** Whether anything will move the camera, and whether that is only an idle turn. */
   motion(): "none" | "idle" | "wanted";
   advance(seconds: number): void;
@@ -170,14 +171,10 @@ export class Painter {
     for (const { reject } of this.#waiters.splice(0)) reject(error);
   }
 
+  /** Ripples, or plants in the wind. */
   #ripples(): boolean {
     const { core } = this.#graphics;
-    return (
-      this.#subject.hasRipples() &&
-      !prefersReducedMotion() &&
-      core.isAlive &&
-      core.call((engine) => engine.showsWater())
-    );
+    return !prefersReducedMotion() && core.isAlive && core.call((engine) => engine.showsMotion());
   }
 
   /** Where frames are slow, a fade would be over in one or two of them. */
@@ -236,6 +233,7 @@ export class Painter {
   #prepare([milliseconds, pages]: readonly [number, number]): boolean {
     const size = this.pixels;
     const view = Float64Array.of(...size, 0, 0, ...size);
+    this.#graphics.core.call((engine) => engine.setFigure(this.#subject.figure()));
     return this.#graphics.core.call((engine) => engine.prepare(this.#subject.camera(), view, milliseconds, pages));
   }
 

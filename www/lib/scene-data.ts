@@ -8,7 +8,7 @@ type Data = Record<string, unknown>;
 /** Where a list of sources runs from coarse to fine. */
 const LADDER_PATH =
   /^(terrain\.(normalMap|colorMap|occlusionMap)|splats\[\d+\]|layers\[\d+\]\.(albedo|normal|heightMap|roughnessMap|mask))$/;
-const SRC_PATH = /^(terrain|environment|layers\[\d+\]\.detailNormal)\.src$/;
+const SRC_PATH = /^((terrain|environment|layers\[\d+\]\.detailNormal)\.src|vegetation\[\d+\]\.mask)$/;
 
 const isSourcePath = (path: string): boolean =>
   [path, path.replace(/\[\d+\]$/, "")].some((own) => LADDER_PATH.test(own) || SRC_PATH.test(own));

@@ -31,6 +31,8 @@ export interface SceneOwner extends Omit<StreamingOwner, "promote"> {
   liveCore(): Promise<Core>;
   camera(): Camera;
   onProgress(fraction: number): void;
+  /** A failure here leaves the present scene on show. */
+  willShow(scene: Scene): Promise<void>;
   onShown(movesCamera: boolean): void;
 }
 
@@ -111,6 +113,7 @@ export class Scenes {
       this.streaming?.follow(core, this.shown, opened, !reuse);
       this.#owner.onShown(movesCamera);
     };
+    await this.#owner.willShow(scene);
     const core = await this.#owner.liveCore();
     signal.throwIfAborted();
     const [assets, expectStreams] = [this.#assets, this.#expectStreams];

@@ -27,6 +27,7 @@ export async function screenshot(
   painter: Painter,
   streaming: Streaming | undefined,
   camera: Float64Array,
+  figure: Float64Array,
   wanted?: { width: number; height: number },
 ): Promise<Blob> {
   const shown = painter.pixels;
@@ -45,6 +46,7 @@ export async function screenshot(
 
   const drawPart = async (display: Display, part: Rectangle): Promise<void> => {
     const [{ core }, [left, top, width, height], view] = [graphics, part, Float64Array.of(...size, ...part)];
+    core.call((engine) => engine.setFigure(figure));
     for (;;) {
       const isBaked = core.call((engine) => engine.prepare(camera, view, ...WHILE_STILL));
       if (!isBaked) streaming?.refresh();
