@@ -336,13 +336,13 @@ test("a ridge casts its shadow on the tiles beyond it", async ({ stage, serve })
   expect(shadowed.at(118, 64)).toBeNear(open.at(118, 64), 3);
 });
 
-test("streaming goes on after the context is lost, and ends with the viewer", async ({
+test("streaming goes on after a lost context and a panic, and ends with the viewer", async ({
   openPage,
   openStage,
   serve,
   allow,
 }) => {
-  allow(/context.*lost|device.*(lost|destroyed)/i);
+  allow(/panicked at|context.*lost|device.*(lost|destroyed)/i);
   const [page, server] = [await openPage(), await serve()];
   await page.evaluate(() => {
     const { requestDevice } = globalThis.GPUAdapter?.prototype ?? {};
@@ -362,6 +362,20 @@ test("streaming goes on after the context is lost, and ends with the viewer", as
   const [x, z] = [1000 * server.cell, 1000 * server.cell];
   expect((await stage.look(over(x, z, 30))).centre).toBeNear(GROUND, 1);
   expect(await stage.call("heightAt", x, z)).toBeNear(land(x, z), STEP_M);
+
+  const panicked = stage.viewer.evaluate((viewer) => {
+    // Too few numbers make Rust panic, and the scene is then loaded into a new instance.
+    const { of } = Float64Array;
+    Float64Array.of = () => new Float64Array(0);
+    try {
+      viewer.raycast([0, 0, 0], [0, -1, 0]);
+    } finally {
+      Float64Array.of = of;
+    }
+  });
+  await expect(panicked).rejects.toThrow(/panicked/);
+  await stage.look(over(2 * x, 2 * z, 30));
+  expect(await stage.call("heightAt", 2 * x, 2 * z)).toBeNear(land(2 * x, 2 * z), STEP_M);
 
   server.fault = () => "stall";
   const query = stage.call("sampleHeight", 4000, 4000).catch(String);
