@@ -6,7 +6,7 @@ import { countWasmBytes } from "../instruments/wasm-bytes.ts";
 import { median } from "../report.ts";
 import { nudged } from "../scene/cameras.ts";
 import type { Side } from "../sides.ts";
-import { SMALL, type Streamed, serveSources } from "../streamed/sources.ts";
+import { CROP_MIDDLE, type Place, SMALL, type Streamed, serveSources } from "../streamed/sources.ts";
 import type { Tab } from "../tab.ts";
 import { LARGE_SLOWDOWN, MIB, STREAMED } from "../targets.ts";
 
@@ -22,7 +22,7 @@ type Row = Record<string, string | number>;
 /** The surface matters to nothing that is fetched or held, and this one is quick to draw. */
 const plain = (terrain: Scene["terrain"]): Scene => ({ terrain, layers: [{}], view: "lod" });
 
-async function above({ page }: Tab, [x, z]: [number, number], height: number): Promise<Camera> {
+async function above({ page }: Tab, [x, z]: Place, height: number): Promise<Camera> {
   const y = Number(await page.evaluate(({ x, z }) => benchViewer.sampleHeight(x, z), { x, z })) + height;
   return { position: [x, y, z], target: [x - 100, y - 100, z - 1000] };
 }
@@ -106,18 +106,22 @@ async function measureFlight(bench: Bench, side: Side, source: Streamed): Promis
   };
 }
 
+/** Near the ground there are two files to compare with: the coarse one shows other shapes, and the crop no distance. */
 async function measureFrames(bench: Bench, side: Side, source: Streamed): Promise<Row[]> {
-  const tabs = [
-    await bench.open(side, { scene: { terrain: source.small } }),
-    await bench.open(side, { scene: { terrain: source.terrain } }),
-  ];
+  const open = (terrain: Scene["terrain"]): Promise<Tab> => bench.open(side, { scene: { terrain } });
+  const [streamed, whole, crop] = [await open(source.terrain), await open(source.small), await open(source.crop)];
+  const middle = CROP_MIDDLE * (await crop.page.evaluate(() => Number(benchViewer.terrain?.cellSize[0])));
   const rows = [];
-  for (const [view, height] of Object.entries({ overview: 0, "600 m": 600, "2 m": 2 })) {
+  for (const [view, height, other, against] of [
+    ["overview", 0, whole, "all the ground"],
+    ["600 m", 600, whole, "all the ground"],
+    ["2 m", 2, whole, "all the ground"],
+    ["2 m", 2, crop, "a crop"],
+  ] as const) {
     const runs = [];
-    for (const tab of tabs) {
-      const camera = await (height
-        ? above(tab, source.place, height)
-        : tab.page.evaluate(() => benchViewer.getCamera()));
+    for (const tab of [other, streamed]) {
+      const place: Place = tab === crop ? [middle, middle] : source.place;
+      const camera = await (height ? above(tab, place, height) : tab.page.evaluate(() => benchViewer.getCamera()));
       await settle(tab, camera);
       runs.push({ tab, camera, samples: [] as number[] });
     }
@@ -125,17 +129,12 @@ async function measureFrames(bench: Bench, side: Side, source: Streamed): Promis
       for (const { tab, camera, samples } of runs) samples.push(await tab.time(nudged(camera, round)));
     }
     const [small = 0, large = 0] = runs.map(({ samples }) => median(samples));
-    rows.push({
-      Source: source.name,
-      Camera: view,
-      [`${SMALL}², ms`]: small,
-      "Streamed, ms": large,
-      Ratio: large / small,
-    });
-    const what = `Frame time, streamed / ${SMALL}², ${source.name}, ${view}`;
+    const times = { [`${SMALL}², ms`]: small, "Streamed, ms": large, Ratio: large / small };
+    rows.push({ Source: source.name, Camera: view, [`${SMALL}² of`]: against, ...times });
+    const what = `Frame time, ${source.name} / ${SMALL}² of ${against}, ${view}`;
     bench.report.target(what, side.name, large / small, "at most", LARGE_SLOWDOWN);
   }
-  for (const tab of tabs) await tab.close();
+  for (const tab of [streamed, whole, crop]) await tab.close();
   return rows;
 }
 

@@ -13,7 +13,7 @@ const SAMPLE_SIDE = 1025;
 /** The sample and its mirror images, which repeat without a seam. */
 const DETAIL_SIDE = 2048;
 
-function writeRaster(name: string, side: number, sample: (column: number, row: number) => number): void {
+export function writeRaster(name: string, side: number, sample: (column: number, row: number) => number): void {
   const samples = new Float32Array(side * side).map((_, at) => sample(at % side, Math.floor(at / side)));
   writeFileSync(join(cogFolder, `${name}.bin`), samples);
   const header = `ENVI\nsamples = ${side}\nlines = ${side}\nbands = 1\ndata type = 4\nbyte order = 0\n`;
@@ -31,6 +31,10 @@ function writeVirtual(name: string, sources: string[], isSum = false): void {
     <SRS>EPSG:32632</SRS><GeoTransform>400000, 1, 0, 5100000, 0, -1</GeoTransform>
     <VRTRasterBand dataType="Float32" band="1" ${band}${sources.join("")}</VRTRasterBand></VRTDataset>`;
   writeFileSync(join(cogFolder, name), text);
+}
+
+export function translate(words: string): void {
+  execFileSync("nice", ["gdal_translate", "-q", ...words.split(" ")], { cwd: cogFolder });
 }
 
 /** Writes large.tif, and the same ground at 1025² as small.tif. */
@@ -52,8 +56,6 @@ export function generateCog(): void {
   const parts = [source("relief.bin", SAMPLE_SIDE, whole, "cubic"), source("detail.vrt", COG_SIDE, whole)];
   writeVirtual("sum.vrt", parts, true);
 
-  const translate = (words: string): unknown =>
-    execFileSync("nice", ["gdal_translate", "-q", ...words.split(" ")], { cwd: cogFolder });
   const options = "COMPRESS=ZSTD LEVEL=1 PREDICTOR=YES RESAMPLING=AVERAGE BIGTIFF=YES".replace(/\S+/g, "-co $&");
   translate(`-of COG ${options} sum.vrt large.tif`);
   translate("-of GTiff -outsize 1025 1025 -r bilinear large.tif small.part");

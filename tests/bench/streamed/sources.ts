@@ -1,13 +1,14 @@
-// The two streamed landscapes, each with the same ground as a file of 1025² samples.
+// The two streamed landscapes, each with the same ground in files of 1025² samples.
 import { execFileSync } from "node:child_process";
-import { statSync, writeFileSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Scene } from "../../../www/lib/index.ts";
 import { noise } from "../../browser/support/maths.ts";
 import { TileServer } from "../../browser/support/tile-server.ts";
-import { COG_SIDE, cogFolder, generateCog } from "./cog.ts";
+import { COG_SIDE, cogFolder, generateCog, translate, writeRaster } from "./cog.ts";
 
 export const SMALL = 1025;
+export const CROP_MIDDLE = (SMALL - 1) / 2;
 const TILED_SIDE = 2 ** 20;
 /** Metres: each octave's wavelength and height. */
 const OCTAVES = [
@@ -20,15 +21,20 @@ const OCTAVES = [
   [11, 1.5],
 ] as const;
 
+export type Place = [x: number, z: number];
+
 export interface Streamed {
   name: string;
   server: TileServer;
   terrain: Scene["terrain"];
+  /** All of the ground, coarsely. */
   small: Scene["terrain"];
+  /** The ground around `place`, in full detail. */
+  crop: Scene["terrain"];
   /** Metres from the first sample to the last. */
   side: number;
   /** Where the near cameras stand. */
-  place: [x: number, z: number];
+  place: Place;
   metresPerSecond: number;
   /** Of the whole file. */
   bytes?: number;
@@ -51,15 +57,21 @@ function height(x: number, z: number): number {
   return sum;
 }
 
+/** Georeferenced, as the tiles are, so that the same materials are placed on it. */
+function writeTiff(name: string, cell: number, height: (x: number, z: number) => number): void {
+  writeRaster(name, SMALL, (column, row) => height(column * cell, row * cell));
+  translate(`-a_srs EPSG:32632 -a_ullr 0 ${SMALL * cell} ${SMALL * cell} 0 ${name}.bin ${name}.tif`);
+}
+
 export async function serveSources(): Promise<Streamed[]> {
   generateCog();
   const server = await TileServer.start({ height, samples: TILED_SIDE }, cogFolder);
   const side = (TILED_SIDE - 1) * server.cell;
-  const step = side / (SMALL - 1);
-  const samples = new Float32Array(SMALL ** 2).map((_, at) =>
-    height((at % SMALL) * step, Math.floor(at / SMALL) * step),
-  );
-  writeFileSync(join(cogFolder, "tiles.r32"), samples);
+  const [cogPlace, tilesPlace] = [[18_496, 24_800] as Place, [700_000, 700_000] as Place];
+  writeTiff("tiles-small", side / (SMALL - 1), height);
+  const [west = 0, north = 0] = tilesPlace.map((metres) => metres - CROP_MIDDLE * server.cell);
+  writeTiff("tiles-crop", server.cell, (x, z) => height(west + x, north + z));
+  translate(`-srcwin ${cogPlace.map((cells) => cells - CROP_MIDDLE).join(" ")} ${SMALL} ${SMALL} large.tif crop.tif`);
   const fileOf = (name: string): string => `${server.origin}/inputs/${name}`;
   const locate = (column: number, row: number): string =>
     execFileSync("gdallocationinfo", ["-valonly", "large.tif", `${column}`, `${row}`], {
@@ -73,7 +85,8 @@ export async function serveSources(): Promise<Streamed[]> {
       terrain: { src: fileOf("large.tif") },
       small: { src: fileOf("small.tif") },
       side: COG_SIDE - 1,
-      place: [18_496, 24_800],
+      crop: { src: fileOf("crop.tif") },
+      place: cogPlace,
       metresPerSecond: 50,
       bytes: statSync(join(cogFolder, "large.tif")).size,
       heightOf: (column, row) => Math.fround(Number(locate(column, row))),
@@ -82,9 +95,10 @@ export async function serveSources(): Promise<Streamed[]> {
       name: "Tiles, 1,048,576²",
       server,
       terrain: server.terrain,
-      small: { src: fileOf("tiles.r32"), size: [side, side] },
+      small: { src: fileOf("tiles-small.tif") },
       side,
-      place: [700_000, 700_000],
+      crop: { src: fileOf("tiles-crop.tif") },
+      place: tilesPlace,
       metresPerSecond: 250,
       heightOf: (column, row) => Math.round(256 * height(column * server.cell, row * server.cell)) / 256,
     },
