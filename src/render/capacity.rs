@@ -45,6 +45,10 @@ impl Capacity {
         let patches = (600.0 * (pixels / 524_288.0).powf(0.75) * 2.0 / settings.error_px).clamp(600.0, 2400.0) as usize;
         // A view along the ground sees a ring of tiles at each of several levels.
         let mut tiles = (28.0 + 12.0 * pixels / (settings.texel_px * f64::from(TILE_CELLS)).powi(2)) as usize;
+        // Each further level of a vast terrain adds a distant ring, which would crowd out the tiles and pages of the near
+        // ground, and leave most of the picture to live shading.
+        tiles += 6 * (root_level - 7).max(0) as usize;
+        let page_quarters = (root_level - 2).clamp(3, 5) as usize;
         loop {
             let ground_tiles = tiles.max(FEWEST_TILES);
             let capacity = Self {
@@ -53,7 +57,7 @@ impl Capacity {
                 map_tiles: if map_planes == 0 { 0 } else { ground_tiles.min(tiles_from(terrain, finest_map_level)) },
                 map_planes,
                 pages: if settings.uses_pages {
-                    (tiles * 3 / 4).min(tiles_from(terrain, FINEST_PAGE_LEVEL))
+                    (tiles * page_quarters / 4).min(tiles_from(terrain, FINEST_PAGE_LEVEL))
                 } else {
                     0
                 },
