@@ -116,13 +116,21 @@ mod native {
         renderer.gpu.device.poll(wgpu::PollType::wait_indefinitely())?;
         image::save_buffer(picture, &capture.pixels()?, size.x, size.y, image::ColorType::Rgba8)?;
 
-        let Some(timer) = &renderer.timer else { return Ok(println!("This adapter has no timestamp queries.")) };
+        let Some(timer) = &renderer.timer else {
+            println!("This adapter has no timestamp queries.");
+            return Ok(());
+        };
         let spans = read_spans(&renderer.gpu, timer)?;
         let times = |wanted| spans.iter().filter(|(name, _)| *name == wanted).map(|(_, ms)| *ms).collect::<Vec<_>>();
-        let (pages, mut frames) = (times("pages"), times("frame"));
-        frames.sort_by(f64::total_cmp);
+        let pages = times("pages");
         println!("page passes: {} in {:.2} ms", pages.len(), pages.iter().sum::<f64>());
-        println!("frame pass: {:.2} ms (median of {TIMED_FRAMES})", frames[frames.len() / 2]);
+        for name in ["sowing", "frame"] {
+            let mut passes = times(name);
+            passes.sort_by(f64::total_cmp);
+            if let Some(median) = passes.get(passes.len() / 2) {
+                println!("{name} pass: {median:.2} ms (median of {TIMED_FRAMES})");
+            }
+        }
         Ok(())
     }
 }

@@ -32,8 +32,9 @@ pub struct Plot {
 /// `detail` scales every distance. Trees have one lattice: meshes, then impostors with shadows, then without.
 /// Undergrowth has ever sparser lattices laid over each other, which reach ever farther. What sways comes first.
 pub fn bands(surface: &Surface, detail: f64) -> impl Iterator<Item = Band> {
-    const BANDS: [(Family, u32, f64, [f64; 2], [f64; 2], i64); 9] = [
-        (Family::Grass, 0, 0.24, [0.0, 9.0], [0.6, 0.9], 8),
+    // Family, rank, spacing, range, reach, and sites across a plot.
+    let table = [
+        (Family::Grass, 0_u32, 0.24, [0.0, 9.0], [0.6, 0.9], 8),
         (Family::Grass, 1, 0.42, [0.0, 19.0], [0.7, 0.9], 8),
         (Family::Grass, 2, 0.85, [0.0, 38.0], [1.0, 0.9], 8),
         (Family::Grass, 3, 1.9, [0.0, 72.0], [1.0, 0.9], 8),
@@ -43,7 +44,7 @@ pub fn bands(surface: &Surface, detail: f64) -> impl Iterator<Item = Band> {
         (Family::Trees, 1, 7.5, [0.0, 420.0], [45.0, 28.0], 6),
         (Family::Trees, 2, 7.5, [420.0, 1500.0], [10.0, 28.0], 16),
     ];
-    BANDS.into_iter().filter_map(move |(family, rank, spacing_m, range_m, reach_m, across)| {
+    table.into_iter().filter_map(move |(family, rank, spacing_m, range_m, reach_m, across)| {
         let growths = &surface.growths[surface.family(family)];
         let own_seed = growths.iter().fold(0, |sum, growth| sum ^ growth.seed ^ growth.seed >> 16) as u16;
         let seed =

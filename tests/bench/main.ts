@@ -5,7 +5,7 @@ import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
 import { buildPackage, dist } from "../../www/scripts/bundle.ts";
 import { serve } from "../../www/scripts/server.ts";
-import { fail, say } from "../../www/scripts/shell.ts";
+import { fail, root, say } from "../../www/scripts/shell.ts";
 import { Bench, type Options } from "./bench.ts";
 import { benchFolder, buildPages, pagesFolder } from "./bundle.ts";
 import { generateScene, outFolder, sceneFolder } from "./scene/files.ts";
@@ -62,7 +62,13 @@ export async function runBenchmark(args: string[]): Promise<void> {
 
   const gpuList = join(benchFolder, "node_modules/detect-gpu/dist/benchmarks");
   const server = await serve(
-    { "/dist": dist, "/pages": pagesFolder, "/scene": sceneFolder, "/gpus": gpuList },
+    {
+      "/dist": dist,
+      "/pages": pagesFolder,
+      "/scene": sceneFolder,
+      "/sample": join(root, "assets/sample"),
+      "/gpus": gpuList,
+    },
     ISOLATED,
   );
   const bench = new Bench(server.origin, options);

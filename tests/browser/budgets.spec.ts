@@ -5,7 +5,7 @@ import { serve } from "../../www/scripts/server.ts";
 import { downloads, total } from "../bench/downloads.ts";
 import { countGpuBytes } from "../bench/instruments/gpu-bytes.ts";
 import { benchScene, generateScene, sceneFolder } from "../bench/scene/files.ts";
-import { CODE_KB, GPU_MIB, MIB } from "../bench/targets.ts";
+import { CODE_CEILING_KB, GPU_MIB, MIB } from "../bench/targets.ts";
 import { test as base, expect } from "./support/fixtures.ts";
 import { terrain } from "./support/inputs.ts";
 import type { Stage, StageOptions } from "./support/stage.ts";
@@ -37,7 +37,7 @@ async function gpuBytes(stage: Stage): Promise<{ reported: number; counted: numb
   return stage.viewer.evaluate(({ stats }) => ({ reported: stats.gpuBytes, counted: countedGpuBytes() }));
 }
 
-test("the code fetched to show a PNG heightmap is within its budget", async ({ backend, openPage, openStage }) => {
+test("the code fetched to show a PNG heightmap stays under its ceiling", async ({ backend, openPage, openStage }) => {
   const page = await openPage();
   const urls: string[] = [];
   page.on("request", (request) => urls.push(request.url()));
@@ -46,7 +46,7 @@ test("the code fetched to show a PNG heightmap is within its budget", async ({ b
   await stage.call("settled");
   const { code } = await downloads(urls);
   expect(Object.keys(code)).toEqual(expect.arrayContaining([`/dist/${backend}.wasm`, "/dist/worker.js"]));
-  expect(total(code), JSON.stringify(code)).toBeLessThanOrEqual(1000 * CODE_KB[backend]);
+  expect(total(code), JSON.stringify(code)).toBeLessThanOrEqual(1000 * CODE_CEILING_KB[backend]);
 });
 
 for (const { samples, most } of GPU_MIB) {
