@@ -147,6 +147,9 @@ test.describe("the element", { tag: "@webgpu" }, () => {
       "camera-fov": "33",
       controls: "none",
       view: "slope",
+      bounds: "6 45 7 46",
+      "zoom-range": "2 9",
+      attribution: "A survey",
     };
     const rivals = { "cell-size": "3", fog: "false", "fog-visibility": "50" };
     expect(Object.keys({ ...attributes, ...rivals }).sort()).toEqual([...SCENE_ATTRIBUTES.keys()].sort());
@@ -166,7 +169,10 @@ test.describe("the element", { tag: "@webgpu" }, () => {
         normalConvention: "directx",
         colorMap: origin + map,
         occlusionMap: origin + map,
+        bounds: [6, 45, 7, 46],
+        zoomRange: [2, 9],
       },
+      attribution: "A survey",
       layers: before.layers,
       macroVariation: 0,
       environment: { src: origin + sky, intensity: 2, rotation: 90, background: false },

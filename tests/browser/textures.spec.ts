@@ -71,7 +71,8 @@ test("cached pages match live shading", async ({ stage, openStage }) => {
   const live = await openStage({ uncached: true });
   const albedo = (await stage.show(scene)).differenceFrom(await live.show(scene));
   expect(albedo, "pages are in use").toBeGreaterThan(0);
-  expect.soft(albedo).toBeLessThan(4);
+  // Two percent. A page is filtered as it is baked and again as it is drawn, which softens the speckles.
+  expect.soft(albedo).toBeLessThan(5);
   expect((await stage.change({ view: "normal" })).differenceFrom(await live.change({ view: "normal" }))).toBeLessThan(
     4,
   );

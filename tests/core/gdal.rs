@@ -170,18 +170,24 @@ fn real_files_give_the_values_that_gdal_or_imagemagick_reads() {
         let (name, expected) = (path.to_str().unwrap(), read_independently(&path));
         println!("{name}");
         let opened = open(name, &std::fs::read(&path).unwrap(), json!({ "band": 1, "heightRange": [0, 1] }));
-        if name.ends_with("s01n3p01.png") || name.ends_with("b5-noattrib.tga") && expected.len() == 1 {
-            assert!(opened.err().unwrap().message.contains("2 x 2"));
+        if let Err(refusal) = &opened {
+            // One row is no terrain.
+            assert!(refusal.message.contains(&format!("is {} x 1. Use a heightmap", expected.len())), "{refusal}");
             continue;
         }
         let world = opened.unwrap();
         let (scale, tolerance) = if name.contains(".tif") {
             (1.0, 0.0)
+        } else if name.contains("b5-") {
+            // Five bits are widened to eight here, and to sixteen there.
+            (world.terrain.y_scale, 1.0 / 255.0)
         } else {
             (world.terrain.y_scale, if name.ends_with(".exr") { 1e-3 } else { 1e-5 })
         };
         assert_eq!(samples(&world).len(), expected.len());
         for (found, expected) in samples(&world).into_iter().zip(expected) {
+            // GDAL before 3.7 has no signed byte, and converts the bits as unsigned.
+            let expected = if name.contains("i8") && expected > 127.0 { expected - 256.0 } else { expected };
             assert_near(f64::from(found) * scale, expected, tolerance);
         }
     }
