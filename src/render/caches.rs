@@ -11,6 +11,7 @@ use crate::scene::{Lens, View};
 use crate::stream::Arrival;
 use crate::terrain::{Detail, Margin, Selection};
 use crate::world::World;
+use glam::Vec3Swizzles;
 
 pub struct Caches {
     pub capacity: Capacity,
@@ -72,6 +73,7 @@ impl Caches {
         if (self.lens.replace(*lens), std::mem::replace(&mut self.margin, margin)) == (Some(*lens), margin) {
             return;
         }
+        let is_over_ground = world.terrain.height_at(lens.eye.xz()).is_some_and(|ground_y| lens.eye.y > ground_y);
         let mut detail = Detail {
             error_px: settings.error_px,
             texel_px: settings.texel_px,
@@ -79,6 +81,8 @@ impl Caches {
             max_patches: self.capacity.patches,
             water_level: world.water_level(),
             margin,
+            // Only the shaded view closes the ground's edges and holes with walls.
+            skips_hidden: world.view() == View::Shaded || (is_over_ground && !world.terrain.has_holes()),
         };
         loop {
             self.selection.update(&world.terrain, lens, detail);

@@ -4,6 +4,7 @@ mod bounds;
 mod build;
 mod field;
 mod geography;
+mod horizon;
 mod key;
 mod map;
 mod occlusion;

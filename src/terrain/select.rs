@@ -3,9 +3,10 @@
 //! One range per level would refine plains as much as the roughest ridge. Ranges per node let neighbours differ by
 //! up to the tolerance, which a skirt under each patch's edge covers.
 
-use super::{Aabb, Key, NodeBounds, TILE_NODE_LEVELS, Terrain, spacing};
+use super::horizon::Horizon;
+use super::{Aabb, Key, NODE_CELLS, NodeBounds, TILE_NODE_LEVELS, Terrain, spacing};
 use crate::scene::Lens;
-use glam::DVec3;
+use glam::{DVec3, Vec3Swizzles};
 
 /// A vertex starts to move toward its parent's surface at this fraction of the parent's range.
 const MORPH_START: f64 = 0.7;
@@ -21,6 +22,8 @@ pub struct Detail {
     pub max_patches: usize,
     pub water_level: Option<f64>,
     pub margin: Margin,
+    /// Leaves out what is behind a ridge. That is wrong where the eye can see in under the ground.
+    pub skips_hidden: bool,
 }
 
 /// Room for what stands on the ground near the eye.
@@ -79,20 +82,31 @@ struct Walk<'a> {
     sides: [DVec3; 4],
     detail: Detail,
     base_y: f64,
+    horizon: Horizon,
+}
+
+/// What a node takes from its parent.
+#[derive(Clone, Copy)]
+struct Parent {
+    range_m: f64,
+    error_m: f64,
+    tile: Option<Key>,
 }
 
 impl Selection {
     pub fn update(&mut self, terrain: &Terrain, lens: &Lens, detail: Detail) {
-        let mut walk = Walk { terrain, lens, sides: lens.side_normals(), detail, base_y: terrain.base_y() };
+        let (sides, horizon) = (lens.side_normals(), Horizon::new(lens.eye));
+        let mut walk = Walk { terrain, lens, sides, detail, base_y: terrain.base_y(), horizon };
         loop {
             self.patches.clear();
             (self.error_px, self.nearest_m) = (walk.detail.error_px, f64::INFINITY);
             if let Some(bounds) = terrain.node_bounds(terrain.root()) {
-                walk.visit(terrain.root(), bounds, f64::INFINITY, None, self);
+                walk.visit(terrain.root(), bounds, Parent { range_m: f64::INFINITY, error_m: 0.0, tile: None }, self);
             }
             if self.patches.len() <= detail.max_patches {
                 break;
             }
+            walk.horizon = Horizon::new(lens.eye);
             walk.detail.error_px *= 1.1;
             if walk.detail.error_px > 16.0 * detail.error_px {
                 walk.detail.texel_px *= 1.1;
@@ -116,14 +130,30 @@ impl Walk<'_> {
         aabb
     }
 
-    fn visit(&self, node: Key, bounds: NodeBounds, parent_range_m: f64, tile: Option<Key>, out: &mut Selection) {
+    /// The child under the eye first and its opposite last, which is their order along every bearing.
+    fn near_to_far(&self, children: [(Key, NodeBounds); 4]) -> [(Key, NodeBounds); 4] {
+        let middle = children[3].0.corner(NODE_CELLS) * self.terrain.cell_m;
+        let nearest = self.lens.eye.xz().cmpge(middle).bitmask() as usize;
+        [0, 1, 2, 3].map(|step| children[nearest ^ step])
+    }
+
+    fn raise_horizon(&mut self, aabb: Aabb, bounds: NodeBounds, parent: Parent) {
+        if self.detail.skips_hidden && bounds.holes == 0 {
+            // Morphing may sink the ground by as much as the parent's error.
+            self.horizon.raise(&Aabb { min: aabb.min - DVec3::Y * parent.error_m, ..aabb });
+        }
+    }
+
+    fn visit(&mut self, node: Key, bounds: NodeBounds, parent: Parent, out: &mut Selection) {
+        let parent_range_m = parent.range_m;
         if bounds.is_empty() || out.patches.len() > self.detail.max_patches {
             return;
         }
         let aabb = self.terrain.node_box(node, &bounds);
         let drawn = self.drawn_box(node, &bounds, aabb);
         if self.sides.iter().any(|&side| drawn.is_behind(self.lens.eye, side)) {
-            return;
+            // A slope that rises out of the picture hides the most.
+            return self.raise_horizon(aabb, bounds, parent);
         }
         let distance_m = aabb.distance(self.lens.eye);
         let cell_m = self.terrain.cell_m.max_element() * spacing(node.level);
@@ -131,6 +161,10 @@ impl Walk<'_> {
         // A hole's outline moves sideways with the grid, which is an error too.
         let outline_m = if bounds.holes != 0 && node.level > 0 { 0.5 * cell_m } else { 0.0 };
         let error_m = (f64::from(bounds.error) * self.terrain.y_scale).max(outline_m);
+        // Streamed peaks that have not come yet may stand higher, by as much as the error.
+        if self.detail.skips_hidden && self.horizon.hides(&drawn.grown(0.0, error_m.max(parent.error_m))) {
+            return;
+        }
         let texel_m = if node.node_tile().level > self.detail.finest_tile_level {
             cell_m / spacing(TILE_NODE_LEVELS)
         } else {
@@ -140,13 +174,18 @@ impl Walk<'_> {
         let range_m = (error_m * self.lens.focal_px / self.detail.error_px)
             .max(texel_range_m)
             .min(parent_range_m / f64::from(NodeBounds::ERROR_GROWTH));
-        let tile = tile.or((distance_m >= texel_range_m).then(|| node.node_tile()));
+        let tile = parent.tile.or((distance_m >= texel_range_m).then(|| node.node_tile()));
 
         // Until its children have arrived, this node stands in for them.
         let is_too_coarse = distance_m < range_m;
         if is_too_coarse && let Some(children) = self.terrain.children_bounds(node) {
-            return children.into_iter().for_each(|(child, bounds)| self.visit(child, bounds, range_m, tile, out));
+            let parent = Parent { range_m, error_m, tile };
+            return self
+                .near_to_far(children)
+                .into_iter()
+                .for_each(|(child, bounds)| self.visit(child, bounds, parent, out));
         }
+        self.raise_horizon(aabb, bounds, parent);
         let morph_limit =
             if range_m > 0.0 { ((distance_m - range_m) / (parent_range_m - range_m)).clamp(0.0, 1.0) } else { 1.0 };
         out.nearest_m = out.nearest_m.min(drawn.distance(self.lens.eye));

@@ -11,6 +11,7 @@ const DETAIL: Detail = Detail {
     max_patches: 100_000,
     water_level: None,
     margin: Margin { aside_m: 0.0, above_m: 0.0, within_m: 0.0 },
+    skips_hidden: false,
 };
 
 fn lens(eye: DVec3, target: DVec3) -> Lens {
@@ -70,6 +71,44 @@ proptest! {
             }
         }
     }
+}
+
+/// Whether a march along the line from the eye finds the ground above it.
+fn is_behind_ground(terrain: &Terrain, eye: DVec3, point: DVec3) -> bool {
+    (1..4000).map(|step| eye.lerp(point, f64::from(step) / 4000.0)).any(|at| terrain.height_at(at.xz()) > Some(at.y))
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn only_ground_behind_a_ridge_is_skipped(tallness in 0.2..6.0_f32, from in [0.0..1.0, 0.0..1.0], clearance in 2.0..150.0) {
+        let terrain = terrain([600, 500], [4.0, 5.0], |x, y| tallness * hills(x, y));
+        let eye = ground(&terrain, terrain.extent_m() * DVec2::from(from)) + DVec3::Y * clearance;
+        let lens = lens(eye, ground(&terrain, terrain.extent_m() / 2.0).with_y(eye.y));
+        let [all, kept] = [false, true].map(|skips_hidden| select(&terrain, &lens, Detail { skips_hidden, ..DETAIL }));
+        for point in places(&terrain).map(|place| ground(&terrain, place)) {
+            if let [Some(_), None] = [&all, &kept].map(|patches| drawn_height(&terrain, patches, eye, point.xz())) {
+                prop_assert!(is_behind_ground(&terrain, eye, point), "{point} is in sight, but was skipped");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_high_plateau_hides_the_hills_beyond_it() {
+    let terrain = terrain([1025, 1025], [1.0, 1.0], |x, y| match x {
+        0..200 => 0.0,
+        200..400 => 300.0,
+        _ => 20.0 * noise(x, y),
+    });
+    let lens = lens(DVec3::new(50.0, 2.0, 500.0), DVec3::new(1000.0, 2.0, 500.0));
+    let farthest_east = |skips_hidden| {
+        let patches = select(&terrain, &lens, Detail { skips_hidden, ..DETAIL });
+        patches.iter().map(|patch| patch.node.corner(NODE_CELLS).x).fold(0.0, f64::max)
+    };
+    assert!(farthest_east(false) > 900.0);
+    assert!(farthest_east(true) < 600.0);
 }
 
 #[test]
