@@ -91,6 +91,13 @@ test("Node can import both entries and the schema", async () => {
   expect(await consumer.run(process.execPath, ["server.js"])).toBe("createViewer LandscapeViewerElement Scene");
 });
 
+test("the licences of the scripts and crates that are compiled in come with it", () => {
+  const text = readFileSync(join(consumer.folder, DIST, "licenses.txt"), "utf8");
+  for (const name of ["fflate", "pmtiles", "wgpu", "exr"])
+    expect(text).toMatch(new RegExp(`^=====.* ${name} \\d`, "m"));
+  expect(text).toContain(readFileSync(join(root, "node_modules/fflate/LICENSE"), "utf8").trim());
+});
+
 test("publint finds nothing", async () => {
   const { messages } = await publint({ pack: { tarball: new Uint8Array(readFileSync(tarball)).buffer }, strict: true });
   expect(messages).toEqual([]);

@@ -3,6 +3,7 @@ import { cpSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
 import { MANIFEST } from "./manifest.ts";
+import { notices } from "./notices.ts";
 import { root, runPackage, say } from "./shell.ts";
 import { buildWasm, generated, VARIANTS } from "./wasm.ts";
 
@@ -19,10 +20,13 @@ export async function buildPackage(): Promise<void> {
     format: "esm",
     target: "es2022",
     minify: true,
+    metafile: true,
   };
-  await build({ ...common, entryPoints: ["www/lib/index.ts", "www/lib/element.ts"], splitting: true });
+  const main = await build({ ...common, entryPoints: ["www/lib/index.ts", "www/lib/element.ts"], splitting: true });
   // One file with no imports, so that bundlers can copy it as an asset.
-  await build({ ...common, entryPoints: ["www/lib/worker.ts"] });
+  const worker = await build({ ...common, entryPoints: ["www/lib/worker.ts"] });
+  const bundled = [main, worker].flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {}));
+  writeFileSync(join(dist, "licenses.txt"), notices(bundled));
   await runPackage("typescript/bin/tsc", ["-p", "www/lib/tsconfig.json"]);
   for (const { name } of VARIANTS) cpSync(join(generated, name, "fellscape_bg.wasm"), join(dist, `${name}.wasm`));
   cpSync(join(generated, "scene.schema.json"), join(dist, "scene.schema.json"));

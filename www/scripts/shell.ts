@@ -45,6 +45,6 @@ export function runPackage(script: string, args: string[], env: Environment = {}
 
 /** What the command printed, or undefined if it failed. */
 export function output(command: string, args: string[]): string | undefined {
-  const result = spawnSync(command, args, { cwd: root, encoding: "utf8" });
+  const result = spawnSync(command, args, { cwd: root, encoding: "utf8", maxBuffer: Number.POSITIVE_INFINITY });
   return result.status === 0 ? result.stdout.trim() : undefined;
 }
