@@ -21,7 +21,7 @@ const OPTIONS = {
   starts: ["1", "cold starts of each side"],
   flight: ["48", "frames of the flight"],
   supersample: ["2", "samples along each side of a reference picture's pixel"],
-  large: ["8193", "samples a side in the scale part: 2049, 4097 or 8193"],
+  large: ["8193", "samples a side in the scale and opening parts: 2049, 4097 or 8193"],
 } as const;
 const USAGE = `npm run bench -- [options]\n${Object.entries(OPTIONS)
   .map(([name, [usual, meaning]]) => `  --${name} ${usual}  ${meaning}`)

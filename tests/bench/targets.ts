@@ -11,6 +11,7 @@ export const GPU_MIB = [
   { samples: 4097, most: 160 },
 ];
 export const STREAMED = { firstPictureBytes: 2e6, settledShare: 0.01, lateGrowth: 1.05 };
+export const OPENING = { longestTaskMs: 100, peakShare: 3 };
 export const GEOMETRIC_ERROR_PX = 2;
 export const VEGETATION_SLOWDOWN = 2;
 export const CPU_MS = 1;
