@@ -83,6 +83,7 @@ impl Caches {
             margin,
             // Only the shaded view closes the ground's edges and holes with walls.
             skips_hidden: world.view() == View::Shaded || (is_over_ground && !world.terrain.has_holes()),
+            shows_heights: world.view() == View::Height || world.scene.contours.is_some(),
         };
         loop {
             self.selection.update(&world.terrain, lens, detail);

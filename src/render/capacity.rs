@@ -41,8 +41,8 @@ impl Capacity {
             .max(FINEST_MAP_LEVEL);
         let map_planes = maps.count();
 
-        // 600 patches are 384,000 triangles, for 960 x 540. Rough ground needs more than linear growth with height.
-        let patches = (600.0 * (pixels / 524_288.0).powf(0.75) * 2.0 / settings.error_px).clamp(600.0, 2400.0) as usize;
+        // 690 patches are 397,440 triangles, for 960 x 540. Rough ground needs more than linear growth with height.
+        let patches = (690.0 * (pixels / 524_288.0).powf(0.75) * 2.0 / settings.error_px).clamp(690.0, 2700.0) as usize;
         // A view along the ground sees a ring of tiles at each of several levels.
         let mut tiles = (28.0 + 12.0 * pixels / (settings.texel_px * f64::from(TILE_CELLS)).powi(2)) as usize;
         // Each further level of a vast terrain adds a distant ring, which would crowd out the tiles and pages of the near

@@ -91,8 +91,8 @@ impl FrameUniform {
             ray_right: (lens.right * half_view.x).as_vec3(),
             pixel_rad: (1.0 / lens.focal_px) as f32,
             ray_up: (lens.up * half_view.y).as_vec3(),
-            // Neighbours may each be off by the tolerance, in opposite directions.
-            skirt_per_metre: (3.0 * selection.error_px / lens.focal_px) as f32,
+            // Neighbours may each be off by the tolerance, in opposite directions, and by more if seen from above.
+            skirt_per_metre: (3.5 * selection.error_px / lens.focal_px) as f32,
             to_sun: light.to_sun(),
             panorama_turns: light.rotation / 360.0,
             sun_color: light.sun_color,

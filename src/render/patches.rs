@@ -9,14 +9,17 @@ use crate::scene::Lens;
 use crate::terrain::{Key, NODE_CELLS, NODES_ACROSS_TILE, Patch, PatchMesh, Terrain, spacing};
 use crate::world::World;
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 use std::ops::Range;
 
 /// Three patches to a row keep the atlas within 1024 texels.
 const PER_ROW: usize = 3;
 const SIDE: u16 = NODE_CELLS as u16 + 1;
 const SURFACE_INDICES: u32 = (NODE_CELLS * NODE_CELLS * 6) as u32;
-const SKIRTED_INDICES: u32 = SURFACE_INDICES + NODE_CELLS as u32 * 4 * 6;
+const SKIRTED_INDICES: u32 = SURFACE_INDICES + NODE_CELLS as u32 * 2 * 6;
+/// The north skirt's bits. The east one's are a place higher.
+const SKIRT_HANGS: u8 = 1;
+const SKIRT_TURNS: u8 = 4;
 /// A page may be stretched this much by the slope before its patch is shaded live.
 const TOLERATED_STRETCH: f64 = 1.7;
 
@@ -72,7 +75,7 @@ pub fn bytes(patches: usize) -> u64 {
     atlas_shape(patches).bytes() + (MOST_INSTANCES_PER_PATCH * patches * size_of::<Instance>()) as u64 + (1 << 19)
 }
 
-/// Counter-clockwise from above, split from (column + 1, row) to (column, row + 1). Skirts follow, facing out.
+/// Counter-clockwise from above, split from (column + 1, row) to (column, row + 1). The north and east skirts follow.
 fn grid() -> (Vec<[f32; 3]>, Vec<u16>) {
     let mut vertices: Vec<_> =
         (0..SIDE * SIDE).map(|vertex| [vertex % SIDE, vertex / SIDE, 0].map(f32::from)).collect();
@@ -80,20 +83,26 @@ fn grid() -> (Vec<[f32; 3]>, Vec<u16>) {
     for corner in (0..SIDE - 1).flat_map(|row| (0..SIDE - 1).map(move |column| row * SIDE + column)) {
         indices.extend([0, SIDE, 1, 1, SIDE, SIDE + 1].map(|offset| corner + offset));
     }
-    let (last, row) = (SIDE as i16 - 1, SIDE as i16);
-    for (side, (start, step)) in [(0, 1), (last, row), (row * row - 1, -1), (last * row, -row)].into_iter().enumerate()
-    {
-        for along in 0..row {
-            let (top, bottom) = ((start + along * step) as u16, vertices.len() as u16);
-            let [column, row, _] = vertices[usize::from(top)];
-            vertices.push([column, row, f32::from(1_u8 << side)]);
+    for skirt in 0..2 {
+        for along in 0..SIDE {
+            let ([column, row], top) = (if skirt == 0 { [along, 0] } else { [SIDE - 1, along] }, vertices.len() as u16);
+            let bits = [SKIRT_TURNS, SKIRT_TURNS | SKIRT_HANGS].map(|bits| u16::from(bits) << skirt);
+            vertices.extend(bits.map(|bits| [column, row, bits].map(f32::from)));
             if along > 0 {
-                let previous = top.wrapping_add_signed(-step);
-                indices.extend([previous, top, bottom - 1, top, bottom, bottom - 1]);
+                indices.extend([top - 2, top, top - 1, top, top + 1, top - 1]);
             }
         }
     }
     (vertices, indices)
+}
+
+/// Only two sides of a patch can face the eye, so each skirt turns to the opposite side when it is needed there.
+fn skirt_bits(corner_from_eye: DVec2, outer_sides: [bool; 4]) -> u8 {
+    let bits = |skirt: usize, turns: bool| {
+        let hangs = !outer_sides[skirt + 2 * usize::from(turns)];
+        (u8::from(hangs) * SKIRT_HANGS + u8::from(turns) * SKIRT_TURNS) << skirt
+    };
+    bits(0, corner_from_eye.y < 0.0) | bits(1, corner_from_eye.x > 0.0)
 }
 
 pub struct Patches {
@@ -170,8 +179,7 @@ impl Patches {
             let (node, Some((slot, _))) = (patch.node, self.meshes.get(patch.node)) else { continue };
             let corner = node.corner(NODE_CELLS) * terrain.cell_m - lens.eye.xz();
             let (cell, cells) = (terrain.cell_m * spacing(node.level), terrain.node_cells(node));
-            let skirts: u8 =
-                (0..).zip(terrain.outer_sides(node)).map(|(side, is_outer)| u8::from(!is_outer) << side).sum();
+            let skirts = skirt_bits(corner, terrain.outer_sides(node));
             let suits_page = self.suits_page(terrain, patch, texel_rad);
             let [place, extent, source] = [
                 [corner.x, corner.y, cell.x, cell.y],

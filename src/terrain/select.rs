@@ -10,6 +10,8 @@ use glam::{DVec3, Vec3Swizzles};
 
 /// A vertex starts to move toward its parent's surface at this fraction of the parent's range.
 const MORPH_START: f64 = 0.7;
+/// Heights also place the snow line and the like, so they matter even from straight above.
+const LEAST_FORESHORTENING: f64 = 0.6;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Detail {
@@ -24,6 +26,8 @@ pub struct Detail {
     pub margin: Margin,
     /// Leaves out what is behind a ridge. That is wrong where the eye can see in under the ground.
     pub skips_hidden: bool,
+    /// Colours or contours give the height away, so an error shows as much from above as from the side.
+    pub shows_heights: bool,
 }
 
 /// Room for what stands on the ground near the eye.
@@ -137,6 +141,17 @@ impl Walk<'_> {
         [0, 1, 2, 3].map(|step| children[nearest ^ step])
     }
 
+    /// The share of an error in height that can be seen, where the line of sight to the box is flattest.
+    fn foreshortening(&self, aabb: &Aabb) -> f64 {
+        let has_shore = self.detail.water_level.is_some_and(|level| (aabb.min.y..=aabb.max.y).contains(&level));
+        let eye = self.lens.eye;
+        if self.detail.shows_heights || has_shore || eye.y <= aabb.max.y {
+            return 1.0;
+        }
+        let farthest = (aabb.min - eye).abs().max((aabb.max - eye).abs());
+        (farthest.xz().length() / farthest.with_y(eye.y - aabb.max.y).length()).max(LEAST_FORESHORTENING)
+    }
+
     fn raise_horizon(&mut self, aabb: Aabb, bounds: NodeBounds, parent: Parent) {
         if self.detail.skips_hidden && bounds.holes == 0 {
             // Morphing may sink the ground by as much as the parent's error.
@@ -171,7 +186,8 @@ impl Walk<'_> {
             0.0
         };
         let texel_range_m = texel_m * self.lens.focal_px / self.detail.texel_px;
-        let range_m = (error_m * self.lens.focal_px / self.detail.error_px)
+        let seen_error_m = (error_m * self.foreshortening(&aabb)).max(outline_m);
+        let range_m = (seen_error_m * self.lens.focal_px / self.detail.error_px)
             .max(texel_range_m)
             .min(parent_range_m / f64::from(NodeBounds::ERROR_GROWTH));
         let tile = parent.tile.or((distance_m >= texel_range_m).then(|| node.node_tile()));

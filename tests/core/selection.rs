@@ -12,6 +12,7 @@ const DETAIL: Detail = Detail {
     water_level: None,
     margin: Margin { aside_m: 0.0, above_m: 0.0, within_m: 0.0 },
     skips_hidden: false,
+    shows_heights: false,
 };
 
 fn lens(eye: DVec3, target: DVec3) -> Lens {
@@ -63,11 +64,13 @@ proptest! {
     fn visible_ground_is_drawn_once_and_within_the_tolerance(size in [2..700, 2..700], tallness in 0.05..8.0_f32, clearance in 2.0..3000.0) {
         let terrain = terrain(size, [4.0, 5.0], |x, y| tallness * (hills(x, y) + noise(x, y)));
         let lens = lens(ground(&terrain, terrain.extent_m() * 0.1) + DVec3::Y * clearance, ground(&terrain, terrain.extent_m() * 0.6));
-        let patches = select(&terrain, &lens, DETAIL);
+        let [patches, contoured] = [false, true].map(|shows_heights| select(&terrain, &lens, Detail { shows_heights, ..DETAIL }));
         for point in places(&terrain).map(|place| ground(&terrain, place)) {
             if lens.project(point).is_some_and(|pixel| pixel.min_element() > 0.0 && pixel.cmplt(lens.size_px).all()) {
-                let drawn = drawn_height(&terrain, &patches, lens.eye, point.xz()).expect("a gap in the picture");
-                prop_assert!((drawn - point.y).abs() * lens.focal_px / point.distance(lens.eye) <= DETAIL.error_px);
+                let drawn = |patches| drawn_height(&terrain, patches, lens.eye, point.xz()).expect("a gap in the picture");
+                let [to_true, to_drawn] = [point, point.with_y(drawn(&patches))].map(|at| (at - lens.eye).normalize());
+                prop_assert!(to_true.distance(to_drawn) * lens.focal_px <= DETAIL.error_px);
+                prop_assert!((drawn(&contoured) - point.y).abs() * lens.focal_px / point.distance(lens.eye) <= DETAIL.error_px);
             }
         }
     }
@@ -121,18 +124,22 @@ fn nothing_pops_when_a_node_splits_even_on_tall_terrain() {
     };
     for start in [4000.0, 9000.0, 20_000.0, 60_000.0] {
         // Close in on a distance at which the selection changes.
-        let (mut near, mut far) = (start, 1.5 * start);
+        let (mut near, mut far) = (start, 2.5 * start);
         for _ in 0..40 {
             let middle = (near + far) / 2.0;
             *if view(middle).1.len() == view(near).1.len() { &mut near } else { &mut far } = middle;
         }
         let ((lens, before), (_, after)) = (view(far), view(near));
         assert_ne!(before.len(), after.len());
+        let widest_cell_m = before.iter().map(|patch| 4.0 * spacing(patch.node.level)).fold(0.0, f64::max);
         for place in places(&terrain) {
             if let [Some(before), Some(after)] =
                 [&before, &after].map(|patches| drawn_height(&terrain, patches, lens.eye, place))
             {
-                assert!((before - after).abs() < 0.01, "the ground jumped from {before} to {after}");
+                // The narrower cells along the far edges have diagonals that their children's grid cannot follow.
+                let is_in_last_cell = (terrain.extent_m() - place).min_element() < widest_cell_m;
+                let allowed = if is_in_last_cell { DETAIL.error_px * far / lens.focal_px } else { 0.01 };
+                assert!((before - after).abs() < allowed, "the ground at {place} jumped from {before} to {after}");
             }
         }
     }
