@@ -109,10 +109,10 @@ test("the manifest lists the attributes and members that the element has", async
   const [declaration] = manifest.modules.flatMap(({ declarations }) => declarations ?? []);
   const { attributes, members, slots, cssParts } = declaration as unknown as Record<string, { name: string }[]>;
   const page = await openPage();
-  consumer.write("empty.html", pageWith(`${DIST}/element.js`, ""));
-  await page.goto(`${await host()}/empty.html`);
-  const found = await page.evaluate(() => {
-    const element = document.createElement("landscape-viewer");
+  await expectTerrain(page, `${await host()}/`);
+  await page.locator("landscape-viewer").evaluate((element) => element.setAttribute("attribution", "A survey"));
+  await expect(page.getByText("A survey")).toBeVisible();
+  const found = await page.locator("landscape-viewer").evaluate((element) => {
     const inside = (attribute: string): string[] =>
       [...(element.shadowRoot?.querySelectorAll(`[${attribute}]`) ?? [])].map(
         (own) => own.getAttribute(attribute) ?? "",

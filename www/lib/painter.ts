@@ -141,11 +141,11 @@ export class Painter {
 
   /** For the sharing of contexts: visible viewers outrank hidden ones, and recent ones outrank the rest. */
   claim(): number | undefined {
+    if (this.#isInTurn || !this.#graphics.display) return undefined;
     // A still view would lose its baking with its seat, and on a slow device would then never finish.
     const mayNeverRest = this.#subject.motion() !== "none" || this.#ripples();
     const isBusy = this.#isRunning && !(mayNeverRest && performance.now() - this.#lastRest > LONGEST_TURN_MS);
-    if (this.#isInTurn || isBusy || !this.#graphics.display) return undefined;
-    return this.#lastPresent + (this.#viewport.isVisible ? 1e12 : 0);
+    return isBusy ? undefined : this.#lastPresent + (this.#viewport.isVisible ? 1e12 : 0);
   }
 
   /** Leaves the last frame on screen as a plain picture. */

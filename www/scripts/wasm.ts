@@ -102,8 +102,8 @@ async function buildSceneTypes(): Promise<void> {
 export async function buildWasm(): Promise<void> {
   // For a quicker loop: FELLSCAPE_ONLY=webgpu leaves the other files as they were last built, and "none" leaves all.
   const only = process.env.FELLSCAPE_ONLY?.split(",");
-  if (only?.includes("none")) return;
   await ensureToolchain();
+  if (only?.includes("none")) return;
   mkdirSync(generated, { recursive: true });
   const sources = [...MANIFESTS, "src", "shaders"].flatMap(filesIn);
   await unlessCurrent("scene", ["src/scene", "examples/schema.rs", ...MANIFESTS].flatMap(filesIn), buildSceneTypes);
