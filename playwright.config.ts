@@ -8,10 +8,10 @@ export default defineConfig<object, Options>({
   testDir: "tests/browser",
   reporter: "list",
   retries: 0,
-  // Rendering is on the CPU, and one browser already uses every core.
-  workers: 1,
-  timeout: 120_000,
-  expect: { timeout: 30_000 },
+  // Rendering uses every core, but starting a page and compiling its shaders use one.
+  workers: 2,
+  timeout: 240_000,
+  expect: { timeout: 60_000 },
   forbidOnly: Boolean(process.env.CI),
   projects: [
     { name: "webgpu", use: { backend: "webgpu", launchOptions: { executablePath, args: WEBGPU_FLAGS } } },
