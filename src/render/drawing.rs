@@ -46,7 +46,8 @@ impl Renderer {
         let (patches, selected) = (&mut caches.patches, &caches.selection.patches);
         patches.arrange(gpu, world, lens, selected, (&caches.ground, &caches.pages, &caches.fade), caches.texel_rad);
         self.walls.arrange(gpu, &world.terrain, lens.eye, if is_shaded { selected } else { &[] }, patches);
-        stage.plants.iter_mut().for_each(|plants| plants.arrange(gpu, world, lens, &stage.bands, patches));
+        let mut all_plants = stage.plants.as_mut().filter(|_| !self.is_draft);
+        all_plants.iter_mut().for_each(|plants| plants.arrange(gpu, world, lens, &stage.bands, patches));
         let shows_figure =
             self.figure.is_some_and(|figure| self.figure_buffers.arrange(gpu, world, lens.eye, &figure, patches));
         let frame = FrameUniform {
@@ -60,7 +61,7 @@ impl Renderer {
         let (live_patches, paged_patches) = (patches.count(Batch::Live), patches.count(Batch::Paged));
         let mut stats = FrameStats { live_patches, paged_patches, ..FrameStats::default() };
         let (mut encoder, timer) = (gpu.encoder(), self.timer.as_ref());
-        let plants = stage.plants.as_ref().filter(|plants| !plants.is_empty());
+        let plants = all_plants.as_deref().filter(|plants| !plants.is_empty());
         if let Some(plants) = plants {
             let mut pass = begin_bake(&mut encoder, &plants.targets, timer.and_then(|timer| timer.span("sowing")));
             pass.set_bind_group(0, &groups[0], &[]);
@@ -78,10 +79,11 @@ impl Renderer {
         // Undergrowth is cheaper than the ground that it hides.
         out.draw_plants(plants, &[Pass::Grass, Pass::Lumps]);
         out.pass.set_bind_group(1, &groups[1], &[]);
+        let live = if self.is_draft { Pass::Draft } else { Pass::Live };
         for (which, batch) in [
-            (Pass::Live, Batch::Live),
+            (live, Batch::Live),
             (Pass::Paged, Batch::Paged),
-            (Pass::Live, Batch::FadingLive),
+            (live, Batch::FadingLive),
             (Pass::Paged, Batch::FadingPaged),
         ] {
             out.draw(which, patches.count(batch) > 0, &|pass| patches.draw(pass, batch));
@@ -98,7 +100,7 @@ impl Renderer {
         out.draw(Pass::Water, is_shaded && patches.count(Batch::Water) > 0, &|pass| patches.draw(pass, Batch::Water));
         drop(out);
         gpu.queue.submit([encoder.finish()]);
-        if let Some(plants) = stage.plants.as_mut().filter(|_| world.wind() != DVec2::ZERO) {
+        if let Some(plants) = all_plants.filter(|_| world.wind() != DVec2::ZERO) {
             plants.look_for_motion(gpu, self.is_complete.then_some(lens));
         }
         stats

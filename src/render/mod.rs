@@ -72,6 +72,8 @@ pub struct Slice<'a> {
     pub pages: usize,
     /// The time, if streamed detail is to fade in.
     pub clock_s: Option<f64>,
+    /// Lets the frame go without textures and plants, whose shaders are slow to compile.
+    pub allows_draft: bool,
 }
 
 pub struct Renderer {
@@ -81,6 +83,7 @@ pub struct Renderer {
     pub figure: Option<Figure>,
     figure_buffers: FigureBuffers,
     is_complete: bool,
+    is_draft: bool,
     pipelines: Pipelines,
     bindings: Bindings,
     settings: Settings,
@@ -102,6 +105,7 @@ impl Renderer {
             figure: None,
             figure_buffers: FigureBuffers::default(),
             is_complete: false,
+            is_draft: false,
             pipelines,
             bindings,
             settings,
@@ -149,7 +153,8 @@ impl Renderer {
                 break;
             }
         }
-        for _ in 0..slice.pages {
+        self.is_draft = slice.allows_draft && world.view() == View::Shaded && world.surface.has_textures();
+        for _ in 0..if self.is_draft { 0 } else { slice.pages } {
             let Some(tile) = caches.pages.next(&caches.ground) else { break };
             let (pipeline, timer) = (self.pipelines.get(Pass::PageBake), self.timer.as_ref());
             caches
@@ -157,6 +162,7 @@ impl Renderer {
                 .bake(&PageBaker { gpu, world, ground: &caches.ground, bindings, frame_group, pipeline, timer }, tile);
         }
         self.is_complete = has_built_all
+            && !self.is_draft
             && caches.ground.is_complete(world)
             && caches.pages.next(&caches.ground).is_none()
             && !caches.is_fading();

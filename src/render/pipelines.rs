@@ -54,7 +54,7 @@ impl Pipelines {
             let constants = pass.constants(world, &self.settings);
             let is_changed = variant.constants != constants;
             if is_changed {
-                let fades = !world.streams.is_empty() && matches!(pass, Pass::Live | Pass::Paged);
+                let fades = !world.streams.is_empty() && pass.is_ground();
                 *variant = Variant { constants, fades, ..Variant::default() };
             }
             is_changed
@@ -65,7 +65,7 @@ impl Pipelines {
     /// A stream may bring the terrain's first hole at any time.
     pub fn follow_holes(&mut self, world: &World) {
         let has_holes = world.terrain.has_holes();
-        for pass in [Pass::Live, Pass::Paged] {
+        for pass in Pass::ALL.into_iter().filter(|pass| pass.is_ground()) {
             let variant = &mut self.variants[pass as usize];
             if std::mem::replace(&mut variant.has_holes, has_holes) != has_holes {
                 variant.pipeline.take();
@@ -98,7 +98,7 @@ impl Pipelines {
         let write_mask = if is_foliage { wgpu::ColorWrites::COLOR } else { wgpu::ColorWrites::ALL };
         let screen = [Some(wgpu::ColorTargetState { blend, write_mask, format: self.format })];
         let (buffers, layout): (&[_], usize) = match pass {
-            Pass::Live | Pass::Paged | Pass::Water => (&patches::VERTEX_BUFFERS, 1),
+            Pass::Draft | Pass::Live | Pass::Paged | Pass::Water => (&patches::VERTEX_BUFFERS, 1),
             Pass::Walls => (&walls::VERTEX_BUFFERS, 1),
             Pass::Sky => (&[], 1),
             Pass::PageBake => (&[], 0),
@@ -129,7 +129,7 @@ impl Pipelines {
                 } else {
                     wgpu::PrimitiveTopology::TriangleList
                 },
-                cull_mode: matches!(pass, Pass::Live | Pass::Paged | Pass::Lumps).then_some(wgpu::Face::Back),
+                cull_mode: (pass.is_ground() || pass == Pass::Lumps).then_some(wgpu::Face::Back),
                 ..Default::default()
             },
             depth_stencil: (!is_bake).then_some(depth),

@@ -8,6 +8,8 @@ use std::fmt::{Display, Write};
 
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum Pass {
+    /// Live shading with each layer's mean colour, which compiles and draws far sooner.
+    Draft,
     Live,
     Paged,
     Walls,
@@ -41,20 +43,19 @@ impl Constants {
         _ = writeln!(self.0, "const {name} = {value};");
     }
 
-    fn describe_surface(&mut self, world: &World, is_used: bool, is_anisotropic: bool) {
+    fn describe_surface(&mut self, pass: Pass, world: &World, settings: &Settings) {
         let surface = &world.surface;
-        let has_grain = !surface.grain.is_empty() && world.view() == View::Shaded;
+        let has_textures = matches!(pass, Pass::Live | Pass::PageBake | Pass::Sowing);
+        let is_used = has_textures || pass == Pass::Draft;
+        let has_grain = has_textures && !surface.grain.is_empty() && world.view() == View::Shaded;
         let has_trees = !surface.family(Family::Trees).is_empty();
         for (name, is_on) in [
-            ("ANISOTROPIC", is_anisotropic),
+            ("ANISOTROPIC", settings.anisotropy > 1 && pass == Pass::Live),
             ("AUTOMATIC", surface.is_automatic),
             ("RULES", surface.layers.iter().any(|layer| layer.weighting != Weighting::Map)),
             ("VARIED", surface.is_automatic || surface.macro_variation > 0.0 || has_trees),
-            (
-                "TEXTURED",
-                has_grain || surface.layers.iter().any(|layer| layer.material.is_some() || layer.detail.is_some()),
-            ),
-            ("DETAIL_NORMALS", surface.layers.iter().any(|layer| layer.detail.is_some())),
+            ("TEXTURED", has_grain || (has_textures && surface.has_textures())),
+            ("DETAIL_NORMALS", has_textures && surface.layers.iter().any(|layer| layer.detail.is_some())),
             ("GRAIN", has_grain),
         ] {
             self.set(name, is_used && is_on);
@@ -95,7 +96,8 @@ impl Constants {
 }
 
 impl Pass {
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 14] = [
+        Self::Draft,
         Self::Live,
         Self::Paged,
         Self::Walls,
@@ -111,10 +113,14 @@ impl Pass {
         Self::Figure,
     ];
 
+    pub fn is_ground(self) -> bool {
+        self <= Self::Paged
+    }
+
     /// Two worlds with the same constants share a pipeline.
     pub fn constants(self, world: &World, settings: &Settings) -> String {
         let mut constants = Constants::default();
-        let (is_ground, is_lit) = (matches!(self, Self::Live | Self::Paged), self != Self::PageBake);
+        let (is_ground, is_lit) = (self.is_ground(), self != Self::PageBake);
         let is_glossy = world.surface.layers.iter().any(|layer| layer.metalness > 0.0 || layer.roughness < 0.7);
         constants.set("GLOSSY", is_ground && is_glossy);
         constants.set("BUILT_IN_SKY", is_lit && world.lighting.sky_elevation.is_some());
@@ -123,11 +129,7 @@ impl Pass {
             "SHADOWS",
             (is_ground || matches!(self, Self::Water | Self::Sowing | Self::Figure)) && world.casts_shadows(),
         );
-        constants.describe_surface(
-            world,
-            matches!(self, Self::Live | Self::PageBake | Self::Sowing),
-            settings.anisotropy > 1 && self == Self::Live,
-        );
+        constants.describe_surface(self, world, settings);
         if is_ground {
             constants.set("PAGED", self == Self::Paged);
             constants.set("FADES", !world.streams.is_empty());
@@ -147,7 +149,7 @@ impl Pass {
 
     pub fn source(self, constants: &str) -> String {
         let parts: &[&str] = match self {
-            Self::Live | Self::Paged => &[SURFACE, PATCHES, wgsl!("helpers/charts", "terrain")],
+            Self::Draft | Self::Live | Self::Paged => &[SURFACE, PATCHES, wgsl!("helpers/charts", "terrain")],
             Self::Walls => &[SURFACE, wgsl!("walls")],
             Self::Sky => &[wgsl!("sky")],
             Self::Water => &[PATCHES, wgsl!("water")],

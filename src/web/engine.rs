@@ -136,13 +136,23 @@ impl Engine {
     /// `view` is the picture's width and height, then the left, top, width and height of the part to draw.
     /// Bakes for about `milliseconds`, and returns whether nothing is left to bake or to fade in.
     /// With no limit on the time, nothing fades.
-    pub fn prepare(&mut self, camera: &[f64], view: &[f64], milliseconds: f64, pages: usize) -> Result<bool> {
+    pub fn prepare(
+        &mut self,
+        camera: &[f64],
+        view: &[f64],
+        milliseconds: f64,
+        pages: usize,
+        allows_draft: bool,
+    ) -> Result<bool> {
         let size = DVec2::from_slice(&view[4..]);
         let lens = lens(camera, view[0], view[1]).cropped(DVec2::from_slice(&view[2..]), size);
         let deadline = now() + milliseconds;
         let clock_s = deadline.is_finite().then(|| now() / 1000.0);
         self.screen()?.renderer.figure = self.figure;
-        Ok(self.screen()?.renderer.prepare(&lens, &Slice { has_time: &|| now() < deadline, pages, clock_s }))
+        Ok(self
+            .screen()?
+            .renderer
+            .prepare(&lens, &Slice { has_time: &|| now() < deadline, pages, clock_s, allows_draft }))
     }
 
     /// Draws the prepared view on the canvas.

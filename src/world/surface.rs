@@ -209,6 +209,10 @@ impl Surface {
         }
     }
 
+    pub fn has_textures(&self) -> bool {
+        self.layers.iter().any(|layer| layer.material.is_some() || layer.detail.is_some())
+    }
+
     /// The four weight maps, then colour, normal and occlusion, then the vegetation's two of masks.
     pub fn maps(&self) -> [Option<&Shared<Map>>; MAX_SPLATS + 5] {
         let ([a, b, c, d], [masks, more_masks]) = (&self.weight_maps, &self.growth_masks);

@@ -1,6 +1,6 @@
 import type { Scene } from "../../www/lib/generated/scene.ts";
 import { expect, test } from "./support/fixtures.ts";
-import { fromAbove, plain, png, solid, terrain } from "./support/inputs.ts";
+import { fromAbove, lit, plain, png, solid, terrain } from "./support/inputs.ts";
 import { correlation, deviation, mean, noise } from "./support/maths.ts";
 import type { Picture } from "./support/picture.ts";
 
@@ -76,4 +76,36 @@ test("cached pages match live shading", async ({ stage, openStage }) => {
   expect((await stage.change({ view: "normal" })).differenceFrom(await live.change({ view: "normal" }))).toBeLessThan(
     4,
   );
+});
+
+test("a viewer's first frame has each layer's mean colour, and later loads go straight to textures", async ({
+  openStage,
+}) => {
+  const stage = await openStage();
+  const hide = (value: boolean): void => {
+    Object.defineProperty(document, "hidden", { value, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+  };
+  const hider = await stage.page.evaluateHandle<typeof hide>(`(${hide})`);
+  const firstFrameOf = async (scene: Scene): Promise<Picture> => {
+    // A hidden tab draws no more.
+    await stage.viewer.evaluate((viewer, { scene, hider }) => viewer.load(scene as Scene).then(() => hider(true)), {
+      scene: scene as unknown,
+      hider,
+    });
+    const picture = await stage.onScreen();
+    await hider.evaluate((hider) => hider(false));
+    return picture;
+  };
+  const ground = terrain(65, () => 0);
+  const striped = lit(ground, {
+    layers: [{ albedo: png(64, (x) => (x < 32 ? 0 : 255)), tileSize: 32, noTile: false, roughness: 1 }],
+  });
+
+  const first = await firstFrameOf(striped);
+  expect(deviation(patch(await stage.picture(), 0, 0)), "the stripes follow").toBeGreaterThan(40);
+  // Half of white's light is 188.
+  const grey = await stage.show(lit(ground, { layers: [{ color: "#bcbcbc", roughness: 1 }] }));
+  expect(first.differenceFrom(grey)).toBeLessThan(1.5);
+  expect(deviation(patch(await firstFrameOf(striped), 0, 0))).toBeGreaterThan(40);
 });

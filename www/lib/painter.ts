@@ -232,11 +232,13 @@ export class Painter {
     for (const { resolve } of met) resolve();
   }
 
-  #prepare([milliseconds, pages]: readonly [number, number]): boolean {
+  #prepare([milliseconds, pages]: readonly [number, number], allowsDraft = false): boolean {
     const size = this.pixels;
     const view = Float64Array.of(...size, 0, 0, ...size);
     this.#graphics.core.call((engine) => engine.setFigure(this.#subject.figure()));
-    return this.#graphics.core.call((engine) => engine.prepare(this.#subject.camera(), view, milliseconds, pages));
+    return this.#graphics.core.call((engine) =>
+      engine.prepare(this.#subject.camera(), view, milliseconds, pages, allowsDraft),
+    );
   }
 
   #present(display: Display, scale: number, isComplete: boolean): void {
@@ -264,7 +266,9 @@ export class Painter {
     this.#subject.advance(seconds);
     if (this.#adapts && isInMotion && followsFrame) this.#adapt(seconds * 1000);
 
-    const isComplete = this.#prepare(isMoving ? WHILE_MOVING : WHILE_STILL);
+    // Later on, a draft would replace a better picture.
+    const allowsDraft = this.#framesDrawn === 0;
+    const isComplete = this.#prepare(isMoving ? WHILE_MOVING : WHILE_STILL, allowsDraft);
     // While a still view bakes, frames would only slow it down, so there are few.
     const isDue =
       isMoving || isComplete || this.#showsFade() || started - this.#lastPresent > Math.max(200, 8 * this.#frameMs);
@@ -285,7 +289,8 @@ export class Painter {
     // Only now, so that finer tiles do not compete with the first picture.
     this.#subject.onPrepared();
     if (!isDue) return;
-    this.#graphics.isProven = true;
+    // A draft leaves the hardest shaders untried.
+    this.#graphics.isProven ||= isComplete || !allowsDraft;
     const isAtRest = this.#isFinal && !this.#isStale && this.#subject.motion() !== "wanted";
     this.#resolveWaiters(isAtRest || (this.#isFinal && this.#subject.motion() === "idle"), waiting);
   }
