@@ -45,7 +45,11 @@ export class Decoders {
     return this.#start();
   }
 
-  async decode(task: number[], files: DecodeRequest["files"], accept: (packet: Uint8Array) => void): Promise<void> {
+  async decode(
+    task: number[],
+    files: DecodeRequest["files"],
+    accept: (packet: Uint8Array<ArrayBuffer>) => void,
+  ): Promise<void> {
     const isRare = (await Promise.all(files.map((file) => !file || isCommon(file.blob)))).includes(false);
     const module = await this.#assets.wasm(isRare ? "decoder-rare.wasm" : "decoder.wasm");
     const names = files.flatMap((file) => file?.name ?? []).join(", ");
@@ -56,7 +60,7 @@ export class Decoders {
     return this.#ask({ name, zip }, name);
   }
 
-  async #ask(request: Request, names: string, accept?: (packet: Uint8Array) => void): Promise<File[]> {
+  async #ask(request: Request, names: string, accept?: (packet: Uint8Array<ArrayBuffer>) => void): Promise<File[]> {
     const worker = await this.#take();
     const died = (cause: string): Error =>
       failure(

@@ -1,6 +1,7 @@
 // Fetches and decodes whatever a scene needs that the engine lacks, then makes it the engine's scene.
 import type { AssetName, Assets } from "./assets.ts";
 import { unlessAborted } from "./async.ts";
+import { consume } from "./buffers.ts";
 import type { Core } from "./core.ts";
 import { Decoders } from "./decoders.ts";
 import { checkFileSize, download, nameOf } from "./download.ts";
@@ -127,8 +128,8 @@ export async function decodeScene({ scene, fetched }: Opened, decoding: Decoding
     };
     const runs = jobs.map(async (job): Promise<void> => {
       const inputs = await inputsOf(job);
-      if (inputs)
-        await decoders.decode(job.task, inputs, (packet) => core.call(() => pending.accept(job.number, packet)));
+      const accept = (packet: Uint8Array): void => core.call(() => pending.accept(job.number, packet));
+      if (inputs) await decoders.decode(job.task, inputs, (packet) => consume(packet, accept));
       report(job, (1 - DOWNLOAD_SHARE) / jobs.length);
     });
     const opener = await unlessAborted(

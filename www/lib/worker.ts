@@ -1,4 +1,5 @@
 // Decodes and unzips files away from the page, where a decoder that hangs or dies takes nothing with it.
+import { consume } from "./buffers.ts";
 import { isFailure, messageOf } from "./errors.ts";
 import createBindings from "./generated/decoder/factory.js";
 import createRareBindings from "./generated/decoder-rare/factory.js";
@@ -16,7 +17,8 @@ export interface DecodeRequest {
 export type Request = DecodeRequest | { name: string; zip: Blob };
 
 /** `done` holds the files of a zip. */
-export type Reply = { packet: Uint8Array } | { done: File[] } | { code: ErrorCode | undefined; message: string };
+export type Reply =
+  { packet: Uint8Array<ArrayBuffer> } | { done: File[] } | { code: ErrorCode | undefined; message: string };
 
 function reply(message: Reply, transfer: Transferable[] = []): void {
   postMessage(message, { transfer });
@@ -37,8 +39,11 @@ addEventListener("message", async ({ data }: MessageEvent<Request>) => {
       panic = message;
     });
     const decoder = new bindings.Decoder();
-    for (const file of files) decoder.add(file?.name ?? "", file && new Uint8Array(await file.blob.arrayBuffer()));
-    decoder.run(Uint8Array.from(task), (packet: Uint8Array) => reply({ packet }, [packet.buffer]));
+    for (const file of files) {
+      if (file) consume(new Uint8Array(await file.blob.arrayBuffer()), (bytes) => decoder.add(file.name, bytes));
+      else decoder.add("", null);
+    }
+    decoder.run(Uint8Array.from(task), (packet: Uint8Array<ArrayBuffer>) => reply({ packet }, [packet.buffer]));
     reply({ done: [] });
   } catch (error) {
     reply({ code: isFailure(error) ? error.code : undefined, message: panic ?? messageOf(error) });

@@ -17,18 +17,18 @@ async function memoryGauge(tab: Tab): Promise<() => number> {
   };
 }
 
-/** Runs in the page. The longest wait between ticks of a timer is at least the longest task. */
+/** Runs in the page. The browser reports no task under 50 ms, so that is the least result. */
 async function open(scene: typeof benchSetup.scene): Promise<{ ms: number; longestMs: number }> {
+  const durations = [50];
+  const observer = new PerformanceObserver((list) =>
+    durations.push(...list.getEntries().map(({ duration }) => duration)),
+  );
+  observer.observe({ type: "longtask" });
   const started = performance.now();
-  let [last, longestMs] = [started, 0];
-  const timer = setInterval(() => {
-    [longestMs, last] = [Math.max(longestMs, performance.now() - last), performance.now()];
-  }, 4);
   await benchViewer.load(scene);
   const ms = performance.now() - started;
-  await new Promise((resolve) => setTimeout(resolve, 10));
-  clearInterval(timer);
-  return { ms, longestMs };
+  await benchViewer.settled();
+  return { ms, longestMs: Math.max(...durations) };
 }
 
 export default async function (bench: Bench): Promise<void> {
