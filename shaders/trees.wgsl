@@ -6,6 +6,8 @@ const SHADOW = 2;
 
 const FIRST_IMPOSTOR = 3.0;
 const IMPOSTOR_SPAN = 1.1;
+// A leaf takes skylight on its back too.
+const LEAF_SIDES = 1.8;
 const BARK_COLOR = vec3f(0.125, 0.1, 0.075);
 
 struct Varyings {
@@ -137,6 +139,6 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     // Leaves pass light on, so the shaded side is never black.
     let openness = own.x * in.color.a;
     let sunlight = in.sunlight * (saturate(0.75 * cosine + 0.25) * (0.2 + 1.5 * openness) + 0.12);
-    let radiance = mix(in.color.rgb, BARK_COLOR, own.y) * (0.22 + 1.4 * openness) * (in.skylight.rgb + sunlight);
+    let radiance = mix(in.color.rgb, BARK_COLOR, own.y) * (0.22 + 1.4 * openness) * (LEAF_SIDES * in.skylight.rgb + sunlight);
     return vec4f(display(radiance, Haze(vec3f(1.0), in.glow), in.skylight.w), coverage);
 }
