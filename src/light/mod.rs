@@ -19,6 +19,8 @@ pub const DEFAULT_SUN_ELEVATION: f64 = 32.0;
 const GROUND_ALBEDO: Vec3 = Vec3::new(0.15, 0.15, 0.11);
 /// What automatic exposure makes of a white surface. Land is dark, so this is above 1.
 const EXPOSED_WHITE: f32 = 1.5;
+/// The most that it makes of a photograph's sky, which would otherwise burn out where there is no sun.
+const BRIGHTEST_SKY: f32 = 0.72;
 /// The eye sees into a clear day's shadows better than a screen can show.
 const SHADOW_FILL: f32 = 1.45;
 
@@ -83,7 +85,8 @@ impl Lighting {
         let skylight = open_sky[1] + open_sky[4];
         // Slopes face a low sun, so it counts for more than level ground receives.
         let metered = luminance(skylight + sun_color * (0.55 + 0.45 * sun_height.max(0.0)));
-        let metered = if sky_elevation.is_some() { sky::metered(metered) } else { metered.max(1e-9) };
+        let for_sky = luminance(skylight) * EXPOSED_WHITE / BRIGHTEST_SKY;
+        let metered = if sky_elevation.is_some() { sky::metered(metered) } else { metered.max(for_sky).max(1e-9) };
         let gain =
             EXPOSED_WHITE / metered * (given_or(scene.exposure, 1.0) * given_or(environment.intensity, 1.0)) as f32;
 

@@ -19,6 +19,21 @@ test("a white surface under a uniform environment is as bright as that environme
   }
 });
 
+test("under a sunless sky of any brightness, a grey card shows as middle grey", async ({ stage }) => {
+  // 18% of white is 118 in sRGB.
+  const layers = [{ color: "#767676", roughness: 1 }];
+  for (const light of [0.01, 300]) {
+    const environment = { src: panorama(() => [light, light, light]) };
+    const picture = await stage.show(
+      lit(
+        terrain(65, () => 0),
+        { environment, layers },
+      ),
+    );
+    expect(picture.centre, `radiance ${light}`).toBeNear([118, 118, 118], 10);
+  }
+});
+
 test("a panorama's centre is north, and rotation turns it clockwise", async ({ stage }) => {
   // Red in the north, green in the east, and blue elsewhere.
   const src = panorama((azimuth) =>
