@@ -47,6 +47,7 @@ export class Painter {
   #inFlight: Promise<void> = Promise.resolve();
   #isRunning = false;
   #isInTurn = false;
+  #isVacating = false;
   #isStale = true;
   #isFinal = false;
   #isStopped = false;
@@ -141,7 +142,7 @@ export class Painter {
 
   /** For the sharing of contexts: visible viewers outrank hidden ones, and recent ones outrank the rest. */
   claim(): number | undefined {
-    if (this.#isInTurn || !this.#graphics.display) return undefined;
+    if (this.#isInTurn || this.#isVacating || !this.#graphics.display) return undefined;
     // A still view would lose its baking with its seat, and on a slow device would then never finish.
     const mayNeverRest = this.#subject.motion() !== "none" || this.#ripples();
     const isBusy = this.#isRunning && !(mayNeverRest && performance.now() - this.#lastRest > LONGEST_TURN_MS);
@@ -149,7 +150,13 @@ export class Painter {
   }
 
   /** Leaves the last frame on screen as a plain picture. */
-  vacate(): void {
+  async vacate(): Promise<void> {
+    this.#isVacating = true;
+    await this.#turns.add(() => this.#freeze().then(() => this.#graphics.release()));
+    this.#isVacating = false;
+  }
+
+  async #freeze(): Promise<void> {
     const { display } = this.#graphics;
     try {
       if (display?.canvas.isConnected) {
@@ -161,11 +168,13 @@ export class Painter {
         this.#shownSize = String(this.pixels);
         // A view that never rests would otherwise take its seat straight back.
         this.#isFinal ||= this.#isAnimated();
+        // Chromium can deadlock if a WebGPU device is destroyed while its last frame is on its way.
+        await nextFrame();
+        await display.finished();
       }
     } catch {
       this.#isStale = true;
     }
-    this.#graphics.release();
   }
 
   stop(error: unknown): void {
