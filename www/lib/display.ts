@@ -98,7 +98,8 @@ export class Display {
     return still;
   }
 
-  close(): void {
+  /** `leavesDevice` frees a WebGPU device's buffers and textures, and leaves the rest to the collector. */
+  close(leavesDevice = false): void {
     if (this.#ended.signal.aborted) return;
     this.#ended.abort(lost());
     try {
@@ -106,7 +107,7 @@ export class Display {
     } catch {
       // A poisoned instance frees nothing, and the two calls below do it instead.
     }
-    this.#device?.destroy();
+    if (!leavesDevice) this.#device?.destroy();
     this.#gl?.getExtension("WEBGL_lose_context")?.loseContext();
   }
 }

@@ -97,8 +97,8 @@ export class Graphics {
     return this.display !== undefined || hasSpareSeat();
   }
 
-  release(): void {
-    this.display?.close();
+  release(leavesDevice = false): void {
+    this.display?.close(leavesDevice);
     this.display = undefined;
     leave(this.#owner);
   }

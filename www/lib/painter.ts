@@ -47,7 +47,6 @@ export class Painter {
   #inFlight: Promise<void> = Promise.resolve();
   #isRunning = false;
   #isInTurn = false;
-  #isVacating = false;
   #isStale = true;
   #isFinal = false;
   #isStopped = false;
@@ -142,7 +141,7 @@ export class Painter {
 
   /** For the sharing of contexts: visible viewers outrank hidden ones, and recent ones outrank the rest. */
   claim(): number | undefined {
-    if (this.#isInTurn || this.#isVacating || !this.#graphics.display) return undefined;
+    if (this.#isInTurn || !this.#graphics.display) return undefined;
     // A still view would lose its baking with its seat, and on a slow device would then never finish.
     const mayNeverRest = this.#subject.motion() !== "none" || this.#ripples();
     const isBusy = this.#isRunning && !(mayNeverRest && performance.now() - this.#lastRest > LONGEST_TURN_MS);
@@ -150,13 +149,7 @@ export class Painter {
   }
 
   /** Leaves the last frame on screen as a plain picture. */
-  async vacate(): Promise<void> {
-    this.#isVacating = true;
-    await this.#turns.add(() => this.#freeze().then(() => this.#graphics.release()));
-    this.#isVacating = false;
-  }
-
-  async #freeze(): Promise<void> {
+  vacate(): void {
     const { display } = this.#graphics;
     try {
       if (display?.canvas.isConnected) {
@@ -168,13 +161,12 @@ export class Painter {
         this.#shownSize = String(this.pixels);
         // A view that never rests would otherwise take its seat straight back.
         this.#isFinal ||= this.#isAnimated();
-        // Chromium can deadlock if a WebGPU device is destroyed while its last frame is on its way.
-        await nextFrame();
-        await display.finished();
       }
     } catch {
       this.#isStale = true;
     }
+    // Chromium can deadlock when a device is destroyed while many others are at work.
+    this.#graphics.release(true);
   }
 
   stop(error: unknown): void {

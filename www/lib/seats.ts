@@ -8,7 +8,7 @@ export interface Sitter {
   claim(): number | undefined;
   isSeen(): boolean;
   /** Gives up its context, and calls `leave`. */
-  vacate(): Promise<void>;
+  vacate(): void;
 }
 
 const seated = new Set<Sitter>();
@@ -26,7 +26,8 @@ export async function takeSeat(sitter: Sitter, signal: AbortSignal): Promise<voi
   for (signal.throwIfAborted(); !seated.has(sitter) && !hasFreeSeat(); signal.throwIfAborted()) {
     const idle = [...seated].filter((other) => other.claim() !== undefined);
     const [weakest] = idle.sort((a, b) => (a.claim() ?? 0) - (b.claim() ?? 0));
-    await (weakest ? weakest.vacate() : sleep(30));
+    if (weakest) weakest.vacate();
+    else await sleep(30);
   }
   seated.add(sitter);
 }
