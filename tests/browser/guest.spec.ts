@@ -185,6 +185,7 @@ test("twenty viewers share eight contexts, keep their pictures, and revive when 
   openPage,
   backend,
 }) => {
+  test.fixme(backend === "webgpu", "Chromium with SwiftShader sometimes deadlocks as WebGPU devices come and go.");
   const page = await openPage();
   await watchResources(page);
   const colors = range(20).map((index): Vec3 => [10 + 12 * index, 250 - 12 * index, 99]);
