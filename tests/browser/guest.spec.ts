@@ -185,7 +185,6 @@ test("twenty viewers share eight contexts, keep their pictures, and revive when 
   openPage,
   backend,
 }) => {
-  test.fixme(backend === "webgpu", "Chromium with SwiftShader sometimes deadlocks as WebGPU devices come and go.");
   const page = await openPage();
   await watchResources(page);
   const colors = range(20).map((index): Vec3 => [10 + 12 * index, 250 - 12 * index, 99]);
@@ -213,8 +212,7 @@ test("twenty viewers share eight contexts, keep their pictures, and revive when 
   expect(reach(await restedCamera(dragged))).toBeLessThan(0.9 * reach(before));
   await updated.evaluate(({ viewer }: Landscape) => viewer?.update({ layers: [{ color: "#3264c8" }] }));
   expect(await shown()).toBeNear(colors.with(resting[1] as number, BLUE).flat(), 1);
-  // A resting viewer's WebGPU device is emptied, as `resting` shows, but not destroyed.
-  if (backend === "webgl2") expect(await page.evaluate(() => resources.mostLive)).toBe(8);
+  expect(await page.evaluate(() => resources.mostLive)).toBe(8);
   expect(await heardOn(page)).toEqual(Array(20).fill("load"));
 });
 

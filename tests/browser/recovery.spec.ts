@@ -245,6 +245,33 @@ test("a device that arrives after its element has gone is destroyed", { tag: "@w
   await expect.poll(() => watched.evaluate(() => [resources.opened, resources.live()])).toEqual([1, 0]);
 });
 
+test("a closed device's queue outlives its last work, and no more", { tag: "@webgpu" }, async ({ openStage }) => {
+  const stage = await openStage();
+  await stage.show(painted(ORANGE));
+  const session = await stage.page.context().newCDPSession(stage.page);
+  const spy = await stage.viewer.evaluateHandle(async (viewer) => {
+    const { submit } = GPUQueue.prototype;
+    let queue: WeakRef<GPUQueue> | undefined;
+    GPUQueue.prototype.submit = function (commands): undefined {
+      queue = new WeakRef(this);
+      submit.call(this, commands);
+    };
+    await viewer.renderFrame();
+    const { promise, resolve } = Promise.withResolvers<undefined>();
+    GPUQueue.prototype.onSubmittedWorkDone = (): Promise<undefined> => promise;
+    viewer.dispose();
+    return { endWork: () => resolve(undefined), isKept: () => queue?.deref() !== undefined };
+  });
+  await stage.viewer.dispose();
+  const isKept = async (): Promise<boolean> => {
+    await session.send("HeapProfiler.collectGarbage");
+    return spy.evaluate(({ isKept }) => isKept());
+  };
+  expect([await isKept(), await isKept(), await isKept()]).toEqual([true, true, true]);
+  await spy.evaluate(({ endWork }) => endWork());
+  await expect.poll(isKept).toBe(false);
+});
+
 test("100 mounts and unmounts leave nothing behind", async ({ watched, backend }) => {
   await embed(watched, "");
   const session = await watched.context().newCDPSession(watched);

@@ -16,6 +16,18 @@ function lost(): ViewerError {
   return failure("device-lost", "The graphics device was lost.");
 }
 
+const draining = new Set<GPUQueue>();
+
+/** Chromium can freeze the page if a queue is garbage-collected before its last work is reported done. */
+function retire(device: GPUDevice): void {
+  const { queue } = device;
+  const forget = (): boolean => draining.delete(queue);
+  draining.add(queue);
+  // This goes first, because it submits the canvas's last frame.
+  device.destroy();
+  queue.onSubmittedWorkDone().then(forget, forget);
+}
+
 export class Display {
   /** Called once, and not for a deliberate `close`. */
   onLost: (error: ViewerError) => void = () => {};
@@ -50,7 +62,7 @@ export class Display {
       const opened = await Screen.open(canvas, JSON.stringify(options), JSON.stringify(this.limits));
       this.#device = opened.device();
       // Nobody is waiting for a device that comes after `close`.
-      if (this.#ended.signal.aborted) this.#device?.destroy();
+      if (this.#ended.signal.aborted && this.#device) retire(this.#device);
       return opened;
     });
     this.#core.call((engine) => {
@@ -98,8 +110,7 @@ export class Display {
     return still;
   }
 
-  /** `leavesDevice` frees a WebGPU device's buffers and textures, and leaves the rest to the collector. */
-  close(leavesDevice = false): void {
+  close(): void {
     if (this.#ended.signal.aborted) return;
     this.#ended.abort(lost());
     try {
@@ -107,7 +118,7 @@ export class Display {
     } catch {
       // A poisoned instance frees nothing, and the two calls below do it instead.
     }
-    if (!leavesDevice) this.#device?.destroy();
+    if (this.#device) retire(this.#device);
     this.#gl?.getExtension("WEBGL_lose_context")?.loseContext();
   }
 }

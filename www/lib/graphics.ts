@@ -97,8 +97,8 @@ export class Graphics {
     return this.display !== undefined || hasSpareSeat();
   }
 
-  release(leavesDevice = false): void {
-    this.display?.close(leavesDevice);
+  release(): void {
+    this.display?.close();
     this.display = undefined;
     leave(this.#owner);
   }

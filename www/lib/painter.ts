@@ -165,8 +165,7 @@ export class Painter {
     } catch {
       this.#isStale = true;
     }
-    // Chromium can deadlock when a device is destroyed while many others are at work.
-    this.#graphics.release(true);
+    this.#graphics.release();
   }
 
   stop(error: unknown): void {
