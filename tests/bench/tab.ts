@@ -4,6 +4,7 @@ import type { Camera } from "../../www/lib/index.ts";
 import { ensureChromium, WEBGPU_FLAGS } from "../../www/scripts/browsers.ts";
 import { fail } from "../../www/scripts/shell.ts";
 import { countGpuBytes } from "./instruments/gpu-bytes.ts";
+import { watchLongTasks } from "./instruments/long-tasks.ts";
 import type { Setup, Size } from "./pages/driver.ts";
 import type { Side } from "./sides.ts";
 
@@ -24,7 +25,7 @@ export class Tab {
   readonly page: Page;
   readonly requests: string[] = [];
   /** Milliseconds from navigation to the first frame, and to the frame that has all its detail. */
-  start = { first: 0, complete: 0 };
+  start = { first: 0, complete: 0, longestTaskMs: 0 };
 
   private constructor(page: Page) {
     this.page = page;
@@ -50,11 +51,13 @@ export class Tab {
     // The TypeScript loader names functions through a helper that the page lacks.
     await page.addInitScript(`globalThis.__name = (named) => named; globalThis.benchSetup = ${JSON.stringify(setup)}`);
     await page.addInitScript(countGpuBytes);
+    await page.addInitScript(watchLongTasks);
     await instrument?.(page);
     await page.goto(`${origin}/pages/${side.page}.html`, { timeout: 0 });
     tab.start = await page.evaluate(async () => {
       const first = await firstFrame;
-      return { first, complete: benchDriver.rest ? await benchDriver.rest().then(() => performance.now()) : first };
+      const complete = benchDriver.rest ? await benchDriver.rest().then(() => performance.now()) : first;
+      return { first, complete, longestTaskMs: await takeLongestTaskMs() };
     });
     return tab;
   }

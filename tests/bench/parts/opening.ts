@@ -17,18 +17,14 @@ async function memoryGauge(tab: Tab): Promise<() => number> {
   };
 }
 
-/** Runs in the page. The browser reports no task under 50 ms, so that is the least result. */
+/** Runs in the page. */
 async function open(scene: typeof benchSetup.scene): Promise<{ ms: number; longestMs: number }> {
-  const durations = [50];
-  const observer = new PerformanceObserver((list) =>
-    durations.push(...list.getEntries().map(({ duration }) => duration)),
-  );
-  observer.observe({ type: "longtask" });
+  await takeLongestTaskMs();
   const started = performance.now();
   await benchViewer.load(scene);
   const ms = performance.now() - started;
   await benchViewer.settled();
-  return { ms, longestMs: Math.max(...durations) };
+  return { ms, longestMs: await takeLongestTaskMs() };
 }
 
 export default async function (bench: Bench): Promise<void> {

@@ -1,4 +1,4 @@
-// Time from navigation to the first frame in a new browser, and the bytes fetched.
+// Time from navigation to the first frame in a new browser, the longest task on the way, and the bytes fetched.
 import type { Bench } from "../bench.ts";
 import { downloads, total } from "../downloads.ts";
 import { median } from "../report.ts";
@@ -28,6 +28,7 @@ export default async function (bench: Bench): Promise<void> {
       Side: side.name,
       "First frame, ms": median(starts.map(({ first }) => first)),
       "All detail, ms": median(starts.map(({ complete }) => complete)),
+      "Longest task, ms": median(starts.map(({ longestTaskMs }) => longestTaskMs)),
       "Code, brotli kB": kilobytes,
       "Data, kB": total(sizes.data) / 1000,
     };
