@@ -14,7 +14,11 @@ export default defineConfig<object, Options>({
   expect: { timeout: 60_000 },
   forbidOnly: Boolean(process.env.CI),
   projects: [
-    { name: "webgpu", use: { backend: "webgpu", launchOptions: { executablePath, args: WEBGPU_FLAGS } } },
+    {
+      name: "webgpu",
+      use: { backend: "webgpu", launchOptions: { executablePath, args: WEBGPU_FLAGS } },
+      grepInvert: /@webgl2/,
+    },
     {
       name: "webgl2",
       use: { backend: "webgl2", launchOptions: { executablePath, args: WEBGL2_FLAGS } },

@@ -105,12 +105,11 @@ mod native {
 
         let lens = Lens::new(&camera, size.as_dvec2());
         let started = Instant::now();
-        renderer.prepare(&lens, &Slice { has_time: &|| true, pages: 0, clock_s: None, allows_draft: false });
+        let on_cpu =
+            Slice { has_time: &|| true, pages: 0, clock_s: None, allows_draft: false, defers_compiling: false };
+        renderer.prepare(&lens, &on_cpu);
         println!("baking on the CPU: {:.0?}", started.elapsed());
-        while !renderer
-            .prepare(&lens, &Slice { has_time: &|| true, pages: usize::MAX, clock_s: None, allows_draft: false })
-        {
-        }
+        while !renderer.prepare(&lens, &Slice { pages: usize::MAX, ..on_cpu }) {}
         let capture = Capture::new(&renderer.gpu, size.to_array(), renderer.format());
         let stats = (0..if renderer.timer.is_some() { TIMED_FRAMES } else { 1 })
             .fold(None, |_, _| Some(renderer.draw(&capture.texture.view, 0.0)));

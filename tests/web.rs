@@ -48,7 +48,14 @@ async fn webgl2_draws_the_layer_in_front_of_the_background() {
     let mut engine = engine_with_ramp();
     engine.attach(Screen::open(canvas, "{}".into(), limits.into()).await.unwrap());
     while !engine
-        .prepare(&[10.0, 60.0, 10.0, 10.0, 0.0, 10.0, 50.0], &[64.0, 64.0, 0.0, 0.0, 64.0, 64.0], 100.0, 9, false)
+        .prepare(
+            &[10.0, 60.0, 10.0, 10.0, 0.0, 10.0, 50.0],
+            &[64.0, 64.0, 0.0, 0.0, 64.0, 64.0],
+            100.0,
+            9,
+            false,
+            false,
+        )
         .unwrap()
     {}
 

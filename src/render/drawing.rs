@@ -1,6 +1,6 @@
 //! One frame: what is drawn, and in which order.
 
-use super::patches::Batch;
+use super::patches::{Batch, Patches};
 use super::pipelines::Pipelines;
 use super::plants::Plants;
 use super::target::{Attachments, begin_bake};
@@ -12,13 +12,14 @@ use glam::DVec2;
 struct Recorder<'a> {
     pass: wgpu::RenderPass<'a>,
     pipelines: &'a Pipelines,
+    needed: &'a [Pass],
     stats: &'a mut FrameStats,
 }
 
 impl Recorder<'_> {
     /// `draw` returns the number of triangles.
-    fn draw(&mut self, which: Pass, is_needed: bool, draw: &dyn Fn(&mut wgpu::RenderPass) -> u32) {
-        if is_needed {
+    fn draw(&mut self, which: Pass, draw: &dyn Fn(&mut wgpu::RenderPass) -> u32) {
+        if self.needed.contains(&which) {
             self.pass.set_pipeline(self.pipelines.get(which));
             self.stats.triangles += draw(&mut self.pass);
             self.stats.draw_calls += 1;
@@ -29,27 +30,56 @@ impl Recorder<'_> {
         let Some(plants) = plants else { return };
         self.pass.set_bind_group(1, &plants.group, &[]);
         for &which in passes {
-            plants.batches(which).for_each(|(model, slots)| self.draw(which, true, &|pass| model.draw(pass, slots)));
+            plants.batches(which).for_each(|(model, slots)| self.draw(which, &|pass| model.draw(pass, slots)));
         }
     }
 }
 
+fn of_ground(patches: &Patches, is_draft: bool) -> impl Iterator<Item = (Pass, Batch)> {
+    let live = if is_draft { Pass::Draft } else { Pass::Live };
+    [(live, Batch::Live), (Pass::Paged, Batch::Paged), (live, Batch::FadingLive), (Pass::Paged, Batch::FadingPaged)]
+        .into_iter()
+        .filter(|&(_, batch)| patches.count(batch) > 0)
+}
+
 impl Renderer {
-    /// Draws the view that was last prepared, at the target's size. `seconds` moves the ripples and the wind.
-    pub fn draw(&mut self, target: &wgpu::TextureView, seconds: f32) -> FrameStats {
-        let Self { gpu, bindings, settings, pipelines, stage: Some(stage), .. } = self else {
-            return FrameStats::default();
-        };
-        let (world, Some((caches, groups))) = (&*stage.world, &mut stage.caches) else { return FrameStats::default() };
-        let Some(lens) = &caches.lens else { return FrameStats::default() };
+    /// Fills the buffers for the view that was last prepared, and returns the passes that have something to draw.
+    pub(super) fn arrange(&mut self) -> Vec<Pass> {
+        let Self { gpu, stage: Some(stage), .. } = self else { return Vec::new() };
+        let (world, Some((caches, _))) = (&*stage.world, &mut stage.caches) else { return Vec::new() };
+        let Some(lens) = &caches.lens else { return Vec::new() };
         let is_shaded = world.view() == View::Shaded;
         let (patches, selected) = (&mut caches.patches, &caches.selection.patches);
         patches.arrange(gpu, world, lens, selected, (&caches.ground, &caches.pages, &caches.fade), caches.texel_rad);
         self.walls.arrange(gpu, &world.terrain, lens.eye, if is_shaded { selected } else { &[] }, patches);
-        let mut all_plants = stage.plants.as_mut().filter(|_| !self.is_draft);
-        all_plants.iter_mut().for_each(|plants| plants.arrange(gpu, world, lens, &stage.bands, patches));
+        let mut plants = stage.plants.as_mut().filter(|_| !self.is_draft);
+        plants.iter_mut().for_each(|plants| plants.arrange(gpu, world, lens, &stage.bands, patches));
         let shows_figure =
             self.figure.is_some_and(|figure| self.figure_buffers.arrange(gpu, world, lens.eye, &figure, patches));
+
+        let plants = plants.as_deref().filter(|plants| !plants.is_empty());
+        let is_needed = |&pass: &Pass| match pass {
+            Pass::Draft | Pass::Live | Pass::Paged => of_ground(patches, self.is_draft).any(|(which, _)| which == pass),
+            Pass::Walls => !self.walls.is_empty(),
+            Pass::Sky => frame::flat_background(world).is_none(),
+            Pass::Water => is_shaded && patches.count(Batch::Water) > 0,
+            Pass::Figure => shows_figure,
+            Pass::Sowing => plants.is_some(),
+            Pass::TreeShadows if !world.casts_shadows() => false,
+            _ => plants.is_some_and(|plants| plants.batches(pass).next().is_some()),
+        };
+        Pass::ALL.into_iter().filter(is_needed).collect()
+    }
+
+    /// Draws the view that was last prepared, at the target's size. `seconds` moves the ripples and the wind.
+    pub fn draw(&mut self, target: &wgpu::TextureView, seconds: f32) -> FrameStats {
+        let needed = &self.arranged.take().unwrap_or_else(|| self.arrange());
+        let Self { gpu, bindings, settings, pipelines, stage: Some(stage), .. } = self else {
+            return FrameStats::default();
+        };
+        let (world, Some((caches, groups))) = (&*stage.world, &stage.caches) else { return FrameStats::default() };
+        let (patches, Some(lens)) = (&caches.patches, &caches.lens) else { return FrameStats::default() };
+        let all_plants = stage.plants.as_mut().filter(|_| !self.is_draft);
         let frame = FrameUniform {
             panorama_last_level: (stage.panorama.raw.mip_level_count() - 1) as f32,
             anisotropy: settings.anisotropy.into(),
@@ -65,39 +95,31 @@ impl Renderer {
         if let Some(plants) = plants {
             let mut pass = begin_bake(&mut encoder, &plants.targets, timer.and_then(|timer| timer.span("sowing")));
             pass.set_bind_group(0, &groups[0], &[]);
-            Recorder { pass, pipelines, stats: &mut stats }.draw(Pass::Sowing, true, &|pass| plants.sow(pass));
+            Recorder { pass, pipelines, needed, stats: &mut stats }.draw(Pass::Sowing, &|pass| plants.sow(pass));
         }
 
         let size = [target.texture().width(), target.texture().height()];
         self.attachments.take_if(|attachments| attachments.size != size);
         let attachments =
             self.attachments.get_or_insert_with(|| Attachments::new(gpu, size, settings.samples, self.format));
-        let background = frame::flat_background(world);
-        let mut out =
-            Recorder { pass: attachments.begin(&mut encoder, target, background, timer), pipelines, stats: &mut stats };
+        let pass = attachments.begin(&mut encoder, target, frame::flat_background(world), timer);
+        let mut out = Recorder { pass, pipelines, needed, stats: &mut stats };
         out.pass.set_bind_group(0, &groups[0], &[]);
         // Undergrowth is cheaper than the ground that it hides.
         out.draw_plants(plants, &[Pass::Grass, Pass::Lumps]);
         out.pass.set_bind_group(1, &groups[1], &[]);
-        let live = if self.is_draft { Pass::Draft } else { Pass::Live };
-        for (which, batch) in [
-            (live, Batch::Live),
-            (Pass::Paged, Batch::Paged),
-            (live, Batch::FadingLive),
-            (Pass::Paged, Batch::FadingPaged),
-        ] {
-            out.draw(which, patches.count(batch) > 0, &|pass| patches.draw(pass, batch));
+        for (which, batch) in of_ground(patches, self.is_draft) {
+            out.draw(which, &|pass| patches.draw(pass, batch));
         }
-        out.draw(Pass::Walls, !self.walls.is_empty(), &|pass| self.walls.draw(pass, world.water_level().is_some()));
-        let of_trees = [Pass::TreeShadows, Pass::TreeMeshes, Pass::Impostors];
-        out.draw_plants(plants, &of_trees[usize::from(!world.casts_shadows())..]);
+        out.draw(Pass::Walls, &|pass| self.walls.draw(pass, world.water_level().is_some()));
+        out.draw_plants(plants, &[Pass::TreeShadows, Pass::TreeMeshes, Pass::Impostors]);
         out.pass.set_bind_group(1, &groups[1], &[]);
-        out.draw(Pass::Sky, background.is_none(), &|pass| {
+        out.draw(Pass::Sky, &|pass| {
             pass.draw(0..3, 0..1);
             1
         });
-        out.draw(Pass::Figure, shows_figure, &|pass| self.figure_buffers.draw(pass));
-        out.draw(Pass::Water, is_shaded && patches.count(Batch::Water) > 0, &|pass| patches.draw(pass, Batch::Water));
+        out.draw(Pass::Figure, &|pass| self.figure_buffers.draw(pass));
+        out.draw(Pass::Water, &|pass| patches.draw(pass, Batch::Water));
         drop(out);
         gpu.queue.submit([encoder.finish()]);
         if let Some(plants) = all_plants.filter(|_| world.wind() != DVec2::ZERO) {

@@ -74,6 +74,8 @@ pub struct Slice<'a> {
     pub clock_s: Option<f64>,
     /// Lets the frame go without textures and plants, whose shaders are slow to compile.
     pub allows_draft: bool,
+    /// Bakes no page until `compile_some` has made the pipeline for that.
+    pub defers_compiling: bool,
 }
 
 pub struct Renderer {
@@ -84,6 +86,9 @@ pub struct Renderer {
     figure_buffers: FigureBuffers,
     is_complete: bool,
     is_draft: bool,
+    /// The passes of the prepared view, once it has been arranged.
+    arranged: Option<Vec<Pass>>,
+    uncompiled: Vec<Pass>,
     pipelines: Pipelines,
     bindings: Bindings,
     settings: Settings,
@@ -106,6 +111,8 @@ impl Renderer {
             figure_buffers: FigureBuffers::default(),
             is_complete: false,
             is_draft: false,
+            arranged: None,
+            uncompiled: Vec::new(),
             pipelines,
             bindings,
             settings,
@@ -120,6 +127,7 @@ impl Renderer {
     }
 
     pub fn show(&mut self, world: Rc<World>) {
+        (self.arranged, self.uncompiled) = (None, Vec::new());
         let rebakes_pages = self.pipelines.adapt(&world);
         self.stage =
             Some(Stage::new(&self.gpu, &self.bindings, &self.settings, world, self.stage.take(), rebakes_pages));
@@ -127,6 +135,7 @@ impl Renderer {
 
     /// Chooses what `lens` needs and bakes some of what is missing. Returns whether nothing is left to bake.
     pub fn prepare(&mut self, lens: &Lens, slice: &Slice) -> bool {
+        (self.arranged, self.uncompiled) = (None, Vec::new());
         let Self { gpu, bindings, settings, stage: Some(stage), .. } = self else { return true };
         let world = &stage.world.clone();
         let for_figure = self.figure.map_or(Margin::default(), |_| FIGURE_MARGIN);
@@ -156,6 +165,10 @@ impl Renderer {
         self.is_draft = slice.allows_draft && world.view() == View::Shaded && world.surface.has_textures();
         for _ in 0..if self.is_draft { 0 } else { slice.pages } {
             let Some(tile) = caches.pages.next(&caches.ground) else { break };
+            if slice.defers_compiling && !self.pipelines.has(Pass::PageBake) {
+                self.uncompiled.push(Pass::PageBake);
+                break;
+            }
             let (pipeline, timer) = (self.pipelines.get(Pass::PageBake), self.timer.as_ref());
             caches
                 .pages
@@ -167,6 +180,25 @@ impl Renderer {
             && caches.pages.next(&caches.ground).is_none()
             && !caches.is_fading();
         self.is_complete
+    }
+
+    /// Whether baking, or with `for_frame` drawing the prepared view, needs a pipeline that is not compiled yet.
+    pub fn lacks_pipelines(&mut self, for_frame: bool) -> bool {
+        if for_frame {
+            let passes = self.arrange();
+            self.uncompiled.extend(passes.iter().filter(|&&pass| !self.pipelines.has(pass)));
+            self.arranged = Some(passes);
+        }
+        !self.uncompiled.is_empty()
+    }
+
+    /// Works briefly on what `lacks_pipelines` found. Returns whether there is more to do.
+    pub fn compile_some(&mut self) -> bool {
+        if let Some(&pass) = self.uncompiled.first() {
+            self.pipelines.advance(pass);
+        }
+        self.uncompiled.retain(|&pass| !self.pipelines.has(pass));
+        !self.uncompiled.is_empty()
     }
 
     fn caches(&self) -> Option<&Caches> {

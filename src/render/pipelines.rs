@@ -1,4 +1,4 @@
-//! One pipeline for each pass, compiled when it is first drawn and kept while its constants stay the same.
+//! One pipeline for each pass, compiled when it is first needed and kept while its constants stay the same.
 
 use super::bindings::Bindings;
 use super::gpu::Gpu;
@@ -22,6 +22,7 @@ struct Variant {
     constants: String,
     has_holes: bool,
     fades: bool,
+    module: OnceCell<wgpu::ShaderModule>,
     pipeline: OnceCell<wgpu::RenderPipeline>,
 }
 
@@ -73,14 +74,33 @@ impl Pipelines {
         }
     }
 
+    pub fn has(&self, pass: Pass) -> bool {
+        self.variants[pass as usize].pipeline.get().is_some()
+    }
+
     pub fn get(&self, pass: Pass) -> &wgpu::RenderPipeline {
         let variant = &self.variants[pass as usize];
         variant.pipeline.get_or_init(|| self.compile(pass, variant))
     }
 
+    /// Does about half of the work of a first `get`.
+    pub fn advance(&self, pass: Pass) {
+        let variant = &self.variants[pass as usize];
+        match variant.module.get() {
+            None => _ = self.module(pass, variant),
+            Some(_) => _ = self.get(pass),
+        }
+    }
+
+    fn module<'a>(&self, pass: Pass, variant: &'a Variant) -> &'a wgpu::ShaderModule {
+        variant.module.get_or_init(|| {
+            let source = wgpu::ShaderSource::Wgsl(pass.source(&variant.constants).into());
+            self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
+        })
+    }
+
     fn compile(&self, pass: Pass, variant: &Variant) -> wgpu::RenderPipeline {
-        let source = wgpu::ShaderSource::Wgsl(pass.source(&variant.constants).into());
-        let module = &self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
+        let module = self.module(pass, variant);
         let baked: &[_] = match pass {
             Pass::PageBake => &pages::FORMATS.map(|format| Some(format.into())),
             Pass::Sowing => &[plants::SOWN_FORMAT; 2].map(|format| Some(format.into())),

@@ -45,17 +45,17 @@ impl Constants {
 
     fn describe_surface(&mut self, pass: Pass, world: &World, settings: &Settings) {
         let surface = &world.surface;
-        let has_textures = matches!(pass, Pass::Live | Pass::PageBake | Pass::Sowing);
-        let is_used = has_textures || pass == Pass::Draft;
-        let has_grain = has_textures && !surface.grain.is_empty() && world.view() == View::Shaded;
+        let reads_textures = matches!(pass, Pass::Live | Pass::PageBake | Pass::Sowing);
+        let is_used = reads_textures || pass == Pass::Draft;
+        let has_grain = reads_textures && !surface.grain.is_empty() && world.view() == View::Shaded;
         let has_trees = !surface.family(Family::Trees).is_empty();
         for (name, is_on) in [
             ("ANISOTROPIC", settings.anisotropy > 1 && pass == Pass::Live),
             ("AUTOMATIC", surface.is_automatic),
             ("RULES", surface.layers.iter().any(|layer| layer.weighting != Weighting::Map)),
             ("VARIED", surface.is_automatic || surface.macro_variation > 0.0 || has_trees),
-            ("TEXTURED", has_grain || (has_textures && surface.has_textures())),
-            ("DETAIL_NORMALS", has_textures && surface.layers.iter().any(|layer| layer.detail.is_some())),
+            ("TEXTURED", has_grain || (reads_textures && surface.has_textures())),
+            ("DETAIL_NORMALS", reads_textures && surface.layers.iter().any(|layer| layer.detail.is_some())),
             ("GRAIN", has_grain),
         ] {
             self.set(name, is_used && is_on);

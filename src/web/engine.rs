@@ -19,6 +19,9 @@ extern "C" {
     fn now() -> f64;
 }
 
+/// WebGPU compiles shaders without holding up the page, so only WebGL2 needs it done in small steps beforehand.
+const COMPILES_AHEAD: bool = cfg!(feature = "webgl2");
+
 fn lens(camera: &[f64], width: f64, height: f64) -> Lens {
     Lens::new(
         &Camera::new(DVec3::from_slice(camera), DVec3::from_slice(&camera[3..]), camera[6]),
@@ -135,7 +138,7 @@ impl Engine {
 
     /// `view` is the picture's width and height, then the left, top, width and height of the part to draw.
     /// Bakes for about `milliseconds`, and returns whether nothing is left to bake or to fade in.
-    /// With no limit on the time, nothing fades.
+    /// With no limit on the time, nothing fades. With `defers_compiling`, the caller must ask `lacksPipelines` next.
     pub fn prepare(
         &mut self,
         camera: &[f64],
@@ -143,16 +146,26 @@ impl Engine {
         milliseconds: f64,
         pages: usize,
         allows_draft: bool,
+        defers_compiling: bool,
     ) -> Result<bool> {
         let size = DVec2::from_slice(&view[4..]);
         let lens = lens(camera, view[0], view[1]).cropped(DVec2::from_slice(&view[2..]), size);
         let deadline = now() + milliseconds;
         let clock_s = deadline.is_finite().then(|| now() / 1000.0);
         self.screen()?.renderer.figure = self.figure;
-        Ok(self
-            .screen()?
-            .renderer
-            .prepare(&lens, &Slice { has_time: &|| now() < deadline, pages, clock_s, allows_draft }))
+        let defers_compiling = COMPILES_AHEAD && defers_compiling;
+        let slice = Slice { has_time: &|| now() < deadline, pages, clock_s, allows_draft, defers_compiling };
+        Ok(self.screen()?.renderer.prepare(&lens, &slice))
+    }
+
+    #[wasm_bindgen(js_name = lacksPipelines)]
+    pub fn lacks_pipelines(&mut self, for_frame: bool) -> Result<bool> {
+        Ok(COMPILES_AHEAD && self.screen()?.renderer.lacks_pipelines(for_frame))
+    }
+
+    #[wasm_bindgen(js_name = compileSome)]
+    pub fn compile_some(&mut self) -> Result<bool> {
+        Ok(COMPILES_AHEAD && self.screen()?.renderer.compile_some())
     }
 
     /// Draws the prepared view on the canvas.

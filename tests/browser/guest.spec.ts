@@ -18,6 +18,7 @@ import {
 import { expect, test } from "./support/fixtures.ts";
 import { terrain } from "./support/inputs.ts";
 import { length, minus, range } from "./support/maths.ts";
+import { setTabHidden } from "./support/visibility.ts";
 
 const START: Camera = { position: [32, 30, 72], target: [32, 0, 32], fov: 50 };
 const NORTH: Camera = { position: [32, 10, -8], target: [32, 0, 32], fov: 40 };
@@ -105,11 +106,7 @@ test.describe("a good guest", { tag: "@webgpu" }, () => {
     const element = await onLongPage(page);
     expect(await framesDrawnOver(element, 10)).toBe(0);
     await set(element, { "auto-rotate": "" });
-    const hideTab = (hidden: boolean) => (): Promise<unknown> =>
-      page.evaluate((value) => {
-        Object.defineProperty(document, "hidden", { value, configurable: true });
-        document.dispatchEvent(new Event("visibilitychange"));
-      }, hidden);
+    const hideTab = (hidden: boolean) => (): Promise<unknown> => page.evaluate(setTabHidden, hidden);
     const style = (text: string) => (): Promise<unknown> => set(element, { style: text });
     const pauses: Record<string, (() => Promise<unknown>)[]> = {
       "off screen": [() => page.evaluate("scrollTo(0, 1000)"), () => page.evaluate("scrollTo(0, 0)")],

@@ -3,6 +3,7 @@ import { expect, test } from "./support/fixtures.ts";
 import { fromAbove, lit, plain, png, solid, terrain } from "./support/inputs.ts";
 import { correlation, deviation, mean, noise } from "./support/maths.ts";
 import type { Picture } from "./support/picture.ts";
+import { setTabHidden } from "./support/visibility.ts";
 
 const speckles = png(64, (x, y) => 40 + 180 * noise(x >> 2, y >> 2));
 
@@ -82,11 +83,7 @@ test("a viewer's first frame has each layer's mean colour, and later loads go st
   openStage,
 }) => {
   const stage = await openStage();
-  const hide = (value: boolean): void => {
-    Object.defineProperty(document, "hidden", { value, configurable: true });
-    document.dispatchEvent(new Event("visibilitychange"));
-  };
-  const hider = await stage.page.evaluateHandle<typeof hide>(`(${hide})`);
+  const hider = await stage.page.evaluateHandle<typeof setTabHidden>(`(${setTabHidden})`);
   const firstFrameOf = async (scene: Scene): Promise<Picture> => {
     // A hidden tab draws no more.
     await stage.viewer.evaluate((viewer, { scene, hider }) => viewer.load(scene as Scene).then(() => hider(true)), {

@@ -1,8 +1,9 @@
 // A canvas with a live graphics context. A lost or released one is never revived: a new one takes its place.
-import { sleep, unlessAborted } from "./async.ts";
+import { nextTask, sleep, unlessAborted } from "./async.ts";
 import type { Core } from "./core.ts";
 import { GL_ATTRIBUTES } from "./device.ts";
 import { failure } from "./errors.ts";
+import { Linker } from "./linker.ts";
 import type { Limits, ViewerError } from "./types.ts";
 
 export function fillingCanvas(): HTMLCanvasElement {
@@ -36,6 +37,7 @@ export class Display {
   readonly #core: Core;
   readonly #ended = new AbortController();
   #gl: WebGL2RenderingContext | null = null;
+  #linker: Linker | undefined;
   #device: GPUDevice | undefined;
 
   private constructor(core: Core, limits: Limits) {
@@ -57,6 +59,7 @@ export class Display {
   async #connect(options: object): Promise<void> {
     const { canvas } = this;
     if (this.#core.backend === "webgl2") this.#gl = canvas.getContext("webgl2", GL_ATTRIBUTES);
+    if (this.#gl) this.#linker = new Linker(this.#gl);
     canvas.addEventListener("webglcontextlost", () => this.#lose(), { signal: this.#ended.signal });
     const screen = await this.#core.wait(async (_, { Screen }) => {
       const opened = await Screen.open(canvas, JSON.stringify(options), JSON.stringify(this.limits));
@@ -101,6 +104,23 @@ export class Display {
     }
     this.check();
     this.#core.call((engine) => engine.poll());
+  }
+
+  /** Makes the pipelines that the engine lacks, in short tasks. The scene may change meanwhile, so prepare again. */
+  async compile(): Promise<void> {
+    const linker = this.#linker;
+    if (!linker) return;
+    do {
+      await nextTask();
+      this.check();
+    } while (linker.start(() => this.#core.call((engine) => engine.compileSome())));
+    await this.finished();
+    while (linker.isCompiling) {
+      await sleep(1);
+      this.check();
+    }
+    linker.finish();
+    this.check();
   }
 
   /** A plain canvas with the frame that was presented in this same task. */

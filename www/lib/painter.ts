@@ -232,12 +232,15 @@ export class Painter {
     for (const { resolve } of met) resolve();
   }
 
-  #prepare([milliseconds, pages]: readonly [number, number], allowsDraft = false): boolean {
+  #prepare(
+    [milliseconds, pages]: readonly [number, number],
+    { allowsDraft = false, defersCompiling = false } = {},
+  ): boolean {
     const size = this.pixels;
     const view = Float64Array.of(...size, 0, 0, ...size);
     this.#graphics.core.call((engine) => engine.setFigure(this.#subject.figure()));
     return this.#graphics.core.call((engine) =>
-      engine.prepare(this.#subject.camera(), view, milliseconds, pages, allowsDraft),
+      engine.prepare(this.#subject.camera(), view, milliseconds, pages, allowsDraft, defersCompiling),
     );
   }
 
@@ -268,10 +271,11 @@ export class Painter {
 
     // Later on, a draft would replace a better picture.
     const allowsDraft = this.#framesDrawn === 0;
-    const isComplete = this.#prepare(isMoving ? WHILE_MOVING : WHILE_STILL, allowsDraft);
+    const isComplete = this.#prepare(isMoving ? WHILE_MOVING : WHILE_STILL, { allowsDraft, defersCompiling: true });
     // While a still view bakes, frames would only slow it down, so there are few.
     const isDue =
       isMoving || isComplete || this.#showsFade() || started - this.#lastPresent > Math.max(200, 8 * this.#frameMs);
+    if (this.#graphics.core.call((engine) => engine.lacksPipelines(isDue))) return display.compile();
     const waiting = [...this.#waiters];
     const isSharp = !isInMotion || (this.#subject.motion() !== "wanted" && waiting.length > 0);
     if (isDue) this.#present(display, isSharp ? 1 : this.#scale, isComplete);

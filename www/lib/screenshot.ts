@@ -48,8 +48,9 @@ export async function screenshot(
     const [{ core }, [left, top, width, height], view] = [graphics, part, Float64Array.of(...size, ...part)];
     core.call((engine) => engine.setFigure(figure));
     for (;;) {
-      const isBaked = core.call((engine) => engine.prepare(camera, view, ...WHILE_STILL, false));
-      if (!isBaked) streaming?.refresh();
+      const isBaked = core.call((engine) => engine.prepare(camera, view, ...WHILE_STILL, false, true));
+      if (core.call((engine) => engine.lacksPipelines(isBaked))) await display.compile();
+      else if (!isBaked) streaming?.refresh();
       else if (!streaming || (await streaming.hasTiles())) break;
       await display.finished();
       await nextTask();
