@@ -257,10 +257,11 @@ test("a closed device's queue outlives its last work, and no more", { tag: "@web
       submit.call(this, commands);
     };
     await viewer.renderFrame();
-    const { promise, resolve } = Promise.withResolvers<undefined>();
-    GPUQueue.prototype.onSubmittedWorkDone = (): Promise<undefined> => promise;
+    let endWork = (): void => {};
+    const work = new Promise<undefined>((resolve) => (endWork = () => resolve(undefined)));
+    GPUQueue.prototype.onSubmittedWorkDone = (): Promise<undefined> => work;
     viewer.dispose();
-    return { endWork: () => resolve(undefined), isKept: () => queue?.deref() !== undefined };
+    return { endWork, isKept: () => queue?.deref() !== undefined };
   });
   await stage.viewer.dispose();
   const isKept = async (): Promise<boolean> => {

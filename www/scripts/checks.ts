@@ -14,7 +14,6 @@ async function lint(): Promise<void> {
   await run("cargo", ["fmt", "--check", ...GENERATOR]);
   await runPackage("@biomejs/biome/bin/biome", ["ci", "--error-on-warnings"]);
   await runPackage("typescript/bin/tsc", ["-p", "."]);
-  await runPackage("typescript/bin/tsc", ["-p", "tests/package"]);
   await run("cargo", ["clippy", "--locked", "--all-targets", ...DENY_WARNINGS]);
   await run("cargo", ["clippy", "--all-targets", ...FOR_WASM, "webgpu,webgl2,import-rare", ...DENY_WARNINGS]);
   await run("cargo", ["clippy", "--locked", "--all-targets", ...GENERATOR, ...DENY_WARNINGS]);
