@@ -131,8 +131,9 @@ test.describe("compiling shaders", { tag: "@webgl2" }, () => {
     allow(/CONTEXT_LOST_WEBGL/);
     const stage = await openStage({}, await watch(await openPage()));
     const outcome = await holdLoad(stage, painted(ORANGE));
+    const before = await stage.page.evaluate(() => resources.opened);
     await stage.page.evaluate(() => resources.lose());
-    await stage.page.waitForFunction(() => resources.opened === 2);
+    await expect.poll(() => stage.page.evaluate(() => resources.opened)).toBe(before + 1);
     await release(stage);
     expect(await outcome()).toBe("shown");
     expect((await stage.onScreen()).centre).toBeNear(ORANGE, 1);
