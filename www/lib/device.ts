@@ -4,7 +4,7 @@ import type { Backend, Limits, ViewerOptions } from "./types.ts";
 
 export interface Device {
   limits: Limits;
-  isSoftware: boolean;
+  name: string;
 }
 
 const SOFTWARE = /swiftshader|llvmpipe|software|basic render/i;
@@ -21,7 +21,7 @@ async function probeWebgpu(): Promise<Device> {
       maxTextureUnits: maxSampledTexturesPerShaderStage,
       maxArrayLayers: maxTextureArrayLayers,
     },
-    isSoftware: SOFTWARE.test(`${adapter.info?.architecture} ${adapter.info?.description}`),
+    name: `${adapter.info?.architecture} ${adapter.info?.description}`,
   };
 }
 
@@ -35,7 +35,7 @@ function probeWebgl2(): Device {
   };
   const name = gl.getParameter(gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER);
   gl.getExtension("WEBGL_lose_context")?.loseContext();
-  return { limits, isSoftware: SOFTWARE.test(String(name)) };
+  return { limits, name: String(name) };
 }
 
 export async function probe(backend: Backend, caps: Partial<Limits> = {}): Promise<Device> {
@@ -49,7 +49,12 @@ export async function probe(backend: Backend, caps: Partial<Limits> = {}): Promi
 export function chooseQuality({ quality = "auto" }: ViewerOptions, device: Device): "low" | "medium" | "high" {
   if (quality !== "auto") return quality;
   if (matchMedia("(pointer: coarse)").matches) return "low";
-  return device.isSoftware || navigator.hardwareConcurrency < 8 ? "medium" : "high";
+  return SOFTWARE.test(device.name) || navigator.hardwareConcurrency < 8 ? "medium" : "high";
+}
+
+/** With anisotropy, Mesa's software renderer spends many minutes on one frame. `undefined` leaves it to the quality. */
+export function chooseAnisotropy({ anisotropy }: ViewerOptions, device: Device): number | undefined {
+  return anisotropy ?? (/llvmpipe/i.test(device.name) ? 1 : undefined);
 }
 
 export function prefersReducedMotion(): boolean {

@@ -2,7 +2,7 @@
 import type { Assets } from "./assets.ts";
 import { Queue, sleep } from "./async.ts";
 import { Core } from "./core.ts";
-import { chooseQuality, probe } from "./device.ts";
+import { chooseAnisotropy, chooseQuality, probe } from "./device.ts";
 import { Display } from "./display.ts";
 import { asFailure, failure, isFailure, messageOf } from "./errors.ts";
 import { hasSpareSeat, leave, type Sitter, takeSeat } from "./seats.ts";
@@ -37,6 +37,7 @@ export class Graphics {
   readonly #repairs = new Queue();
   #faults: number[] = [];
   #fallsBack = false;
+  #anisotropy: number | undefined;
 
   constructor(options: ViewerOptions, assets: Assets, owner: GraphicsOwner, signal: AbortSignal) {
     this.#options = options;
@@ -66,6 +67,7 @@ export class Graphics {
     await takeSeat(this.#owner, this.#signal);
     const device = await probe(backend, this.#options.limits);
     [this.limits, this.quality] = [device.limits, chooseQuality(this.#options, device)];
+    this.#anisotropy = chooseAnisotropy(this.#options, device);
     const core = await Core.start(backend, this.#assets);
     this.core = core;
     await this.#open();
@@ -74,7 +76,8 @@ export class Graphics {
 
   async #open(): Promise<Display> {
     await takeSeat(this.#owner, this.#signal);
-    const display = await Display.open(this.core, { ...this.#options, quality: this.quality }, this.limits);
+    const options = { ...this.#options, quality: this.quality, anisotropy: this.#anisotropy };
+    const display = await Display.open(this.core, options, this.limits);
     if (this.#signal.aborted) display.close();
     this.#signal.throwIfAborted();
     display.onLost = (error): void => this.fault(error);
