@@ -21,7 +21,7 @@ export interface ViewerOptions {
   quality?: "auto" | "low" | "medium" | "high";
   pixelRatio?: number;
   antialias?: boolean;
-  /** 1 turns it off. The default follows `quality`. */
+  /** 1 turns it off. The default follows `quality`, but is 1 on Mesa's llvmpipe. */
   anisotropy?: number;
   /** Caps below the device's own. */
   limits?: Partial<Limits>;
