@@ -13,9 +13,11 @@ fn main() -> native::Outcome<()> {
 #[cfg(not(target_arch = "wasm32"))]
 mod native {
     use fellscape::import::{self, File};
+    use fellscape::protocol::BUILT_IN_SCHEME;
     use fellscape::render::{Capture, Gpu, Options, Renderer, Slice, Timer};
-    use fellscape::scene::{Camera, Lens, Source};
-    use fellscape::world::{BUILT_IN_SCHEME, Draft, World};
+    use fellscape::scene::{Camera, Source};
+    use fellscape::view::View;
+    use fellscape::world::{World, WorldBuilder};
     use glam::UVec2;
     use std::path::Path;
     use std::rc::Rc;
@@ -34,14 +36,14 @@ mod native {
             };
             Ok(File { bytes: std::fs::read(&path).map_err(|cause| format!("{}: {cause}", path.display()))?, name })
         };
-        let mut draft = Draft::new(&std::fs::read_to_string(scene)?, None)?;
-        for (number, job) in draft.pending() {
+        let mut builder = WorldBuilder::new(&std::fs::read_to_string(scene)?, None)?;
+        for (number, job) in builder.pending() {
             let files = job.sources.into_iter().map(|source| source.map(read).transpose()).collect::<Outcome<_>>()?;
             let mut packets = Vec::new();
             import::run(&job.task, files, &mut |packet| packets.push(packet))?;
-            packets.into_iter().try_for_each(|packet| draft.accept(number, packet))?;
+            packets.into_iter().try_for_each(|packet| builder.accept(number, packet))?;
         }
-        Ok(draft.finish()?)
+        Ok(builder.finish()?)
     }
 
     /// Each timed span's name and milliseconds.
@@ -103,13 +105,13 @@ mod native {
         renderer.timer = (!timestamps.is_empty()).then(|| Timer::new(&renderer.gpu.device));
         renderer.show(world);
 
-        let lens = Lens::new(&camera, size.as_dvec2());
+        let view = View::new(&camera, size.as_dvec2());
         let started = Instant::now();
         let on_cpu =
             Slice { has_time: &|| true, pages: 0, clock_s: None, allows_draft: false, defers_compiling: false };
-        renderer.prepare(&lens, &on_cpu);
+        renderer.prepare(&view, &on_cpu);
         println!("baking on the CPU: {:.0?}", started.elapsed());
-        while !renderer.prepare(&lens, &Slice { pages: usize::MAX, ..on_cpu }) {}
+        while !renderer.prepare(&view, &Slice { pages: usize::MAX, ..on_cpu }) {}
         let capture = Capture::new(&renderer.gpu, size.to_array(), renderer.format());
         let stats = (0..if renderer.timer.is_some() { TIMED_FRAMES } else { 1 })
             .fold(None, |_, _| Some(renderer.draw(&capture.texture.view, 0.0)));

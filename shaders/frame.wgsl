@@ -13,7 +13,7 @@ struct Frame {
     to_sun: vec3f,
     panorama_turns: f32,
     sun_color: vec3f,
-    panorama_gain: f32,
+    environment_gain: f32,
     bounce: vec3f,
     panorama_last_level: f32,
     irradiance: array<vec4f, 9>,

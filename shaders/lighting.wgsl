@@ -17,7 +17,7 @@ fn panorama_at(direction: vec3f, level: f32) -> vec3f {
     // Straight up there is no azimuth, and atan2(0, 0) is undefined.
     let turns = atan2(direction.x, 1e-9 - direction.z) / (2.0 * PI) + 0.5 - frame.panorama_turns;
     let uv = vec2f(turns, acos(clamp(direction.y, -1.0, 1.0)) / PI);
-    return textureSampleLevel(panorama, around, uv, level).rgb * frame.panorama_gain;
+    return textureSampleLevel(panorama, around, uv, level).rgb * frame.environment_gain;
 }
 
 fn irradiance(n: vec3f) -> vec3f {

@@ -5,12 +5,12 @@ pub mod color;
 pub mod error;
 #[cfg(feature = "render")]
 pub mod figure;
-#[cfg(feature = "render")]
-pub mod flora;
 #[cfg(feature = "import")]
 pub mod import;
 pub mod light;
+pub mod material;
 mod pod_bytes;
+pub mod protocol;
 #[cfg(feature = "render")]
 mod random;
 #[cfg(feature = "render")]
@@ -18,6 +18,9 @@ pub mod render;
 pub mod scene;
 pub mod stream;
 pub mod terrain;
+#[cfg(feature = "render")]
+pub mod vegetation;
+pub mod view;
 #[cfg(target_arch = "wasm32")]
 pub mod web;
 pub mod world;

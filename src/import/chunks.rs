@@ -4,32 +4,32 @@ use super::File;
 use super::heights::{Band, assume_metres};
 use super::raster::{self, Raster};
 use crate::error::Result;
+use crate::protocol::{Description, HeightOptions, HeightsHeader};
 use crate::stream::Chunk;
 use crate::terrain::HeightRows;
-use crate::world::{Description, HeightsHeader, Reading};
 use glam::IVec2;
 
-#[cfg(feature = "import-rare")]
-use super::rare::cog;
-#[cfg(not(feature = "import-rare"))]
+#[cfg(feature = "import-extended")]
+use super::extended::cog;
+#[cfg(not(feature = "import-extended"))]
 mod cog {
-    use super::{Raster, Reading, Result};
+    use super::{HeightOptions, Raster, Result};
 
     const ELSEWHERE: &str = "a COG reached the decoder that has no TIFF";
 
-    pub fn describe(_: &[u8], _: Option<&Reading>) -> Result<(Raster, Vec<crate::stream::CogLevel>)> {
+    pub fn describe(_: &[u8], _: Option<&HeightOptions>) -> Result<(Raster, Vec<crate::stream::CogLevel>)> {
         Err(crate::error::Error::internal(ELSEWHERE))
     }
 
-    pub fn decode_block(_: &[u8], _: usize, _: &[Vec<u8>], _: Option<&Reading>) -> Result<Raster> {
+    pub fn decode_block(_: &[u8], _: usize, _: &[Vec<u8>], _: Option<&HeightOptions>) -> Result<Raster> {
         Err(crate::error::Error::internal(ELSEWHERE))
     }
 }
 
 /// Fine enough to hide the terraces of whole numbers, which one flat tile cannot rule out or in.
-const MOST_NOISE: f32 = 1.5;
+const MAX_NOISE: f32 = 1.5;
 
-pub fn describe(file: File, heights: Option<&Reading>, is_cog: bool) -> Result<Description> {
+pub fn describe(file: File, heights: Option<&HeightOptions>, is_cog: bool) -> Result<Description> {
     let (mut raster, levels) =
         if is_cog { cog::describe(&file.bytes, heights)? } else { (raster::decode(&file, heights)?, Vec::new()) };
     raster.metadata.is_map_tile = !is_cog;
@@ -43,12 +43,12 @@ pub fn describe(file: File, heights: Option<&Reading>, is_cog: bool) -> Result<D
     let (band, mut header) = Band::new(raster, &mut reading, "")?;
     assume_metres(&mut header, band.kind(), false);
     header.georeference = georeference.map(|own| if is_flipped { own.flipped(size[1]) } else { own });
-    (header.size, header.sample_noise) = (size, header.sample_noise.min(MOST_NOISE));
-    Ok(Description { header, heights: Some(Reading { flip_rows: Some(false), ..reading }), is_flipped, levels })
+    (header.size, header.sample_noise) = (size, header.sample_noise.min(MAX_NOISE));
+    Ok(Description { header, heights: Some(HeightOptions { flip_rows: Some(false), ..reading }), is_flipped, levels })
 }
 
 /// `file` is a tile; or it holds a COG's directories, and `blocks` has one block for each of the COG's planes.
-pub fn decode(file: File, blocks: &[Vec<u8>], level: usize, heights: Option<&Reading>) -> Result<Chunk> {
+pub fn decode(file: File, blocks: &[Vec<u8>], level: usize, heights: Option<&HeightOptions>) -> Result<Chunk> {
     let raster: Raster = match blocks {
         [] => raster::decode(&file, heights)?,
         _ => cog::decode_block(&file.bytes, level, blocks, heights)?,

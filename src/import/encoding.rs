@@ -2,9 +2,9 @@
 
 use super::raster::{Kind, Raster, Samples};
 use crate::error::{Error, Result};
+use crate::protocol::HeightOptions;
 use crate::scene::{Assumption, Encoding};
 use crate::terrain::Georeference;
-use crate::world::Reading;
 use glam::UVec2;
 use std::num::NonZeroU32;
 
@@ -49,7 +49,7 @@ fn map_tile_in(name: &str) -> Option<(u32, UVec2)> {
 }
 
 /// The 24-bit numbers, which f32 holds exactly. Transparent pixels are holes.
-fn unpack(mut raster: Raster, encoding: Encoding, reading: &Reading, name: &str) -> Result<Raster> {
+fn unpack(mut raster: Raster, encoding: Encoding, reading: &HeightOptions, name: &str) -> Result<Raster> {
     let (Samples::U8(bytes), 3..) = (&raster.samples, raster.channels) else {
         return Err(Error::format(
             "terrain.encoding needs an 8-bit colour image, and this is not one. Remove that key.",
@@ -97,7 +97,7 @@ fn likeliest_channel(raster: &Raster) -> (usize, bool) {
 }
 
 /// Also settles the raster's nodata, and notes its choices in `reading` for the files that follow.
-pub fn choose_channel(mut raster: Raster, reading: &mut Reading, name: &str) -> Result<(Raster, usize)> {
+pub fn choose_channel(mut raster: Raster, reading: &mut HeightOptions, name: &str) -> Result<(Raster, usize)> {
     let may_be_encoded = reading.band.is_none() && raster.has_color() && !raster.metadata.is_lossy;
     let encoding = reading.encoding.unwrap_or_else(|| match &raster.samples {
         Samples::U8(bytes) if may_be_encoded && raster.metadata.is_map_tile => recognise_tile(bytes, raster.channels),

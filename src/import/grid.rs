@@ -6,9 +6,9 @@ use super::File;
 use super::heights::Band;
 use super::raster::{Kind, check_size};
 use crate::error::{Error, Result};
+use crate::protocol::{HeightOptions, HeightsHeader};
 use crate::scene::Assumption;
 use crate::terrain::HeightRows;
-use crate::world::{HeightsHeader, Reading};
 use glam::IVec2;
 
 /// The last "x3_y5" in a file's name.
@@ -71,7 +71,7 @@ fn seams(tiles: &[(IVec2, Band)], axis: usize, step: IVec2) -> [f64; 2] {
     })
 }
 
-pub fn join(files: Vec<File>, reading: &Reading) -> Result<(Box<dyn HeightRows>, HeightsHeader, Kind)> {
+pub fn join(files: Vec<File>, reading: &HeightOptions) -> Result<(Box<dyn HeightRows>, HeightsHeader, Kind)> {
     let (given, mut reading) = (reading.grid.unwrap_or_default(), reading.clone());
     let (mut tiles, mut headers): (Vec<(IVec2, Band)>, Vec<HeightsHeader>) = Default::default();
     let count = files.len() as u64;

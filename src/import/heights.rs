@@ -3,9 +3,9 @@
 use super::raster::{self, Kind, Raster, Samples};
 use super::{File, encoding, fill, grid};
 use crate::error::{Error, Result};
+use crate::protocol::{HeightOptions, HeightsHeader, Packet};
 use crate::scene::Assumption;
 use crate::terrain::{HeightRows, build_height_tiles};
-use crate::world::{HeightsHeader, Packet, Reading};
 use glam::IVec2;
 
 /// Tools mark holes with the lowest float, often without saying so.
@@ -80,7 +80,7 @@ fn sample_noise(raster: &Raster) -> f32 {
 
 impl Band {
     /// The header lacks all that `survey` finds.
-    pub fn new(raster: Raster, reading: &mut Reading, name: &str) -> Result<(Self, HeightsHeader)> {
+    pub fn new(raster: Raster, reading: &mut HeightOptions, name: &str) -> Result<(Self, HeightsHeader)> {
         let (mut raster, channel) = encoding::choose_channel(raster, reading, name)?;
         let sample_noise = sample_noise(&raster);
         let mut metadata = std::mem::take(&mut raster.metadata);
@@ -104,7 +104,7 @@ impl Band {
         Ok((Self { raster, channel, is_flipped, nodata, sign }, header))
     }
 
-    pub fn open(file: File, reading: &mut Reading) -> Result<(Self, HeightsHeader)> {
+    pub fn open(file: File, reading: &mut HeightOptions) -> Result<(Self, HeightsHeader)> {
         file.read(|file| {
             let raster = raster::decode(&file, Some(reading))?;
             let IVec2 { x: columns, y: rows } = raster.size;
@@ -132,7 +132,7 @@ pub fn assume_metres(header: &mut HeightsHeader, kind: Kind, is_unit_range: bool
 }
 
 /// Several files are the tiles of a grid.
-pub fn import(mut files: Vec<File>, reading: &Reading, emit: &mut dyn FnMut(Packet)) -> Result<()> {
+pub fn import(mut files: Vec<File>, reading: &HeightOptions, emit: &mut dyn FnMut(Packet)) -> Result<()> {
     let name = files.first().map(|file| file.name.clone()).unwrap_or_default();
     let (mut rows, mut header, kind): (Box<dyn HeightRows>, _, _) = if files.len() == 1 {
         let (band, header) = Band::open(files.remove(0), &mut reading.clone())?;

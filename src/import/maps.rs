@@ -4,9 +4,9 @@ use super::File;
 use super::raster::{self, Kind, Raster};
 use crate::color::{Rgba, mix_texels, srgb_from_linear};
 use crate::error::Result;
+use crate::protocol::{Packet, Task};
 use crate::scene::Assumption;
 use crate::terrain::build_map_tiles;
-use crate::world::{Packet, Task};
 use glam::{DVec2, IVec2};
 
 pub struct Image {

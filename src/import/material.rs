@@ -4,7 +4,7 @@ use super::File;
 use super::maps::{FLAT, Image};
 use crate::color::{Rgba, linear_from_srgb, srgb_from_linear};
 use crate::error::Result;
-use crate::world::Material;
+use crate::material::Material;
 use glam::{IVec2, Vec4};
 
 const MAX_SIZE: u32 = 2048;

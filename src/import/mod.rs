@@ -2,19 +2,19 @@
 
 mod chunks;
 mod encoding;
+#[cfg(feature = "import-extended")]
+mod extended;
 mod fill;
 mod grid;
 mod heights;
 mod maps;
 mod material;
 mod picture;
-#[cfg(feature = "import-rare")]
-mod rare;
 mod raster;
 
 use crate::error::{Error, Result};
 use crate::light::Hdri;
-use crate::world::{Packet, Task};
+use crate::protocol::{Packet, Task};
 
 pub struct File {
     /// The path, as the user would know it.

@@ -3,9 +3,9 @@
 use super::{File, picture};
 use crate::color::{Rgba, linear_from_srgb, unorm};
 use crate::error::{Code, Error, Result};
+use crate::protocol::HeightOptions;
 use crate::scene::Assumption;
 use crate::terrain::Georeference;
-use crate::world::Reading;
 use glam::{IVec2, Vec3};
 
 pub const MAX_SAMPLES: u64 = 16_385 * 16_385;
@@ -26,7 +26,7 @@ pub enum Kind {
     Unsigned {
         bits: u32,
     },
-    #[cfg_attr(not(feature = "import-rare"), expect(dead_code, reason = "only rare formats are signed"))]
+    #[cfg_attr(not(feature = "import-extended"), expect(dead_code, reason = "only rare formats are signed"))]
     Signed {
         bits: u32,
     },
@@ -84,13 +84,13 @@ pub fn check_size(columns: u64, rows: u64, bytes_per_pixel: u64) -> Result<IVec2
 }
 
 /// The content decides the format. `heights` is given for a heightmap, which may be in more formats than an image.
-pub fn decode(file: &File, heights: Option<&Reading>) -> Result<Raster> {
+pub fn decode(file: &File, heights: Option<&HeightOptions>) -> Result<Raster> {
     if let Some(decoded) = picture::decode(&file.bytes) {
         return decoded;
     }
-    #[cfg(feature = "import-rare")]
-    return super::rare::decode(file, heights);
-    #[cfg(not(feature = "import-rare"))]
+    #[cfg(feature = "import-extended")]
+    return super::extended::decode(file, heights);
+    #[cfg(not(feature = "import-extended"))]
     Err(Error::format(format!("this is not a PNG, JPEG or HDR {}.", heights.map_or("image", |_| "heightmap"))))
 }
 

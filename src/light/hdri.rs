@@ -1,6 +1,6 @@
-//! Turns a photographed environment into a panorama and a sun, so that the sun can cast shadows and is counted once.
+//! Turns a photographed environment into an environment map and a sun, so that the sun can cast shadows and is counted once.
 
-use super::panorama::{Panorama, azimuth_elevation, texel_directions};
+use super::environment_map::{EnvironmentMap, azimuth_elevation, texel_directions};
 use crate::color::luminance;
 use glam::{IVec2, Vec3};
 use serde::{Deserialize, Serialize};
@@ -11,7 +11,7 @@ const MAX_WIDTH: u32 = 4096;
 const SUN_THRESHOLD: f32 = 24.0;
 const SUN_REACH_DEGREES: f32 = 8.0;
 /// A highlight with less than this share of all the light is left in the image.
-const LEAST_SUN_SHARE: f32 = 0.04;
+const MIN_SUN_SHARE: f32 = 0.04;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Sunlight {
@@ -22,7 +22,7 @@ pub struct Sunlight {
 
 #[derive(Serialize, Deserialize)]
 pub struct Hdri {
-    pub panorama: Panorama,
+    pub environment_map: EnvironmentMap,
     pub sun: Option<Sunlight>,
 }
 
@@ -37,7 +37,7 @@ impl Hdri {
         radiance.iter_mut().for_each(|texel| *texel /= mean);
         let sun = lift_sun(size, &mut radiance);
         let width = (size.x as u32 * 3 / 4).next_power_of_two().clamp(64, MAX_WIDTH) as usize;
-        Self { panorama: Panorama::new(width, resample(size, &radiance, width)), sun }
+        Self { environment_map: EnvironmentMap::new(width, resample(size, &radiance, width)), sun }
     }
 }
 
@@ -54,9 +54,9 @@ fn lift_sun(size: IVec2, radiance: &mut [Vec3]) -> Option<Sunlight> {
     let ((peak, _), _) = (texel_directions(size, 0.0).zip(&*radiance))
         .filter(|((direction, _), _)| direction.y > -0.02)
         .max_by(|(_, a), (_, b)| luminance(**a).total_cmp(&luminance(**b)))?;
-    let least_cosine = SUN_REACH_DEGREES.to_radians().cos();
+    let min_cosine = SUN_REACH_DEGREES.to_radians().cos();
     let excess = |direction: Vec3, texel: Vec3| {
-        let is_sun = direction.dot(peak) > least_cosine && luminance(texel) > threshold;
+        let is_sun = direction.dot(peak) > min_cosine && luminance(texel) > threshold;
         if is_sun { texel * (1.0 - threshold / luminance(texel)) } else { Vec3::ZERO }
     };
     let (mut irradiance, mut centre) = (Vec3::ZERO, Vec3::ZERO);
@@ -64,7 +64,7 @@ fn lift_sun(size: IVec2, radiance: &mut [Vec3]) -> Option<Sunlight> {
         let light = excess(direction, texel) * solid_angle;
         (irradiance, centre) = (irradiance + light, centre + direction * luminance(light));
     }
-    if luminance(irradiance) < LEAST_SUN_SHARE * 4.0 * PI {
+    if luminance(irradiance) < MIN_SUN_SHARE * 4.0 * PI {
         return None;
     }
     texel_directions(size, 0.0).zip(radiance).for_each(|((direction, _), texel)| *texel -= excess(direction, *texel));

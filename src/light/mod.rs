@@ -1,11 +1,11 @@
-//! The light that falls on the terrain, from an HDRI or the built-in sky. Both become a panorama and a sun.
+//! The light that falls on the terrain, from an HDRI or the built-in sky. Both become an environment map and a sun.
 
+mod environment_map;
 mod hdri;
-mod panorama;
 mod sky;
 
+pub use environment_map::{EnvironmentMap, azimuth_elevation, direction};
 pub use hdri::{Hdri, Sunlight};
-pub use panorama::{Panorama, azimuth_elevation, direction};
 
 use crate::color::luminance;
 use crate::scene::{Scene, given_or};
@@ -26,25 +26,25 @@ const SHADOW_FILL: f32 = 1.45;
 
 #[derive(Clone)]
 pub struct Lighting {
-    pub panorama: Rc<Panorama>,
+    pub environment_map: Rc<EnvironmentMap>,
     /// The sun's elevation that the built-in sky was made for, or `None` for an HDRI.
     pub sky_elevation: Option<f32>,
     /// Degrees clockwise.
     pub rotation: f32,
-    /// Turns the panorama's values into exposed radiance.
-    pub panorama_gain: f32,
+    /// Turns the environment map's values into exposed radiance.
+    pub environment_gain: f32,
     /// Azimuth and elevation, in degrees.
     pub sun_angles: [f32; 2],
     /// The exposed radiance of a white surface that faces the sun.
     pub sun_color: Vec3,
-    /// The exposed radiance of a white surface under the panorama: see `Panorama::irradiance`.
+    /// The exposed radiance of a white surface under the environment map: see `EnvironmentMap::irradiance`.
     pub irradiance: [Vec3; 9],
     /// The exposed radiance of the land that hides part of the sky.
     pub bounce: Vec3,
 }
 
 impl Lighting {
-    pub fn new(scene: &Scene, hdri: Option<(Rc<Panorama>, Option<Sunlight>)>, previous: Option<&Self>) -> Self {
+    pub fn new(scene: &Scene, hdri: Option<(Rc<EnvironmentMap>, Option<Sunlight>)>, previous: Option<&Self>) -> Self {
         let environment = scene.environment.clone().unwrap_or_default();
         let sun = scene.sun.clone().unwrap_or_default();
         let angles_or = |[azimuth, elevation]: [f32; 2]| {
@@ -56,8 +56,8 @@ impl Lighting {
         let mut sun_angles = angles_or([DEFAULT_SUN_AZIMUTH as f32, DEFAULT_SUN_ELEVATION as f32]);
         let sky_elevation = hdri.is_none().then_some(sun_angles[1]);
 
-        let (panorama, rotation, sun_irradiance) = match hdri {
-            Some((panorama, found)) => {
+        let (environment_map, rotation, sun_irradiance) = match hdri {
+            Some((environment_map, found)) => {
                 let rotation = given_or(environment.rotation, 0.0).rem_euclid(360.0) as f32;
                 let irradiance = match found {
                     Some(found) => {
@@ -66,22 +66,23 @@ impl Lighting {
                     }
                     // The scene asks for a sun that the image lacks: make it as strong as a hazy day's.
                     None if sun.azimuth.is_some() || sun.elevation.is_some() => {
-                        Vec3::new(1.05, 1.0, 0.9) * 3.0 * PI * luminance(panorama.irradiance(0.0, None)[4])
+                        Vec3::new(1.05, 1.0, 0.9) * 3.0 * PI * luminance(environment_map.irradiance(0.0, None)[4])
                     }
                     None => Vec3::ZERO,
                 };
-                (panorama, rotation, irradiance)
+                (environment_map, rotation, irradiance)
             }
             None => {
                 let same = previous.filter(|previous| previous.sky_elevation == sky_elevation);
-                let panorama = same.map_or_else(|| Rc::new(sky::panorama(sun_angles[1])), |same| same.panorama.clone());
-                (panorama, sun_angles[0], sky::sunlight(sun_angles[1]))
+                let environment_map = same
+                    .map_or_else(|| Rc::new(sky::environment_map(sun_angles[1])), |same| same.environment_map.clone());
+                (environment_map, sun_angles[0], sky::sunlight(sun_angles[1]))
             }
         };
 
         let sun_height = sun_angles[1].to_radians().sin();
         let sun_color = sun_irradiance / PI * ((sun_angles[1] + 2.0) / 2.0).clamp(0.0, 1.0);
-        let open_sky = panorama.irradiance(rotation, None);
+        let open_sky = environment_map.irradiance(rotation, None);
         let skylight = open_sky[1] + open_sky[4];
         // Slopes face a low sun, so it counts for more than level ground receives.
         let metered = luminance(skylight + sun_color * (0.55 + 0.45 * sun_height.max(0.0)));
@@ -93,15 +94,15 @@ impl Lighting {
         let sun_color = sun_color * given_or(sun.intensity, 1.0) as f32;
         let bounce = GROUND_ALBEDO * (skylight + sun_color * (0.1 + 0.7 * sun_height.max(0.0)));
         let irradiance = if sky_elevation.is_some() {
-            panorama.irradiance(rotation, Some(bounce / SHADOW_FILL)).map(|term| term * SHADOW_FILL)
+            environment_map.irradiance(rotation, Some(bounce / SHADOW_FILL)).map(|term| term * SHADOW_FILL)
         } else {
             open_sky
         };
         Self {
-            panorama,
+            environment_map,
             sky_elevation,
             rotation,
-            panorama_gain: gain,
+            environment_gain: gain,
             sun_angles,
             sun_color: sun_color * gain,
             irradiance: irradiance.map(|term| term * gain),

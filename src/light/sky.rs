@@ -4,7 +4,7 @@
 //! read-back. The sky is made with the sun due north and then turned, so only a new elevation costs anything.
 //! Lengths are kilometres, and the sun's irradiance outside the air is 1.
 
-use super::panorama::{Panorama, direction};
+use super::environment_map::{EnvironmentMap, direction};
 use glam::{Vec2, Vec3};
 use std::f32::consts::PI;
 use std::sync::LazyLock;
@@ -152,7 +152,7 @@ pub(super) fn metered(light: f32) -> f32 {
     NOON * (light / NOON).max(2e-3).powf(0.85)
 }
 
-pub(super) fn panorama(sun_elevation: f32) -> Panorama {
+pub(super) fn environment_map(sun_elevation: f32) -> EnvironmentMap {
     // Ten degrees down, the last of the glow stands in for moonlight.
     let to_sun = direction(0.0, sun_elevation.max(-10.0));
     // The lowest rays look through so much air that they turn brown, which reads as smog.
@@ -166,5 +166,5 @@ pub(super) fn panorama(sun_elevation: f32) -> Panorama {
         let depth = (-height).max(0.0);
         sky.lerp(haze * (0.35 + 0.45 * (1.0 - depth).powi(3)), 1.0 - (1.0 - depth).powi(9))
     };
-    Panorama::new(WIDTH, (0..WIDTH * WIDTH / 2).map(texel).collect())
+    EnvironmentMap::new(WIDTH, (0..WIDTH * WIDTH / 2).map(texel).collect())
 }

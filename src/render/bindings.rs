@@ -24,7 +24,7 @@ pub struct Textures<'a> {
     pub patch_heights: &'a Texture,
     pub ground: &'a Texture,
     pub layers: &'a [Texture; 2],
-    pub panorama: &'a Texture,
+    pub environment_map: &'a Texture,
     pub pages: &'a [Texture; 2],
 }
 
@@ -108,9 +108,9 @@ impl Bindings {
     }
 
     pub fn groups(&self, gpu: &Gpu, textures: &Textures) -> [wgpu::BindGroup; 2] {
-        let Textures { patch_heights, ground, layers: [colors, normals], panorama, pages } = *textures;
+        let Textures { patch_heights, ground, layers: [colors, normals], environment_map, pages } = *textures;
         let buffers = [&self.frame, &self.surface, &self.anchor].map(|buffer| buffer.raw.as_entire_binding());
-        let views = [patch_heights, ground, colors, normals, &self.noise, panorama]
+        let views = [patch_heights, ground, colors, normals, &self.noise, environment_map]
             .map(|texture| BindingResource::TextureView(&texture.view));
         let samplers = [&self.clamped, &self.tiling, &self.repeated, &self.around].map(BindingResource::Sampler);
         let pages = pages.iter().map(|texture| BindingResource::TextureView(&texture.view));

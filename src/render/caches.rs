@@ -7,9 +7,10 @@ use super::gpu::Gpu;
 use super::ground::Ground;
 use super::pages::Pages;
 use super::patches::Patches;
-use crate::scene::{Lens, View};
+use crate::scene::ViewMode;
 use crate::stream::Arrival;
 use crate::terrain::{Detail, Margin, Selection};
+use crate::view::View;
 use crate::world::World;
 use glam::Vec3Swizzles;
 
@@ -24,7 +25,7 @@ pub struct Caches {
     /// The widest angle that a baked texel may span.
     pub texel_rad: f64,
     /// What the selection was made for.
-    pub lens: Option<Lens>,
+    pub view: Option<View>,
     margin: Margin,
 }
 
@@ -39,7 +40,7 @@ impl Caches {
             fade: Fade::default(),
             was_stalled: false,
             texel_rad: 0.0,
-            lens: None,
+            view: None,
             margin: Margin::default(),
         }
     }
@@ -65,15 +66,15 @@ impl Caches {
             }
         }
         let has_changed = std::mem::replace(&mut self.was_stalled, is_stalled) != is_stalled || !arrivals.is_empty();
-        self.lens.take_if(|_| has_changed);
+        self.view.take_if(|_| has_changed);
         has_changed
     }
 
-    pub fn aim(&mut self, gpu: &Gpu, world: &World, settings: &Settings, lens: &Lens, margin: Margin) {
-        if (self.lens.replace(*lens), std::mem::replace(&mut self.margin, margin)) == (Some(*lens), margin) {
+    pub fn aim(&mut self, gpu: &Gpu, world: &World, settings: &Settings, view: &View, margin: Margin) {
+        if (self.view.replace(*view), std::mem::replace(&mut self.margin, margin)) == (Some(*view), margin) {
             return;
         }
-        let is_over_ground = world.terrain.height_at(lens.eye.xz()).is_some_and(|ground_y| lens.eye.y > ground_y);
+        let is_over_ground = world.terrain.height_at(view.eye.xz()).is_some_and(|ground_y| view.eye.y > ground_y);
         let mut detail = Detail {
             error_px: settings.error_px,
             texel_px: settings.texel_px,
@@ -82,11 +83,11 @@ impl Caches {
             water_level: world.water_level(),
             margin,
             // Only the shaded view closes the ground's edges and holes with walls.
-            skips_hidden: world.view() == View::Shaded || (is_over_ground && !world.terrain.has_holes()),
-            shows_heights: world.view() == View::Height || world.scene.contours.is_some(),
+            skips_hidden: world.view_mode() == ViewMode::Shaded || (is_over_ground && !world.terrain.has_holes()),
+            shows_heights: world.view_mode() == ViewMode::Height || world.scene.contours.is_some(),
         };
         loop {
-            self.selection.update(&world.terrain, lens, detail);
+            self.selection.update(&world.terrain, view, detail);
             if self.ground.want(&self.selection.patches) {
                 break;
             }
@@ -95,9 +96,9 @@ impl Caches {
             detail.finest_tile_level += i32::from(detail.texel_px > 8.0 * settings.texel_px);
         }
         world.streams.want(&world.terrain, &self.selection.patches);
-        self.texel_rad = settings.texel_px / lens.focal_px;
+        self.texel_rad = settings.texel_px / view.focal_px;
         self.patches.upload(gpu, &world.terrain, &self.selection.patches);
-        let shows_surface = matches!(world.view(), View::Shaded | View::Albedo | View::Normal);
+        let shows_surface = matches!(world.view_mode(), ViewMode::Shaded | ViewMode::Albedo | ViewMode::Normal);
         let far_first = self.selection.patches.iter().rev();
         let paged =
             far_first.filter(|patch| shows_surface && self.patches.suits_page(&world.terrain, patch, self.texel_rad));

@@ -5,7 +5,7 @@ use super::pipelines::Pipelines;
 use super::plants::Plants;
 use super::target::{Attachments, begin_bake};
 use super::{AnchorUniform, FrameStats, FrameUniform, Pass, Renderer, frame};
-use crate::scene::View;
+use crate::scene::ViewMode;
 use glam::DVec2;
 
 /// Records draws, and counts them.
@@ -47,15 +47,15 @@ impl Renderer {
     pub(super) fn arrange(&mut self) -> Vec<Pass> {
         let Self { gpu, stage: Some(stage), .. } = self else { return Vec::new() };
         let (world, Some((caches, _))) = (&*stage.world, &mut stage.caches) else { return Vec::new() };
-        let Some(lens) = &caches.lens else { return Vec::new() };
-        let is_shaded = world.view() == View::Shaded;
+        let Some(view) = &caches.view else { return Vec::new() };
+        let is_shaded = world.view_mode() == ViewMode::Shaded;
         let (patches, selected) = (&mut caches.patches, &caches.selection.patches);
-        patches.arrange(gpu, world, lens, selected, (&caches.ground, &caches.pages, &caches.fade), caches.texel_rad);
-        self.walls.arrange(gpu, &world.terrain, lens.eye, if is_shaded { selected } else { &[] }, patches);
+        patches.arrange(gpu, world, view, selected, (&caches.ground, &caches.pages, &caches.fade), caches.texel_rad);
+        self.walls.arrange(gpu, &world.terrain, view.eye, if is_shaded { selected } else { &[] }, patches);
         let mut plants = stage.plants.as_mut().filter(|_| !self.is_draft);
-        plants.iter_mut().for_each(|plants| plants.arrange(gpu, world, lens, &stage.bands, patches));
+        plants.iter_mut().for_each(|plants| plants.arrange(gpu, world, view, &stage.bands, patches));
         let shows_figure =
-            self.figure.is_some_and(|figure| self.figure_buffers.arrange(gpu, world, lens.eye, &figure, patches));
+            self.figure.is_some_and(|figure| self.figure_buffers.arrange(gpu, world, view.eye, &figure, patches));
 
         let plants = plants.as_deref().filter(|plants| !plants.is_empty());
         let is_needed = |&pass: &Pass| match pass {
@@ -78,15 +78,15 @@ impl Renderer {
             return FrameStats::default();
         };
         let (world, Some((caches, groups))) = (&*stage.world, &stage.caches) else { return FrameStats::default() };
-        let (patches, Some(lens)) = (&caches.patches, &caches.lens) else { return FrameStats::default() };
+        let (patches, Some(view)) = (&caches.patches, &caches.view) else { return FrameStats::default() };
         let all_plants = stage.plants.as_mut().filter(|_| !self.is_draft);
         let frame = FrameUniform {
-            panorama_last_level: (stage.panorama.raw.mip_level_count() - 1) as f32,
+            panorama_last_level: (stage.environment_map.raw.mip_level_count() - 1) as f32,
             anisotropy: settings.anisotropy.into(),
-            ..FrameUniform::new(world, lens, &caches.selection, seconds)
+            ..FrameUniform::new(world, view, &caches.selection, seconds)
         };
         gpu.write(&bindings.frame, &[frame]);
-        gpu.write(&bindings.anchor, &[AnchorUniform::new(&world.surface, lens.eye)]);
+        gpu.write(&bindings.anchor, &[AnchorUniform::new(&world.surface, view.eye)]);
 
         let (live_patches, paged_patches) = (patches.count(Batch::Live), patches.count(Batch::Paged));
         let mut stats = FrameStats { live_patches, paged_patches, ..FrameStats::default() };
@@ -123,7 +123,7 @@ impl Renderer {
         drop(out);
         gpu.queue.submit([encoder.finish()]);
         if let Some(plants) = all_plants.filter(|_| world.wind() != DVec2::ZERO) {
-            plants.look_for_motion(gpu, self.is_complete.then_some(lens));
+            plants.look_for_motion(gpu, self.is_complete.then_some(view));
         }
         stats
     }

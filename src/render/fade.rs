@@ -34,7 +34,7 @@ impl Fade {
         if born_s > self.born_by_s { (self.clock_s - born_s) / FADE_S } else { 1.0 }
     }
 
-    pub fn least_morph(&self, node: Key) -> f64 {
+    pub fn min_morph(&self, node: Key) -> f64 {
         let holder = Key::new(node.level, node.index() / NODES_ACROSS_TILE);
         self.growing.iter().find(|(tile, _)| *tile == holder).map_or(0.0, |(_, born_s)| 1.0 - self.opacity(*born_s))
     }

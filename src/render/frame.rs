@@ -1,9 +1,10 @@
 //! The uniform of `frame.wgsl`: camera, light and air.
 
 use super::uniform::uniform;
-use crate::scene::{Color, Lens, View};
+use crate::scene::{Color, ViewMode};
 use crate::terrain::Selection;
-use crate::world::{Air, World};
+use crate::view::View;
+use crate::world::{Atmosphere, World};
 use bytemuck::Zeroable;
 use glam::{DMat4, DVec2, DVec3, DVec4, Vec3, Vec3Swizzles};
 
@@ -29,7 +30,7 @@ uniform! {
         to_sun: Vec3,
         panorama_turns: f32,
         sun_color: Vec3,
-        panorama_gain: f32,
+        environment_gain: f32,
         bounce: Vec3,
         panorama_last_level: f32,
         irradiance: [[f32; 4]; 9],
@@ -52,7 +53,7 @@ uniform! {
 /// The colour behind the terrain, unless the sky is drawn there.
 pub fn flat_background(world: &World) -> Option<Color> {
     let hides_sky = world.scene.environment.as_ref().is_some_and(|environment| environment.background == Some(false));
-    world.scene.background.or((hides_sky || world.view() != View::Shaded).then_some(PLAIN_BACKGROUND))
+    world.scene.background.or((hides_sky || world.view_mode() != ViewMode::Shaded).then_some(PLAIN_BACKGROUND))
 }
 
 pub fn encoded(color: Color) -> Vec3 {
@@ -60,43 +61,43 @@ pub fn encoded(color: Color) -> Vec3 {
 }
 
 /// Reversed Z with no far plane. WebGL2 gains little from the reversal, so the near plane goes as far out as it can.
-fn clip_from_world(lens: &Lens, near_m: f64) -> DMat4 {
-    let scale = 2.0 * lens.focal_px / lens.size_px;
-    let shift = (2.0 * lens.centre_px / lens.size_px - 1.0) * DVec2::new(1.0, -1.0);
-    let x = lens.right * scale.x + lens.forward * shift.x;
-    let y = lens.up * scale.y + lens.forward * shift.y;
-    DMat4::from_cols(x.extend(0.0), y.extend(0.0), DVec4::W * near_m, lens.forward.extend(0.0)).transpose()
+fn clip_from_world(view: &View, near_m: f64) -> DMat4 {
+    let scale = 2.0 * view.focal_px / view.size_px;
+    let shift = (2.0 * view.centre_px / view.size_px - 1.0) * DVec2::new(1.0, -1.0);
+    let x = view.right * scale.x + view.forward * shift.x;
+    let y = view.up * scale.y + view.forward * shift.y;
+    DMat4::from_cols(x.extend(0.0), y.extend(0.0), DVec4::W * near_m, view.forward.extend(0.0)).transpose()
 }
 
-fn near_plane_m(world: &World, lens: &Lens, selection: &Selection) -> f64 {
+fn near_plane_m(world: &World, view: &View, selection: &Selection) -> f64 {
     let surface_y =
-        world.terrain.height_at(lens.eye.xz()).map(|ground| ground.max(world.water_level().unwrap_or(f64::MIN)));
-    let clearance_m = surface_y.map_or(1.0, |y| (lens.eye.y - y).abs());
+        world.terrain.height_at(view.eye.xz()).map(|ground| ground.max(world.water_level().unwrap_or(f64::MIN)));
+    let clearance_m = surface_y.map_or(1.0, |y| (view.eye.y - y).abs());
     // The frustum's corners reach farther than its near plane.
     let reach = [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE]
         .iter()
-        .map(|&corner| lens.ray(corner * lens.size_px).length())
+        .map(|&corner| view.ray(corner * view.size_px).length())
         .fold(1.0, f64::max);
     (0.9 * selection.nearest_m.min(1e12)).max((0.15 * clearance_m).clamp(1e-3, 1.0)) / reach
 }
 
 impl FrameUniform {
-    pub fn new(world: &World, lens: &Lens, selection: &Selection, seconds: f32) -> Self {
-        let (light, eye, wind) = (&world.lighting, lens.eye, world.wind());
-        let half_view = lens.size_px / 2.0 / lens.focal_px;
+    pub fn new(world: &World, view: &View, selection: &Selection, seconds: f32) -> Self {
+        let (light, eye, wind) = (&world.lighting, view.eye, world.wind());
+        let half_view = view.size_px / 2.0 / view.focal_px;
         let mut frame = Self {
-            clip_from_world: clip_from_world(lens, near_plane_m(world, lens, selection)).as_mat4().to_cols_array(),
-            ray_centre: lens.ray(lens.size_px / 2.0).as_vec3(),
+            clip_from_world: clip_from_world(view, near_plane_m(world, view, selection)).as_mat4().to_cols_array(),
+            ray_centre: view.ray(view.size_px / 2.0).as_vec3(),
             eye_y: eye.y as f32,
-            ray_right: (lens.right * half_view.x).as_vec3(),
-            pixel_rad: (1.0 / lens.focal_px) as f32,
-            ray_up: (lens.up * half_view.y).as_vec3(),
+            ray_right: (view.right * half_view.x).as_vec3(),
+            pixel_rad: (1.0 / view.focal_px) as f32,
+            ray_up: (view.up * half_view.y).as_vec3(),
             // Neighbours may each be off by the tolerance, in opposite directions, and by more if seen from above.
-            skirt_per_metre: (3.5 * selection.error_px / lens.focal_px) as f32,
+            skirt_per_metre: (3.5 * selection.error_px / view.focal_px) as f32,
             to_sun: light.to_sun(),
             panorama_turns: light.rotation / 360.0,
             sun_color: light.sun_color,
-            panorama_gain: light.panorama_gain,
+            environment_gain: light.environment_gain,
             bounce: light.bounce,
             irradiance: light.irradiance.map(|term| term.extend(0.0).to_array()),
             eye_phase: noise_phase(eye),
@@ -108,14 +109,14 @@ impl FrameUniform {
             gust_drift: ((wind * 4.0).round().as_vec2() / 4.0 * seconds).to_array(),
             ..Self::zeroed()
         };
-        match world.air {
-            Air::Clear => {}
-            Air::Haze { visibility_m, scale_height_m } => {
+        match world.atmosphere {
+            Atmosphere::Clear => {}
+            Atmosphere::Haze { visibility_m, scale_height_m } => {
                 frame.haze_extinction = HAZE_SPECTRUM * (EXTINCTION_AT_VISIBILITY / visibility_m) as f32;
                 frame.haze_falloff = (1.0 / scale_height_m) as f32;
                 frame.haze_eye_height = ((eye.y - world.terrain.y_range()[0]) / scale_height_m) as f32;
             }
-            Air::LinearFog { color, near_m, far_m } => {
+            Atmosphere::LinearFog { color, near_m, far_m } => {
                 frame.fog_color = encoded(color);
                 frame.fog_scale = (1.0 / (far_m - near_m)) as f32;
                 frame.fog_offset = (-near_m / (far_m - near_m)) as f32;

@@ -73,8 +73,11 @@ impl Ground {
 
     /// The relief tile and the map tile under a tile of any level, as far as their data has arrived.
     pub fn sources(&self, tile: Key) -> (Key, Option<Key>) {
-        let at_hand = self.streams.at_hand(tile);
-        (at_hand.heights, (self.capacity.map_tiles > 0).then(|| at_hand.maps.ancestor(self.capacity.finest_map_level)))
+        let resident = self.streams.resident(tile);
+        (
+            resident.heights,
+            (self.capacity.map_tiles > 0).then(|| resident.maps.ancestor(self.capacity.finest_map_level)),
+        )
     }
 
     /// A tile is baked with a margin from its neighbours, for which their parents stood in until now.

@@ -2,7 +2,8 @@
 
 use super::gpu::{Gpu, Texture, TextureShape};
 use crate::color::Rgba;
-use crate::world::{Material, Shared, Surface};
+use crate::material::Material;
+use crate::world::{Shared, Surface};
 
 const FORMATS: [wgpu::TextureFormat; 2] = [wgpu::TextureFormat::Rgba8UnormSrgb, wgpu::TextureFormat::Rgba8Unorm];
 
@@ -19,8 +20,8 @@ fn chain(material: &Material, array: usize) -> &[Rgba] {
 }
 
 impl LayerPlan {
-    /// The textures are halved until they fit `most_size` and `most_bytes`.
-    pub fn new(surface: &Surface, most_size: u32, most_layers: u32, most_bytes: u64) -> Self {
+    /// The textures are halved until they fit `max_size` and `max_bytes`.
+    pub fn new(surface: &Surface, max_size: u32, max_layers: u32, max_bytes: u64) -> Self {
         let own = surface.layers_and_grain().flat_map(|layer| &layer.material);
         let mut members: [Vec<Shared<Material>>; 2] = Default::default();
         // Detail normals come last, and are what a device with few array layers goes without.
@@ -28,15 +29,15 @@ impl LayerPlan {
             for (array, members) in members.iter_mut().enumerate() {
                 if !chain(material, array).is_empty()
                     && !members.contains(material)
-                    && members.len() < most_layers as usize
+                    && members.len() < max_layers as usize
                 {
                     members.push(material.clone());
                 }
             }
         }
         let largest = members.iter().flatten().map(|material| material.size).max().unwrap_or(1);
-        let mut plan = Self { members, size: largest.min(1 << most_size.ilog2()) };
-        while plan.bytes() > most_bytes && plan.size > 16 {
+        let mut plan = Self { members, size: largest.min(1 << max_size.ilog2()) };
+        while plan.bytes() > max_bytes && plan.size > 16 {
             plan.size /= 2;
         }
         plan

@@ -38,9 +38,10 @@ pub use timing::Timer;
 pub use uniform::Layout;
 
 use crate::figure::Figure;
-use crate::flora;
-use crate::scene::{Lens, View};
+use crate::scene::ViewMode;
 use crate::terrain::Margin;
+use crate::vegetation;
+use crate::view::View;
 use crate::world::World;
 use bindings::Bindings;
 use caches::Caches;
@@ -133,24 +134,24 @@ impl Renderer {
             Some(Stage::new(&self.gpu, &self.bindings, &self.settings, world, self.stage.take(), rebakes_pages));
     }
 
-    /// Chooses what `lens` needs and bakes some of what is missing. Returns whether nothing is left to bake.
-    pub fn prepare(&mut self, lens: &Lens, slice: &Slice) -> bool {
+    /// Chooses what `view` needs and bakes some of what is missing. Returns whether nothing is left to bake.
+    pub fn prepare(&mut self, view: &View, slice: &Slice) -> bool {
         (self.arranged, self.uncompiled) = (None, Vec::new());
         let Self { gpu, bindings, settings, stage: Some(stage), .. } = self else { return true };
         let world = &stage.world.clone();
         let for_figure = self.figure.map_or(Margin::default(), |_| FIGURE_MARGIN);
-        let margin = flora::margin(&stage.bands).max(for_figure);
-        let (caches, [frame_group, _]) = stage.caches_for(gpu, bindings, settings, lens.size_px.element_product());
+        let margin = vegetation::margin(&stage.bands).max(for_figure);
+        let (caches, [frame_group, _]) = stage.caches_for(gpu, bindings, settings, view.size_px.element_product());
         caches.set_clock(slice.clock_s.filter(|_| !world.streams.is_empty()));
         caches.catch_up();
-        caches.aim(gpu, world, settings, lens, margin);
+        caches.aim(gpu, world, settings, view, margin);
         // Each tile that is built may show that finer ones are wanted, whose chunks may be here too.
         let mut has_built_all = false;
         while !has_built_all {
             has_built_all = !world.streams.build_next();
             while (slice.has_time)() && world.streams.build_next() {}
             if caches.catch_up() {
-                caches.aim(gpu, world, settings, lens, margin);
+                caches.aim(gpu, world, settings, view, margin);
             }
             if !(slice.has_time)() {
                 break;
@@ -162,7 +163,7 @@ impl Renderer {
                 break;
             }
         }
-        self.is_draft = slice.allows_draft && world.view() == View::Shaded && world.surface.has_textures();
+        self.is_draft = slice.allows_draft && world.view_mode() == ViewMode::Shaded && world.surface.has_textures();
         for _ in 0..if self.is_draft { 0 } else { slice.pages } {
             let Some(tile) = caches.pages.next(&caches.ground) else { break };
             if slice.defers_compiling && !self.pipelines.has(Pass::PageBake) {
@@ -213,7 +214,7 @@ impl Renderer {
     pub fn shows_motion(&self) -> bool {
         let (Some(Stage { world, plants, .. }), Some(caches)) = (&self.stage, self.caches()) else { return false };
         let ripples = world.scene.water.as_ref().is_some_and(|water| water.animate == Some(true));
-        (ripples && world.view() == View::Shaded && caches.patches.count(Batch::Water) > 0)
+        (ripples && world.view_mode() == ViewMode::Shaded && caches.patches.count(Batch::Water) > 0)
             || (world.wind() != DVec2::ZERO && plants.as_ref().is_some_and(|plants| plants.sighting.sways()))
     }
 }

@@ -1,7 +1,7 @@
 //! The plants' meshes on the GPU, each repeated to make a batch.
 
 use super::gpu::{Buffer, Gpu};
-use crate::flora::{Corner, Mesh};
+use crate::vegetation::{Corner, Mesh};
 use bytemuck::{Pod, Zeroable};
 use std::ops::Range;
 

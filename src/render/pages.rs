@@ -61,7 +61,7 @@ impl Pages {
     pub fn next(&self, ground: &Ground) -> Option<Key> {
         self.wanted.iter().rev().copied().find(|&tile| {
             let is_outdated = |versions| self.slots.get(tile).is_none_or(|(_, baked)| *baked != Some(versions));
-            ground.versions(tile).is_some_and(is_outdated) && ground.streams.at_hand(tile).is_final
+            ground.versions(tile).is_some_and(is_outdated) && ground.streams.resident(tile).is_final
         })
     }
 

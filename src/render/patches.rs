@@ -5,8 +5,8 @@ use super::gpu::{Buffer, Gpu, Texture, TextureShape};
 use super::ground::Ground;
 use super::pages::Pages;
 use super::slots::Slots;
-use crate::scene::Lens;
 use crate::terrain::{Key, NODE_CELLS, NODES_ACROSS_TILE, Patch, PatchMesh, Terrain, spacing};
+use crate::view::View;
 use crate::world::World;
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
@@ -63,7 +63,7 @@ impl Batch {
 }
 
 /// A patch is drawn as it was, as it is becoming, and as water.
-const MOST_INSTANCES_PER_PATCH: usize = 3;
+const MAX_INSTANCES_PER_PATCH: usize = 3;
 
 fn atlas_shape(patches: usize) -> TextureShape {
     let rows = (patches * 5 / 4).div_ceil(PER_ROW);
@@ -72,7 +72,7 @@ fn atlas_shape(patches: usize) -> TextureShape {
 
 /// With room for the grid and the walls.
 pub fn bytes(patches: usize) -> u64 {
-    atlas_shape(patches).bytes() + (MOST_INSTANCES_PER_PATCH * patches * size_of::<Instance>()) as u64 + (1 << 19)
+    atlas_shape(patches).bytes() + (MAX_INSTANCES_PER_PATCH * patches * size_of::<Instance>()) as u64 + (1 << 19)
 }
 
 /// Counter-clockwise from above, split from (column + 1, row) to (column, row + 1). The north and east skirts follow.
@@ -117,8 +117,8 @@ pub struct Patches {
 }
 
 impl Patches {
-    pub fn new(gpu: &Gpu, most_patches: usize) -> Self {
-        let (shape, (vertices, indices)) = (atlas_shape(most_patches), grid());
+    pub fn new(gpu: &Gpu, max_patches: usize) -> Self {
+        let (shape, (vertices, indices)) = (atlas_shape(max_patches), grid());
         Self {
             atlas: gpu.texture("patch heights", shape),
             meshes: Slots::new(shape.size[1] as usize * PER_ROW),
@@ -126,7 +126,7 @@ impl Patches {
             indices: gpu.filled_buffer("grid", &indices, wgpu::BufferUsages::INDEX),
             instance_buffer: gpu.buffer(
                 "patches",
-                MOST_INSTANCES_PER_PATCH * most_patches * size_of::<Instance>(),
+                MAX_INSTANCES_PER_PATCH * max_patches * size_of::<Instance>(),
                 wgpu::BufferUsages::VERTEX,
             ),
             batches: Default::default(),
@@ -167,7 +167,7 @@ impl Patches {
         &mut self,
         gpu: &Gpu,
         world: &World,
-        lens: &Lens,
+        view: &View,
         patches: &[Patch],
         caches: (&Ground, &Pages, &Fade),
         texel_rad: f64,
@@ -177,7 +177,7 @@ impl Patches {
         self.placed.clear();
         for patch in patches {
             let (node, Some((slot, _))) = (patch.node, self.meshes.get(patch.node)) else { continue };
-            let corner = node.corner(NODE_CELLS) * terrain.cell_m - lens.eye.xz();
+            let corner = node.corner(NODE_CELLS) * terrain.cell_m - view.eye.xz();
             let (cell, cells) = (terrain.cell_m * spacing(node.level), terrain.node_cells(node));
             let skirts = skirt_bits(corner, terrain.outer_sides(node));
             let suits_page = self.suits_page(terrain, patch, texel_rad);
@@ -191,7 +191,7 @@ impl Patches {
                 let (tiles, born_s) = ground.place_patch(node, patch.tile, born_by_s)?;
                 let paged = suits_page.then(|| pages.place_patch(node, patch.tile, born_by_s)).flatten();
                 let (page, page_born_s) = paged.unwrap_or_default();
-                let fade = [1.0, fade.least_morph(node) as f32];
+                let fade = [1.0, fade.min_morph(node) as f32];
                 Some((Instance { place, extent, source, tiles, page, fade }, paged.is_some(), born_s.max(page_born_s)))
             };
             let Some((mut instance, is_paged, born_s)) = look(f64::INFINITY) else { continue };

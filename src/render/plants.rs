@@ -7,8 +7,8 @@ use super::models::Model;
 use super::patches::{self, Instance, Patches};
 use super::sighting::Sighting;
 use super::{Pass, Settings};
-use crate::flora::{self, Band, FOLIAGE_LEVELS, FOLIAGE_SIZE, IMPOSTOR_VIEWS, Plot, PlotFinder};
-use crate::scene::Lens;
+use crate::vegetation::{self, Band, FOLIAGE_LEVELS, FOLIAGE_SIZE, IMPOSTOR_VIEWS, Plot, PlotFinder};
+use crate::view::View;
 use crate::world::{Family, World};
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3Swizzles;
@@ -57,13 +57,13 @@ fn foliage_shape(has_trees: bool) -> TextureShape {
     TextureShape { layers, levels, ..TextureShape::sampled([size; 2], wgpu::TextureFormat::Rgba8Unorm) }
 }
 
-fn most_runs(settings: &Settings) -> usize {
+fn max_runs(settings: &Settings) -> usize {
     (SLOTS_ACROSS * slots_down(settings) / SLOTS_PER_RUN) as usize
 }
 
 /// With room for the models and the sighting.
 pub fn bytes(settings: &Settings, has_trees: bool) -> u64 {
-    let runs = (most_runs(settings) * size_of::<Run>()) as u64;
+    let runs = (max_runs(settings) * size_of::<Run>()) as u64;
     sown_shape(settings).bytes() * 3 / 2 + foliage_shape(has_trees).bytes() + runs + (3 << 19)
 }
 
@@ -77,7 +77,7 @@ pub struct Plants {
     corners: Buffer,
     run_buffer: Buffer,
     runs: Vec<Run>,
-    most_runs: usize,
+    max_runs: usize,
     bands: Vec<(Band, Range<u32>)>,
     /// Near grass, far grass, lumps, trees and cards.
     models: [Model; 5],
@@ -87,7 +87,7 @@ impl Plants {
     pub fn new(gpu: &Gpu, bindings: &Bindings, settings: &Settings, has_trees: bool) -> Self {
         let (sown, foliage) =
             (gpu.texture("sown", sown_shape(settings)), gpu.texture("foliage", foliage_shape(has_trees)));
-        for (layer, sheet) in (0..).zip(if has_trees { flora::foliage_sheets() } else { Vec::new() }) {
+        for (layer, sheet) in (0..).zip(if has_trees { vegetation::foliage_sheets() } else { Vec::new() }) {
             for (level, texels) in (0..).zip(sheet.levels()) {
                 gpu.upload(&foliage, level, [0, 0, layer], FOLIAGE_SIZE as u32 >> level, &texels);
             }
@@ -101,24 +101,24 @@ impl Plants {
             sown,
             _foliage: foliage,
             corners: gpu.filled_buffer("plots", &corners, wgpu::BufferUsages::VERTEX),
-            run_buffer: gpu.buffer("plots", most_runs(settings) * size_of::<Run>(), wgpu::BufferUsages::VERTEX),
+            run_buffer: gpu.buffer("plots", max_runs(settings) * size_of::<Run>(), wgpu::BufferUsages::VERTEX),
             runs: Vec::new(),
-            most_runs: most_runs(settings),
+            max_runs: max_runs(settings),
             bands: Vec::new(),
             models: [
-                Model::new(gpu, [&flora::tuft(9, true); 2], 64),
-                Model::new(gpu, [&flora::tuft(9, false); 2], 128),
-                Model::new(gpu, [&flora::stone(), &flora::cushion()], 128),
-                Model::new(gpu, [&flora::conifer(), &flora::broadleaf()], 4),
-                Model::new(gpu, [&flora::card(); 2], BAND_ALIGNMENT),
+                Model::new(gpu, [&vegetation::tuft(9, true); 2], 64),
+                Model::new(gpu, [&vegetation::tuft(9, false); 2], 128),
+                Model::new(gpu, [&vegetation::stone(), &vegetation::cushion()], 128),
+                Model::new(gpu, [&vegetation::conifer(), &vegetation::broadleaf()], 4),
+                Model::new(gpu, [&vegetation::card(); 2], BAND_ALIGNMENT),
             ],
         }
     }
 
     /// Hands out the slots, nearest first within each band.
-    pub fn arrange(&mut self, gpu: &Gpu, world: &World, lens: &Lens, bands: &[Band], patches: &Patches) {
-        let finder = PlotFinder::new(&world.terrain, lens, world.water_level());
-        let (most_slots, mut next) = (SLOTS_ACROSS * self.sown.raw.height(), 0_u32);
+    pub fn arrange(&mut self, gpu: &Gpu, world: &World, view: &View, bands: &[Band], patches: &Patches) {
+        let finder = PlotFinder::new(&world.terrain, view, world.water_level());
+        let (max_slots, mut next) = (SLOTS_ACROSS * self.sown.raw.height(), 0_u32);
         self.runs.clear();
         self.bands.clear();
         for band in bands {
@@ -130,8 +130,8 @@ impl Plants {
                 let Some((_, mesh)) = patches.meshes.get(patch.node) else { continue };
                 finder.find(band, patch, mesh, |Plot { first, size }| {
                     let (sites, end) = ([first.x, first.y, size.x, next.into()], next + size.element_product() as u32);
-                    let origin = (first.as_dvec2() * band.spacing_m - lens.eye.xz()).as_vec2();
-                    while next < end.min(most_slots) && self.runs.len() < self.most_runs {
+                    let origin = (first.as_dvec2() * band.spacing_m - view.eye.xz()).as_vec2();
+                    while next < end.min(max_slots) && self.runs.len() < self.max_runs {
                         let count = (end - next).min(SLOTS_ACROSS - next % SLOTS_ACROSS);
                         self.runs.push(Run {
                             patch: *instance,
@@ -170,7 +170,7 @@ impl Plants {
             let model = match (pass, band.family, band.rank) {
                 (Pass::Grass, Family::Grass, 0) => near_grass,
                 (Pass::Grass, Family::Grass, _) => far_grass,
-                (Pass::Lumps, Family::Lumps, _) => lumps,
+                (Pass::Lumps, Family::Clutter, _) => lumps,
                 (Pass::TreeMeshes, Family::Trees, 0) => trees,
                 (Pass::Impostors, Family::Trees, 1..) | (Pass::TreeShadows, Family::Trees, 1) => cards,
                 _ => return None,
@@ -180,9 +180,9 @@ impl Plants {
     }
 
     /// Once the frame is submitted. The slots of what sways come first.
-    pub fn look_for_motion(&mut self, gpu: &Gpu, lens: Option<&Lens>) {
+    pub fn look_for_motion(&mut self, gpu: &Gpu, view: Option<&View>) {
         let swaying = [Pass::Grass, Pass::TreeMeshes].into_iter().flat_map(|pass| self.batches(pass));
         let slots = swaying.map(|(_, slots)| slots.end).max().unwrap_or(0);
-        self.sighting.update(gpu, &self.sown, slots, lens);
+        self.sighting.update(gpu, &self.sown, slots, view);
     }
 }

@@ -1,9 +1,9 @@
 //! Assembles each pass's WGSL. What a scene does not use is switched off by constants, and so costs nothing.
 
 use super::{Settings, plants};
-use crate::flora::IMPOSTOR_VIEWS;
-use crate::scene::{MAX_SPLATS, View};
-use crate::world::{Air, Family, Weighting, World};
+use crate::scene::{MAX_SPLATS, ViewMode};
+use crate::vegetation::IMPOSTOR_VIEWS;
+use crate::world::{Atmosphere, Family, Weighting, World};
 use std::fmt::{Display, Write};
 
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -47,7 +47,7 @@ impl Constants {
         let surface = &world.surface;
         let reads_textures = matches!(pass, Pass::Live | Pass::PageBake | Pass::Sowing);
         let is_used = reads_textures || pass == Pass::Draft;
-        let has_grain = reads_textures && !surface.grain.is_empty() && world.view() == View::Shaded;
+        let has_grain = reads_textures && !surface.grain.is_empty() && world.view_mode() == ViewMode::Shaded;
         let has_trees = !surface.family(Family::Trees).is_empty();
         for (name, is_on) in [
             ("ANISOTROPIC", settings.anisotropy > 1 && pass == Pass::Live),
@@ -124,7 +124,7 @@ impl Pass {
         let is_glossy = world.surface.layers.iter().any(|layer| layer.metalness > 0.0 || layer.roughness < 0.7);
         constants.set("GLOSSY", is_ground && is_glossy);
         constants.set("BUILT_IN_SKY", is_lit && world.lighting.sky_elevation.is_some());
-        constants.set("HAZE", is_lit && matches!(world.air, Air::Haze { .. }));
+        constants.set("HAZE", is_lit && matches!(world.atmosphere, Atmosphere::Haze { .. }));
         constants.set(
             "SHADOWS",
             (is_ground || matches!(self, Self::Water | Self::Sowing | Self::Figure)) && world.casts_shadows(),
@@ -133,7 +133,7 @@ impl Pass {
         if is_ground {
             constants.set("PAGED", self == Self::Paged);
             constants.set("FADES", !world.streams.is_empty());
-            constants.set("VIEW", world.view() as u32);
+            constants.set("VIEW", world.view_mode() as u32);
             constants.set("CONTOURS", world.scene.contours.is_some());
             constants.set("WATER", world.water_level().is_some());
         }

@@ -2,7 +2,7 @@
 //! Only the GPU knows which sites bear a plant, so the slots are read back, once, when the camera comes to rest.
 
 use super::gpu::{Buffer, Gpu, Texture};
-use crate::scene::Lens;
+use crate::view::View;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -17,7 +17,7 @@ enum State {
 pub struct Sighting {
     buffer: Buffer,
     state: State,
-    lens: Option<Lens>,
+    view: Option<View>,
 }
 
 impl Sighting {
@@ -26,7 +26,7 @@ impl Sighting {
         Self {
             buffer: gpu.buffer("sighting", bytes, wgpu::BufferUsages::MAP_READ),
             state: State::Known(false),
-            lens: None,
+            view: None,
         }
     }
 
@@ -36,12 +36,12 @@ impl Sighting {
     }
 
     pub fn forget(&mut self) {
-        self.lens = None;
+        self.view = None;
     }
 
-    /// `lens` is `None` while the view may still change without it.
-    pub fn update(&mut self, gpu: &Gpu, sown: &Texture, slots: u32, lens: Option<&Lens>) {
-        let is_at_rest = lens.is_some() && self.lens.as_ref() == lens;
+    /// `view` is `None` while the view may still change without it.
+    pub fn update(&mut self, gpu: &Gpu, sown: &Texture, slots: u32, view: Option<&View>) {
+        let is_at_rest = view.is_some() && self.view.as_ref() == view;
         match &self.state {
             State::Reading { is_ready, .. } if !is_ready.load(Ordering::Relaxed) => return,
             State::Reading { slots, .. } => self.state = State::Known(self.finish_reading(*slots)),
@@ -49,7 +49,7 @@ impl Sighting {
             _ => {}
         }
         if !is_at_rest {
-            (self.lens, self.state) = (lens.copied(), if slots > 0 { State::Unknown } else { State::Known(false) });
+            (self.view, self.state) = (view.copied(), if slots > 0 { State::Unknown } else { State::Known(false) });
         }
     }
 

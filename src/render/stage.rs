@@ -7,8 +7,8 @@ use super::gpu::{Gpu, Texture};
 use super::layers::LayerPlan;
 use super::plants::{self, Plants};
 use super::{Settings, SurfaceUniform, environment};
-use crate::flora::{self, Band};
-use crate::scene::View;
+use crate::scene::ViewMode;
+use crate::vegetation::{self, Band};
 use crate::world::{Family, World};
 use std::rc::Rc;
 
@@ -17,7 +17,7 @@ const FIXED_BYTES: u64 = 1 << 19;
 
 pub struct Stage {
     pub world: Rc<World>,
-    pub panorama: Texture,
+    pub environment_map: Texture,
     pub caches: Option<(Caches, [wgpu::BindGroup; 2])>,
     pub bands: Vec<Band>,
     pub plants: Option<Plants>,
@@ -36,19 +36,21 @@ impl Stage {
         previous: Option<Self>,
         rebakes_pages: bool,
     ) -> Self {
-        let most_size = settings.layer_size.min(gpu.limits.max_texture_size);
+        let max_size = settings.layer_size.min(gpu.limits.max_texture_size);
         let layer_plan =
-            LayerPlan::new(&world.surface, most_size, gpu.limits.max_array_layers, settings.budget_bytes * 2 / 5);
+            LayerPlan::new(&world.surface, max_size, gpu.limits.max_array_layers, settings.budget_bytes * 2 / 5);
         let has_trees = !world.surface.family(Family::Trees).is_empty();
         // The budget is a hard limit, and the ground comes first.
         let shows_plants =
-            world.view() == View::Shaded && 3 * plants::bytes(settings, has_trees) <= settings.budget_bytes;
-        let bands: Vec<_> = flora::bands(&world.surface, settings.plant_range).filter(|_| shows_plants).collect();
-        let (mut layers, mut panorama, mut caches, mut plants, mut planned_pixels) = (None, None, None, None, 0.0);
+            world.view_mode() == ViewMode::Shaded && 3 * plants::bytes(settings, has_trees) <= settings.budget_bytes;
+        let bands: Vec<_> = vegetation::bands(&world.surface, settings.plant_range).filter(|_| shows_plants).collect();
+        let (mut layers, mut environment_map, mut caches, mut plants, mut planned_pixels) =
+            (None, None, None, None, 0.0);
         // What is not kept is freed here, before anything new is allocated.
         if let Some(old) = previous {
             layers = (old.layer_plan == layer_plan).then_some(old.layers);
-            panorama = Rc::ptr_eq(&old.world.lighting.panorama, &world.lighting.panorama).then_some(old.panorama);
+            environment_map = Rc::ptr_eq(&old.world.lighting.environment_map, &world.lighting.environment_map)
+                .then_some(old.environment_map);
             let is_same_ground = old.world.terrain == world.terrain && old.world.surface.maps() == world.surface.maps();
             caches = old.caches.filter(|_| is_same_ground).map(|(caches, _)| caches);
             plants = old.plants.filter(|plants| !bands.is_empty() && plants.has_trees == has_trees);
@@ -56,18 +58,19 @@ impl Stage {
             planned_pixels = old.planned_pixels;
             if let Some(caches) = &mut caches {
                 caches.catch_up();
-                (caches.lens, caches.ground.streams) = (None, world.streams.clone());
+                (caches.view, caches.ground.streams) = (None, world.streams.clone());
                 if rebakes_pages || old.world.surface != world.surface {
                     caches.pages.clear();
                 }
             }
         }
-        // With its mipmaps, a panorama of width w takes under 3 w² bytes.
+        // With its mipmaps, an environment map of width w takes under 3 w² bytes.
         let affordable_width = ((settings.budget_bytes / 8 / 3).isqrt() as u32).max(256);
-        let most_width = settings.panorama_width.min(gpu.limits.max_texture_size).min(affordable_width);
+        let max_width = settings.panorama_width.min(gpu.limits.max_texture_size).min(affordable_width);
         gpu.write(&bindings.surface, &[SurfaceUniform::new(&world, &layer_plan)]);
         let mut stage = Self {
-            panorama: panorama.unwrap_or_else(|| environment::upload(gpu, &world.lighting.panorama, most_width)),
+            environment_map: environment_map
+                .unwrap_or_else(|| environment::upload(gpu, &world.lighting.environment_map, max_width)),
             layers: layers.unwrap_or_else(|| layer_plan.upload(gpu)),
             caches: None,
             plants: plants.or_else(|| (!bands.is_empty()).then(|| Plants::new(gpu, bindings, settings, has_trees))),
@@ -84,7 +87,8 @@ impl Stage {
 
     fn capacity(&self, gpu: &Gpu, settings: &Settings) -> Capacity {
         let plants = self.plants.as_ref().map_or(0, |plants| plants::bytes(settings, plants.has_trees));
-        let taken = plants + self.layer_plan.bytes() + 3 * u64::from(self.panorama.raw.width()).pow(2) + FIXED_BYTES;
+        let taken =
+            plants + self.layer_plan.bytes() + 3 * u64::from(self.environment_map.raw.width()).pow(2) + FIXED_BYTES;
         Capacity::plan(
             &self.world,
             settings,
@@ -99,7 +103,7 @@ impl Stage {
             patch_heights: &caches.patches.atlas,
             ground: &caches.ground.texture,
             layers: &self.layers,
-            panorama: &self.panorama,
+            environment_map: &self.environment_map,
             pages: &caches.pages.textures,
         };
         let groups = bindings.groups(gpu, &textures);

@@ -4,7 +4,7 @@ use super::frame::{NOISE_PERIOD_M, encoded, noise_phase};
 use super::layers::LayerPlan;
 use super::uniform::uniform;
 use crate::scene::{Color, MAX_LAYERS, MAX_VEGETATION, PlantKind};
-use crate::world::{Family, Growth, Surface, SurfaceLayer, Weighting, World};
+use crate::world::{Family, ScatterRule, Surface, SurfaceLayer, Weighting, World};
 use bytemuck::Zeroable;
 use glam::{DVec3, Vec3};
 
@@ -153,7 +153,7 @@ impl LayerUniform {
 }
 
 impl GrowthUniform {
-    fn new(growth: &Growth, world: &World) -> Self {
+    fn new(growth: &ScatterRule, world: &World) -> Self {
         let (surface, [low, _]) = (&world.surface, world.terrain.y_range());
         // The share of the way up to the snow that it grows, its steepest slope, and its distance from the water.
         let (tree_line, steepest_deg, shore_m) = match growth.kind {
@@ -173,7 +173,7 @@ impl GrowthUniform {
                 growth.slope.unwrap_or([0.0, 90.0]),
                 world,
             ),
-            on_map: if family == Family::Lumps { [0.0, natural] } else { [natural, 0.0] },
+            on_map: if family == Family::Clutter { [0.0, natural] } else { [natural, 0.0] },
             on_any: f32::from(!growth.is_natural && growth.on_layers == [1.0; MAX_LAYERS]),
             mask: growth.mask.map_or(-1, |channel| channel as i32),
             // Left to nature, a forest shares the ground with meadows.
@@ -203,7 +203,10 @@ impl SurfaceUniform {
         Self {
             layers,
             growths: std::array::from_fn(|index| {
-                surface.growths.get(index).map_or(GrowthUniform::zeroed(), |growth| GrowthUniform::new(growth, world))
+                surface
+                    .scatter_rules
+                    .get(index)
+                    .map_or(GrowthUniform::zeroed(), |growth| GrowthUniform::new(growth, world))
             }),
             layer_count: surface.layers.len() as i32,
             texture_size: plan.size as f32,

@@ -9,17 +9,17 @@ pub struct Timer {
 }
 
 impl Timer {
-    const MOST_SPANS: u32 = 2048;
+    const MAX_SPANS: u32 = 2048;
 
     pub fn new(device: &wgpu::Device) -> Self {
         let descriptor =
-            wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: 2 * Self::MOST_SPANS };
+            wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: 2 * Self::MAX_SPANS };
         Self { queries: device.create_query_set(&descriptor), spans: RefCell::default() }
     }
 
     pub(super) fn span(&self, name: &'static str) -> Option<wgpu::RenderPassTimestampWrites<'_>> {
         let mut spans = self.spans.borrow_mut();
-        let number = Some(spans.len() as u32).filter(|&number| number < Self::MOST_SPANS)?;
+        let number = Some(spans.len() as u32).filter(|&number| number < Self::MAX_SPANS)?;
         spans.push(name);
         Some(wgpu::RenderPassTimestampWrites {
             query_set: &self.queries,

@@ -6,7 +6,7 @@ use crate::terrain::{NODE_CELLS, Patch, PatchMesh, Terrain, spacing};
 use glam::{DVec3, Vec3};
 
 /// The nearest are drawn. A coastline that needs more is then far enough for the rest to be under a pixel.
-const MOST_SEGMENTS: usize = 20_000;
+const MAX_SEGMENTS: usize = 20_000;
 
 pub const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout>; 1] = [Some(wgpu::VertexBufferLayout {
     array_stride: size_of::<[Vec3; 2]>() as u64,
@@ -22,7 +22,7 @@ pub struct Walls {
 impl Walls {
     pub fn new(gpu: &Gpu) -> Self {
         Self {
-            buffer: gpu.buffer("walls", MOST_SEGMENTS * size_of::<[Vec3; 2]>(), wgpu::BufferUsages::VERTEX),
+            buffer: gpu.buffer("walls", MAX_SEGMENTS * size_of::<[Vec3; 2]>(), wgpu::BufferUsages::VERTEX),
             segments: Vec::new(),
         }
     }
@@ -42,7 +42,7 @@ impl Walls {
                 let position = DVec3::new(ground.x, own, ground.y) - eye;
                 (position + DVec3::Y * (parent - own) * patch.morph(position.length())).as_vec3()
             };
-            self.segments.extend(mesh.rim.iter().map(|edge| edge.map(top)).take(MOST_SEGMENTS - self.segments.len()));
+            self.segments.extend(mesh.rim.iter().map(|edge| edge.map(top)).take(MAX_SEGMENTS - self.segments.len()));
         }
         if !self.is_empty() {
             gpu.write(&self.buffer, &self.segments);

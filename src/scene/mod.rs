@@ -7,7 +7,7 @@ mod reader;
 mod values;
 mod vegetation;
 
-pub use camera::{Camera, Lens};
+pub use camera::Camera;
 pub use parse::{Warning, parse};
 pub use values::*;
 pub use vegetation::*;
@@ -65,7 +65,7 @@ scene_types! {
         /// Named cameras.
         pub viewpoints: Option<Vec<Viewpoint>>,
         pub controls: Option<Controls>,
-        pub view: Option<View>,
+        pub view: Option<ViewMode>,
         /// Credit for the data, shown as text in a corner of the picture.
         pub attribution: Option<String>,
     }
@@ -271,7 +271,7 @@ scene_types! {
 
     #[derive(Copy, Eq, Default)]
     #[serde(rename_all = "lowercase")]
-    pub enum View { #[default] Shaded, Albedo, Normal, Height, Slope, Lod, Wireframe }
+    pub enum ViewMode { #[default] Shaded, Albedo, Normal, Height, Slope, Lod, Wireframe }
 }
 
 impl Fog {

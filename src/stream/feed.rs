@@ -14,10 +14,10 @@ const KEPT_TILES: usize = 192;
 /// Chunks wait here for the other tiles that they lie under.
 const KEPT_CHUNK_BYTES: usize = 32 << 20;
 /// What remembering a missing chunk is charged, so that those are let go too.
-const LEAST_CHUNK_BYTES: usize = 4096;
-const MOST_ROOT_CHUNKS: usize = 256;
+const MIN_CHUNK_BYTES: usize = 4096;
+const MAX_ROOT_CHUNKS: usize = 256;
 /// The most that is fetched to show a map that is finer than the heights: 4096 texels to a cell.
-const MOST_SHIFT: i32 = 12;
+const MAX_SHIFT: i32 = 12;
 
 struct Held<T> {
     value: T,
@@ -55,8 +55,8 @@ pub struct Feed {
 
 /// How many levels finer than the terrain's `cells` a map in this layout is. Negative if it is coarser.
 pub fn levels_finer(layout: &Layout, cells: IVec2) -> i32 {
-    let room = (super::MOST_SIDE / cells.max_element()).ilog2() as i32;
-    ((layout.0[0].scale.abs().max_element().log2() - 0.1).ceil() as i32).min(MOST_SHIFT).min(room)
+    let room = (super::MAX_SIDE / cells.max_element()).ilog2() as i32;
+    ((layout.0[0].scale.abs().max_element().log2() - 0.1).ceil() as i32).min(MAX_SHIFT).min(room)
 }
 
 impl Feed {
@@ -66,9 +66,9 @@ impl Feed {
         feed.want(&[]);
         feed.pin(&[]);
         let roots = feed.state.borrow().pinned.clone();
-        if roots.iter().any(|&tile| feed.fit(tile).chunks().nth(MOST_ROOT_CHUNKS).is_some()) {
+        if roots.iter().any(|&tile| feed.fit(tile).chunks().nth(MAX_ROOT_CHUNKS).is_some()) {
             let message = format!(
-                "an overview would take more than {MOST_ROOT_CHUNKS} tiles. Publish lower zooms or more overviews, or narrow terrain.bounds."
+                "an overview would take more than {MAX_ROOT_CHUNKS} tiles. Publish lower zooms or more overviews, or narrow terrain.bounds."
             );
             return Err(Error::new(Code::TooLarge, message));
         }
@@ -140,7 +140,7 @@ impl Feed {
     }
 
     /// The tile to draw in place of one of the terrain's, and whether a finer one is still to come.
-    pub fn at_hand(&self, terrain_tile: Key) -> (Key, bool) {
+    pub fn resident(&self, terrain_tile: Key) -> (Key, bool) {
         let (tile, state) = (self.own_key(terrain_tile), self.state.borrow());
         let (mut level, mut is_coming) = (tile.level, true);
         while level < self.root {
@@ -186,7 +186,7 @@ impl Feed {
         state.chunks.insert(key, Held { value: chunk, last_used: state.round });
 
         let bytes = |held: &Held<Option<Chunk>>| {
-            held.value.as_ref().map_or(0, |chunk| 4 * chunk.texels.len()).max(LEAST_CHUNK_BYTES)
+            held.value.as_ref().map_or(0, |chunk| 4 * chunk.texels.len()).max(MIN_CHUNK_BYTES)
         };
         let needed: FxHashSet<Key> = Self::lacking(state).flat_map(|(tile, _)| self.fit(tile).chunks()).collect();
         while state.chunks.values().map(bytes).sum::<usize>() > KEPT_CHUNK_BYTES {

@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 use std::f64::consts::PI;
 
 /// Samples along a side. Tiles three levels finer than the samples must still be addressable.
-pub const MOST_SIDE: i32 = 1 << 27;
+pub const MAX_SIDE: i32 = 1 << 27;
 /// Where Web Mercator's square ends.
-const MOST_LATITUDE: f64 = 85.051_128_779_806_6;
+const MAX_LATITUDE: f64 = 85.051_128_779_806_6;
 
 /// One of a COG's images.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -41,7 +41,7 @@ impl TileSet {
     fn pixels(&self, across: f64) -> [DVec2; 2] {
         let [west, south, east, north] = self.bounds;
         [(west, north), (if east < west { east + 360.0 } else { east }, south)].map(|(longitude, latitude)| {
-            let place = DVec2::new(longitude, -latitude.clamp(-MOST_LATITUDE, MOST_LATITUDE));
+            let place = DVec2::new(longitude, -latitude.clamp(-MAX_LATITUDE, MAX_LATITUDE));
             let map = Projection::WebMercator.project(place).unwrap_or_default();
             ((map / (2.0 * PI * EQUATORIAL_RADIUS_M) + 0.5) * across).round()
         })
@@ -59,11 +59,11 @@ impl TileSet {
 }
 
 pub fn check_side(size: DVec2) -> Result<IVec2> {
-    if size.max_element() <= MOST_SIDE.into() {
+    if size.max_element() <= MAX_SIDE.into() {
         return Ok(size.as_ivec2());
     }
     let message = format!(
-        "it is {} x {} samples, and the limit is {MOST_SIDE} a side. Narrow terrain.bounds or terrain.zoomRange.",
+        "it is {} x {} samples, and the limit is {MAX_SIDE} a side. Narrow terrain.bounds or terrain.zoomRange.",
         size.x, size.y
     );
     Err(Error::new(Code::TooLarge, message))

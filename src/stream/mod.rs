@@ -7,7 +7,7 @@ mod target;
 
 pub use feed::{Feed, levels_finer};
 pub use fit::Chunk;
-pub use layout::{CogLevel, Layout, MOST_SIDE, TileSet, check_side};
+pub use layout::{CogLevel, Layout, MAX_SIDE, TileSet, check_side};
 pub use target::Target;
 
 use crate::terrain::{Key, NODES_ACROSS_TILE, Patch, TILE_CELLS, Terrain};
@@ -24,7 +24,7 @@ pub enum Arrival {
 }
 
 /// The tiles that stand in for one that is wanted.
-pub struct AtHand {
+pub struct ResidentTiles {
     pub heights: Key,
     pub maps: Key,
     /// Nothing finer is on its way.
@@ -99,12 +99,12 @@ impl Streams {
         self.arrivals.take()
     }
 
-    pub fn at_hand(&self, tile: Key) -> AtHand {
+    pub fn resident(&self, tile: Key) -> ResidentTiles {
         let is_live = !self.is_stalled.get();
-        let (heights, is_coming) = self.heights.as_ref().map_or((tile.ancestor(0), false), |feed| feed.at_hand(tile));
-        let awaited = self.maps.iter().map(|feed| feed.at_hand(tile)).filter(|&(_, is_coming)| is_coming && is_live);
+        let (heights, is_coming) = self.heights.as_ref().map_or((tile.ancestor(0), false), |feed| feed.resident(tile));
+        let awaited = self.maps.iter().map(|feed| feed.resident(tile)).filter(|&(_, is_coming)| is_coming && is_live);
         let maps = awaited.map(|(key, _)| key).max();
-        AtHand { heights, maps: maps.unwrap_or(tile), is_final: maps.is_none() && !(is_coming && is_live) }
+        ResidentTiles { heights, maps: maps.unwrap_or(tile), is_final: maps.is_none() && !(is_coming && is_live) }
     }
 
     /// Asks for the finest heights at these points, and returns whether they are all here.

@@ -91,7 +91,7 @@ impl Terrain {
     }
 
     /// The node's bounds, or those of its nearest ancestor that has arrived.
-    pub fn bounds_at_hand(&self, node: Key) -> Option<NodeBounds> {
+    pub fn resident_bounds(&self, node: Key) -> Option<NodeBounds> {
         (node.level..=self.root().level).find_map(|level| self.node_bounds(node.ancestor(level)))
     }
 

@@ -5,13 +5,13 @@
 
 use super::horizon::Horizon;
 use super::{Aabb, Key, NODE_CELLS, NodeBounds, TILE_NODE_LEVELS, Terrain, spacing};
-use crate::scene::Lens;
+use crate::view::View;
 use glam::{DVec3, Vec3Swizzles};
 
 /// A vertex starts to move toward its parent's surface at this fraction of the parent's range.
 const MORPH_START: f64 = 0.7;
 /// Heights also place the snow line and the like, so they matter even from straight above.
-const LEAST_FORESHORTENING: f64 = 0.6;
+const MIN_FORESHORTENING: f64 = 0.6;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Detail {
@@ -82,7 +82,7 @@ pub struct Selection {
 
 struct Walk<'a> {
     terrain: &'a Terrain,
-    lens: &'a Lens,
+    view: &'a View,
     sides: [DVec3; 4],
     detail: Detail,
     base_y: f64,
@@ -98,9 +98,9 @@ struct Parent {
 }
 
 impl Selection {
-    pub fn update(&mut self, terrain: &Terrain, lens: &Lens, detail: Detail) {
-        let (sides, horizon) = (lens.side_normals(), Horizon::new(lens.eye));
-        let mut walk = Walk { terrain, lens, sides, detail, base_y: terrain.base_y(), horizon };
+    pub fn update(&mut self, terrain: &Terrain, view: &View, detail: Detail) {
+        let (sides, horizon) = (view.side_normals(), Horizon::new(view.eye));
+        let mut walk = Walk { terrain, view, sides, detail, base_y: terrain.base_y(), horizon };
         loop {
             self.patches.clear();
             (self.error_px, self.nearest_m) = (walk.detail.error_px, f64::INFINITY);
@@ -110,7 +110,7 @@ impl Selection {
             if self.patches.len() <= detail.max_patches {
                 break;
             }
-            walk.horizon = Horizon::new(lens.eye);
+            walk.horizon = Horizon::new(view.eye);
             walk.detail.error_px *= 1.1;
             if walk.detail.error_px > 16.0 * detail.error_px {
                 walk.detail.texel_px *= 1.1;
@@ -124,7 +124,7 @@ impl Walk<'_> {
     /// Everything drawn for the node: its ground, the water and plants over it, and the cut sides under it.
     fn drawn_box(&self, node: Key, bounds: &NodeBounds, mut aabb: Aabb) -> Aabb {
         let Margin { aside_m, above_m, within_m } = self.detail.margin;
-        if within_m > 0.0 && aabb.distance(self.lens.eye) < within_m {
+        if within_m > 0.0 && aabb.distance(self.view.eye) < within_m {
             aabb = aabb.grown(aside_m, above_m);
         }
         aabb.max.y = aabb.max.y.max(self.detail.water_level.unwrap_or(f64::NEG_INFINITY));
@@ -137,19 +137,19 @@ impl Walk<'_> {
     /// The child under the eye first and its opposite last, which is their order along every bearing.
     fn near_to_far(&self, children: [(Key, NodeBounds); 4]) -> [(Key, NodeBounds); 4] {
         let middle = children[3].0.corner(NODE_CELLS) * self.terrain.cell_m;
-        let nearest = self.lens.eye.xz().cmpge(middle).bitmask() as usize;
+        let nearest = self.view.eye.xz().cmpge(middle).bitmask() as usize;
         [0, 1, 2, 3].map(|step| children[nearest ^ step])
     }
 
     /// The share of an error in height that can be seen, where the line of sight to the box is flattest.
     fn foreshortening(&self, aabb: &Aabb) -> f64 {
         let has_shore = self.detail.water_level.is_some_and(|level| (aabb.min.y..=aabb.max.y).contains(&level));
-        let eye = self.lens.eye;
+        let eye = self.view.eye;
         if self.detail.shows_heights || has_shore || eye.y <= aabb.max.y {
             return 1.0;
         }
         let farthest = (aabb.min - eye).abs().max((aabb.max - eye).abs());
-        (farthest.xz().length() / farthest.with_y(eye.y - aabb.max.y).length()).max(LEAST_FORESHORTENING)
+        (farthest.xz().length() / farthest.with_y(eye.y - aabb.max.y).length()).max(MIN_FORESHORTENING)
     }
 
     fn raise_horizon(&mut self, aabb: Aabb, bounds: NodeBounds, parent: Parent) {
@@ -166,11 +166,11 @@ impl Walk<'_> {
         }
         let aabb = self.terrain.node_box(node, &bounds);
         let drawn = self.drawn_box(node, &bounds, aabb);
-        if self.sides.iter().any(|&side| drawn.is_behind(self.lens.eye, side)) {
+        if self.sides.iter().any(|&side| drawn.is_behind(self.view.eye, side)) {
             // A slope that rises out of the picture hides the most.
             return self.raise_horizon(aabb, bounds, parent);
         }
-        let distance_m = aabb.distance(self.lens.eye);
+        let distance_m = aabb.distance(self.view.eye);
         let cell_m = self.terrain.cell_m.max_element() * spacing(node.level);
 
         // A hole's outline moves sideways with the grid, which is an error too.
@@ -185,9 +185,9 @@ impl Walk<'_> {
         } else {
             0.0
         };
-        let texel_range_m = texel_m * self.lens.focal_px / self.detail.texel_px;
+        let texel_range_m = texel_m * self.view.focal_px / self.detail.texel_px;
         let seen_error_m = (error_m * self.foreshortening(&aabb)).max(outline_m);
-        let range_m = (seen_error_m * self.lens.focal_px / self.detail.error_px)
+        let range_m = (seen_error_m * self.view.focal_px / self.detail.error_px)
             .max(texel_range_m)
             .min(parent_range_m / f64::from(NodeBounds::ERROR_GROWTH));
         let tile = parent.tile.or((distance_m >= texel_range_m).then(|| node.node_tile()));
@@ -204,7 +204,7 @@ impl Walk<'_> {
         self.raise_horizon(aabb, bounds, parent);
         let morph_limit =
             if range_m > 0.0 { ((distance_m - range_m) / (parent_range_m - range_m)).clamp(0.0, 1.0) } else { 1.0 };
-        out.nearest_m = out.nearest_m.min(drawn.distance(self.lens.eye));
+        out.nearest_m = out.nearest_m.min(drawn.distance(self.view.eye));
         let tile = tile.unwrap_or(node.node_tile());
         out.patches.push(Patch {
             node,

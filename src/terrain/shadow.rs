@@ -57,7 +57,7 @@ impl Rays<'_> {
         let level = (self.level + coarser).min(self.terrain.root().level);
         let node = ((from + self.step * steps) * spacing(self.level - level) / f64::from(NODE_CELLS)).max(DVec2::ZERO);
         let highest =
-            self.terrain.bounds_at_hand(Key::new(level, node.as_ivec2())).map_or(f32::MIN, |bounds| bounds.max);
+            self.terrain.resident_bounds(Key::new(level, node.as_ivec2())).map_or(f32::MIN, |bounds| bounds.max);
         (highest - self.terrain.sample_range[0]) * self.terrain.y_scale as f32
     }
 

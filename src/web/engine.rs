@@ -6,8 +6,9 @@ use super::streams::Streams;
 use crate::error::{Code, Error, Result};
 use crate::figure::Figure;
 use crate::render::{Capture, Slice};
-use crate::scene::{Camera, Lens};
-use crate::world::{Draft, World};
+use crate::scene::Camera;
+use crate::view::View;
+use crate::world::{World, WorldBuilder};
 use glam::{DVec2, DVec3};
 use serde_json::json;
 use std::rc::Rc;
@@ -22,8 +23,8 @@ extern "C" {
 /// WebGPU compiles shaders without holding up the page, so only WebGL2 needs it done in small steps beforehand.
 const COMPILES_AHEAD: bool = cfg!(feature = "webgl2");
 
-fn lens(camera: &[f64], width: f64, height: f64) -> Lens {
-    Lens::new(
+fn view(camera: &[f64], width: f64, height: f64) -> View {
+    View::new(
         &Camera::new(DVec3::from_slice(camera), DVec3::from_slice(&camera[3..]), camera[6]),
         DVec2::new(width, height),
     )
@@ -64,7 +65,7 @@ impl Engine {
 
     /// With `reuse`, files that the present scene has decoded are not asked for again.
     pub fn begin(&self, scene: &str, reuse: bool) -> Result<Pending> {
-        Draft::new(scene, self.world.as_deref().filter(|_| reuse)).map(Pending)
+        WorldBuilder::new(scene, self.world.as_deref().filter(|_| reuse)).map(Pending)
     }
 
     /// Returns JSON: the public `TerrainInfo`, and what else the host needs to know of the scene.
@@ -117,11 +118,11 @@ impl Engine {
 
     #[wasm_bindgen(js_name = rayThrough)]
     pub fn ray_through(&self, camera: &[f64], width: f64, height: f64, x: f64, y: f64) -> Vec<f64> {
-        lens(camera, width, height).ray(DVec2::new(x, y)).to_array().to_vec()
+        view(camera, width, height).ray(DVec2::new(x, y)).to_array().to_vec()
     }
 
     pub fn project(&self, camera: &[f64], width: f64, height: f64, point: &[f64]) -> Option<Vec<f64>> {
-        lens(camera, width, height).project(DVec3::from_slice(point)).map(|pixel| pixel.to_array().to_vec())
+        view(camera, width, height).project(DVec3::from_slice(point)).map(|pixel| pixel.to_array().to_vec())
     }
 
     /// Empty, or the feet's position, the heading, the gait's phase, the speed, and how far it is off the ground.
@@ -142,20 +143,20 @@ impl Engine {
     pub fn prepare(
         &mut self,
         camera: &[f64],
-        view: &[f64],
+        viewport: &[f64],
         milliseconds: f64,
         pages: usize,
         allows_draft: bool,
         defers_compiling: bool,
     ) -> Result<bool> {
-        let size = DVec2::from_slice(&view[4..]);
-        let lens = lens(camera, view[0], view[1]).cropped(DVec2::from_slice(&view[2..]), size);
+        let size = DVec2::from_slice(&viewport[4..]);
+        let view = view(camera, viewport[0], viewport[1]).cropped(DVec2::from_slice(&viewport[2..]), size);
         let deadline = now() + milliseconds;
         let clock_s = deadline.is_finite().then(|| now() / 1000.0);
         self.screen()?.renderer.figure = self.figure;
         let defers_compiling = COMPILES_AHEAD && defers_compiling;
         let slice = Slice { has_time: &|| now() < deadline, pages, clock_s, allows_draft, defers_compiling };
-        Ok(self.screen()?.renderer.prepare(&lens, &slice))
+        Ok(self.screen()?.renderer.prepare(&view, &slice))
     }
 
     #[wasm_bindgen(js_name = lacksPipelines)]

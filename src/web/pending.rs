@@ -2,13 +2,14 @@
 
 use super::streams::Streams;
 use crate::error::{Error, Result};
-use crate::world::{Described, Description, Draft, Packet, Task};
+use crate::protocol::{Description, Packet, Task};
+use crate::world::{Described, WorldBuilder};
 use serde_json::json;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
-pub struct Pending(pub(super) Draft);
+pub struct Pending(pub(super) WorldBuilder);
 
 fn description(packet: &[u8]) -> Result<Description> {
     match postcard::from_bytes(packet).map_err(Error::internal)? {

@@ -1,9 +1,10 @@
 //! What the host's fetcher calls. A chunk is named by four numbers: its stream's id, its level or zoom, x and y.
 
 use crate::error::{Error, Result};
+use crate::protocol::{Packet, Task};
 use crate::stream;
 use crate::terrain::{Key, Terrain};
-use crate::world::{Packet, Streamed, Task};
+use crate::world::Streamed;
 use glam::DVec2;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;

@@ -1,24 +1,21 @@
 //! A scene with all its files decoded: everything that the GPU's state can be rebuilt from.
 
-mod air;
-mod draft;
-mod growth;
-mod job;
-mod material;
+mod atmosphere;
+mod builder;
 mod scale;
+mod scatter;
 mod streamed;
 mod surface;
 
-pub use air::Air;
-pub use draft::Draft;
-pub use growth::{Family, Growth};
-pub use job::*;
-pub use material::Material;
+use crate::protocol::Job;
+pub use atmosphere::Atmosphere;
+pub use builder::WorldBuilder;
+pub use scatter::{Family, ScatterRule};
 pub use streamed::{Described, Streamed};
 pub use surface::{Shared, Surface, SurfaceLayer, Weighting};
 
 use crate::light::Lighting;
-use crate::scene::{Assumption, Camera, Scene, View, Warning, given_or};
+use crate::scene::{Assumption, Camera, Scene, ViewMode, Warning, given_or};
 use crate::stream::Streams;
 use crate::terrain::{Georeference, Terrain};
 use glam::{DVec2, DVec3};
@@ -30,7 +27,7 @@ pub struct World {
     pub terrain: Terrain,
     pub surface: Surface,
     pub lighting: Lighting,
-    pub air: Air,
+    pub atmosphere: Atmosphere,
     pub streams: Rc<Streams>,
     pub streamed: Vec<Streamed>,
     georeference: Option<Georeference>,
@@ -40,7 +37,7 @@ pub struct World {
     assumptions: Vec<Assumption>,
     warnings: Vec<Warning>,
     /// Kept so that an update decodes only what it changes.
-    decoded: Vec<(Job, draft::Decoded)>,
+    decoded: Vec<(Job, builder::Decoded)>,
 }
 
 impl World {
@@ -48,13 +45,13 @@ impl World {
         self.scene.water.as_ref().map(|water| water.level.0)
     }
 
-    pub fn view(&self) -> View {
+    pub fn view_mode(&self) -> ViewMode {
         self.scene.view.unwrap_or_default()
     }
 
     pub fn casts_shadows(&self) -> bool {
         let is_allowed = self.scene.sun.as_ref().is_none_or(|sun| sun.shadows != Some(false));
-        is_allowed && self.view() == View::Shaded && self.lighting.sun_color.max_element() > 0.0
+        is_allowed && self.view_mode() == ViewMode::Shaded && self.lighting.sun_color.max_element() > 0.0
     }
 
     /// Metres a second, east and south.

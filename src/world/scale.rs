@@ -1,6 +1,6 @@
 //! Places samples in the world: by the scene's numbers, else the file's, else a guess that is reported.
 
-use super::HeightsHeader;
+use crate::protocol::HeightsHeader;
 use crate::scene::{self, Assumption};
 use glam::{DVec2, IVec2};
 
@@ -8,7 +8,7 @@ use glam::{DVec2, IVec2};
 const NATURAL_SLOPE: f64 = 0.5;
 const NATURAL_RELIEF_M: f64 = 1500.0;
 /// A smooth shape, such as one dome, would otherwise become as tall as it is wide.
-const MOST_RELIEF_PER_WIDTH: f64 = 0.22;
+const MAX_RELIEF_PER_WIDTH: f64 = 0.22;
 
 pub(super) struct Scale {
     pub cell_m: DVec2,
@@ -28,7 +28,7 @@ pub(super) fn choose(given: &scene::Terrain, file: &HeightsHeader, assumptions: 
     let cells = (IVec2::from(file.size) - 1).as_dvec2();
     let relief = f64::from(file.sample_range[1]) - f64::from(file.sample_range[0]);
     // How many sample units are as long as one cell, if the land is to look natural.
-    let units_per_cell = (file.mean_rise / NATURAL_SLOPE).max(relief / (MOST_RELIEF_PER_WIDTH * cells.max_element()));
+    let units_per_cell = (file.mean_rise / NATURAL_SLOPE).max(relief / (MAX_RELIEF_PER_WIDTH * cells.max_element()));
     let is_flat = relief == 0.0;
 
     let pair = |pair: [scene::Positive; 2]| DVec2::from(pair.map(f64::from));

@@ -1,7 +1,7 @@
 //! Sets up a stream for a job, from what the decoder and the host have found out about its source.
 
-use super::{Description, HeightsHeader, Job, Reading, Task};
 use crate::error::{Error, Result};
+use crate::protocol::{Description, HeightOptions, HeightsHeader, Job, Task};
 use crate::stream::{Feed, Layout, Target, TileSet, check_side, levels_finer};
 use crate::terrain::{HeightField, Map, Projection, TILE_NODE_LEVELS};
 use glam::{DAffine2, DVec2, IVec2};
@@ -22,7 +22,7 @@ pub struct Described {
 pub struct Streamed {
     pub feed: Rc<Feed>,
     /// How its chunks are read.
-    pub heights: Option<Reading>,
+    pub heights: Option<HeightOptions>,
 }
 
 impl Described {

@@ -1,7 +1,9 @@
 //! The ground's layers and maps, with every default filled in.
 
-use super::{BUILT_IN_SCHEME, Family, Growth, Job, Material, Task, growth};
+use super::{Family, ScatterRule, scatter};
 use crate::color::linear_from_srgb;
+use crate::material::Material;
+use crate::protocol::{BUILT_IN_SCHEME, Job, Task};
 use crate::scene::{BuiltIn, Layer, MAX_SPLATS, MAX_VEGETATION, NormalConvention, Scene, Source, Sources, given_or};
 use crate::terrain::Map;
 use glam::Vec3;
@@ -69,8 +71,8 @@ pub struct Surface {
     pub color_map: Option<Shared<Map>>,
     pub normal_map: Option<Shared<Map>>,
     pub occlusion_map: Option<Shared<Map>>,
-    pub growths: Vec<Growth>,
-    pub growth_masks: [Option<Shared<Map>>; MAX_VEGETATION / 4],
+    pub scatter_rules: Vec<ScatterRule>,
+    pub scatter_masks: [Option<Shared<Map>>; MAX_VEGETATION / 4],
     pub normal_map_strength: f64,
     pub normal_map_green_is_up: bool,
     pub macro_variation: f64,
@@ -185,8 +187,8 @@ impl Surface {
         let vegetation = scene.vegetation.as_deref().unwrap_or_default();
         let mut masks = vegetation.iter().filter_map(|plant| plant.mask.as_ref());
         Self {
-            growths: growth::resolve(vegetation, &layers),
-            growth_masks: std::array::from_fn(|group| {
+            scatter_rules: scatter::resolve(vegetation, &layers),
+            scatter_masks: std::array::from_fn(|group| {
                 let sources = [None, masks.next(), masks.next(), masks.next(), masks.next()];
                 supply.map(Job::new(Task::Weights { group }, sources))
             }),
@@ -215,13 +217,13 @@ impl Surface {
 
     /// The four weight maps, then colour, normal and occlusion, then the vegetation's two of masks.
     pub fn maps(&self) -> [Option<&Shared<Map>>; MAX_SPLATS + 5] {
-        let ([a, b, c, d], [masks, more_masks]) = (&self.weight_maps, &self.growth_masks);
+        let ([a, b, c, d], [masks, more_masks]) = (&self.weight_maps, &self.scatter_masks);
         [a, b, c, d, &self.color_map, &self.normal_map, &self.occlusion_map, masks, more_masks].map(Option::as_ref)
     }
 
-    /// A family's run of `growths`.
+    /// A family's run of `scatter_rules`.
     pub fn family(&self, family: Family) -> Range<usize> {
-        let before = |end: usize| self.growths.partition_point(|growth| (Family::of(growth.kind) as usize) < end);
+        let before = |end: usize| self.scatter_rules.partition_point(|rule| (Family::of(rule.kind) as usize) < end);
         before(family as usize)..before(family as usize + 1)
     }
 

@@ -28,7 +28,7 @@ fn a_half_lit_sphere_gives_the_irradiance_of_its_form_factor() {
     for rotation in [0.0, 90.0] {
         for normal in [Vec3::X, Vec3::Y, Vec3::NEG_Z, Vec3::ONE.normalize()] {
             assert_near(
-                white_surface(northern.panorama.irradiance(rotation, None), normal).y,
+                white_surface(northern.environment_map.irradiance(rotation, None), normal).y,
                 1.0 + normal.dot(direction(rotation, 0.0)),
                 0.01,
             );
@@ -47,9 +47,9 @@ fn the_sun_is_lifted_out_with_its_energy_and_bad_values_are_ignored() {
     });
     let sun = sunny.sun.unwrap();
     assert!(direction(sun.azimuth, sun.elevation).angle_between(to_sun).to_degrees() < 0.3);
-    let sky = white_surface(sunny.panorama.irradiance(0.0, None), -to_sun).y;
+    let sky = white_surface(sunny.environment_map.irradiance(0.0, None), -to_sun).y;
     assert_near(sun.irradiance[1] / sky, 10_000.0 * 2.0 * PI * (1.0 - 2_f32.to_radians().cos()), 3.0);
-    assert_near(white_surface(sunny.panorama.irradiance(0.0, None), to_sun).y / sky, 1.0, 0.05);
+    assert_near(white_surface(sunny.environment_map.irradiance(0.0, None), to_sun).y / sky, 1.0, 0.05);
 }
 
 #[test]

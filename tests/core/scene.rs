@@ -1,6 +1,7 @@
 use crate::support::seeded;
 use fellscape::error::Code;
-use fellscape::scene::{Camera, Lens, parse};
+use fellscape::scene::{Camera, parse};
+use fellscape::view::View;
 use glam::{DVec2, DVec3};
 use proptest::prelude::*;
 use serde_json::{Value, json};
@@ -49,9 +50,9 @@ fn an_unknown_key_is_a_warning_that_names_the_nearest() {
 
 #[test]
 fn looking_straight_down_puts_north_at_the_top() {
-    let lens = Lens::new(&Camera::new(DVec3::Y * 10.0, DVec3::ZERO, 90.0), DVec2::new(200.0, 100.0));
-    assert!(lens.project(DVec3::new(10.0, 0.0, -10.0)).unwrap().abs_diff_eq(DVec2::new(150.0, 0.0), 1e-9));
-    assert_eq!(lens.project(DVec3::Y * 11.0), None);
+    let view = View::new(&Camera::new(DVec3::Y * 10.0, DVec3::ZERO, 90.0), DVec2::new(200.0, 100.0));
+    assert!(view.project(DVec3::new(10.0, 0.0, -10.0)).unwrap().abs_diff_eq(DVec2::new(150.0, 0.0), 1e-9));
+    assert_eq!(view.project(DVec3::Y * 11.0), None);
 }
 
 proptest! {
@@ -60,7 +61,7 @@ proptest! {
     #[test]
     fn projecting_undoes_a_ray(target in [-9.0..9.0, -9.0..9.0, 1.0..9.0], pixel in [0.0..300.0, 0.0..200.0], fov in 5.0..120.0) {
         let eye = DVec3::new(5e5, 100.0, 5e5);
-        let lens = Lens::new(&Camera::new(eye, eye + DVec3::from(target), fov), DVec2::new(300.0, 200.0));
-        prop_assert!(lens.project(eye + lens.ray(pixel.into()) * 7.0).unwrap().abs_diff_eq(pixel.into(), 1e-5));
+        let view = View::new(&Camera::new(eye, eye + DVec3::from(target), fov), DVec2::new(300.0, 200.0));
+        prop_assert!(view.project(eye + view.ray(pixel.into()) * 7.0).unwrap().abs_diff_eq(pixel.into(), 1e-5));
     }
 }

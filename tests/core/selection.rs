@@ -1,6 +1,7 @@
 use crate::support::{hills, noise, partial_terrain, seeded, terrain};
-use fellscape::scene::{Camera, Lens};
+use fellscape::scene::Camera;
 use fellscape::terrain::{Detail, Margin, NODE_CELLS, Patch, PatchMesh, Selection, Terrain, spacing};
+use fellscape::view::View;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use proptest::prelude::*;
 
@@ -15,13 +16,13 @@ const DETAIL: Detail = Detail {
     shows_heights: false,
 };
 
-fn lens(eye: DVec3, target: DVec3) -> Lens {
-    Lens::new(&Camera::new(eye, target, 50.0), DVec2::new(960.0, 540.0))
+fn view(eye: DVec3, target: DVec3) -> View {
+    View::new(&Camera::new(eye, target, 50.0), DVec2::new(960.0, 540.0))
 }
 
-fn select(terrain: &Terrain, lens: &Lens, detail: Detail) -> Vec<Patch> {
+fn select(terrain: &Terrain, view: &View, detail: Detail) -> Vec<Patch> {
     let mut selection = Selection::default();
-    selection.update(terrain, lens, detail);
+    selection.update(terrain, view, detail);
     selection.patches
 }
 
@@ -63,14 +64,14 @@ proptest! {
     #[test]
     fn visible_ground_is_drawn_once_and_within_the_tolerance(size in [2..700, 2..700], tallness in 0.05..8.0_f32, clearance in 2.0..3000.0) {
         let terrain = terrain(size, [4.0, 5.0], |x, y| tallness * (hills(x, y) + noise(x, y)));
-        let lens = lens(ground(&terrain, terrain.extent_m() * 0.1) + DVec3::Y * clearance, ground(&terrain, terrain.extent_m() * 0.6));
-        let [patches, contoured] = [false, true].map(|shows_heights| select(&terrain, &lens, Detail { shows_heights, ..DETAIL }));
+        let view = view(ground(&terrain, terrain.extent_m() * 0.1) + DVec3::Y * clearance, ground(&terrain, terrain.extent_m() * 0.6));
+        let [patches, contoured] = [false, true].map(|shows_heights| select(&terrain, &view, Detail { shows_heights, ..DETAIL }));
         for point in places(&terrain).map(|place| ground(&terrain, place)) {
-            if lens.project(point).is_some_and(|pixel| pixel.min_element() > 0.0 && pixel.cmplt(lens.size_px).all()) {
-                let drawn = |patches| drawn_height(&terrain, patches, lens.eye, point.xz()).expect("a gap in the picture");
-                let [to_true, to_drawn] = [point, point.with_y(drawn(&patches))].map(|at| (at - lens.eye).normalize());
-                prop_assert!(to_true.distance(to_drawn) * lens.focal_px <= DETAIL.error_px);
-                prop_assert!((drawn(&contoured) - point.y).abs() * lens.focal_px / point.distance(lens.eye) <= DETAIL.error_px);
+            if view.project(point).is_some_and(|pixel| pixel.min_element() > 0.0 && pixel.cmplt(view.size_px).all()) {
+                let drawn = |patches| drawn_height(&terrain, patches, view.eye, point.xz()).expect("a gap in the picture");
+                let [to_true, to_drawn] = [point, point.with_y(drawn(&patches))].map(|at| (at - view.eye).normalize());
+                prop_assert!(to_true.distance(to_drawn) * view.focal_px <= DETAIL.error_px);
+                prop_assert!((drawn(&contoured) - point.y).abs() * view.focal_px / point.distance(view.eye) <= DETAIL.error_px);
             }
         }
     }
@@ -88,8 +89,8 @@ proptest! {
     fn only_ground_behind_a_ridge_is_skipped(tallness in 0.2..6.0_f32, from in [0.0..1.0, 0.0..1.0], clearance in 2.0..150.0) {
         let terrain = terrain([600, 500], [4.0, 5.0], |x, y| tallness * hills(x, y));
         let eye = ground(&terrain, terrain.extent_m() * DVec2::from(from)) + DVec3::Y * clearance;
-        let lens = lens(eye, ground(&terrain, terrain.extent_m() / 2.0).with_y(eye.y));
-        let [all, kept] = [false, true].map(|skips_hidden| select(&terrain, &lens, Detail { skips_hidden, ..DETAIL }));
+        let view = view(eye, ground(&terrain, terrain.extent_m() / 2.0).with_y(eye.y));
+        let [all, kept] = [false, true].map(|skips_hidden| select(&terrain, &view, Detail { skips_hidden, ..DETAIL }));
         for point in places(&terrain).map(|place| ground(&terrain, place)) {
             if let [Some(_), None] = [&all, &kept].map(|patches| drawn_height(&terrain, patches, eye, point.xz())) {
                 prop_assert!(is_behind_ground(&terrain, eye, point), "{point} is in sight, but was skipped");
@@ -105,9 +106,9 @@ fn a_high_plateau_hides_the_hills_beyond_it() {
         200..400 => 300.0,
         _ => 20.0 * noise(x, y),
     });
-    let lens = lens(DVec3::new(50.0, 2.0, 500.0), DVec3::new(1000.0, 2.0, 500.0));
+    let view = view(DVec3::new(50.0, 2.0, 500.0), DVec3::new(1000.0, 2.0, 500.0));
     let farthest_east = |skips_hidden| {
-        let patches = select(&terrain, &lens, Detail { skips_hidden, ..DETAIL });
+        let patches = select(&terrain, &view, Detail { skips_hidden, ..DETAIL });
         patches.iter().map(|patch| patch.node.corner(NODE_CELLS).x).fold(0.0, f64::max)
     };
     assert!(farthest_east(false) > 900.0);
@@ -119,8 +120,8 @@ fn nothing_pops_when_a_node_splits_even_on_tall_terrain() {
     let terrain = terrain([600, 431], [4.0, 4.0], |x, y| 6.0 * hills(x, y));
     let target = ground(&terrain, terrain.extent_m() / 2.0);
     let view = |distance: f64| {
-        let lens = lens(target + DVec3::new(0.3, 0.8, 0.5) * distance, target);
-        (lens, select(&terrain, &lens, DETAIL))
+        let view = view(target + DVec3::new(0.3, 0.8, 0.5) * distance, target);
+        (view, select(&terrain, &view, DETAIL))
     };
     for start in [4000.0, 9000.0, 20_000.0, 60_000.0] {
         // Close in on a distance at which the selection changes.
@@ -129,16 +130,16 @@ fn nothing_pops_when_a_node_splits_even_on_tall_terrain() {
             let middle = (near + far) / 2.0;
             *if view(middle).1.len() == view(near).1.len() { &mut near } else { &mut far } = middle;
         }
-        let ((lens, before), (_, after)) = (view(far), view(near));
+        let ((view, before), (_, after)) = (view(far), view(near));
         assert_ne!(before.len(), after.len());
         let widest_cell_m = before.iter().map(|patch| 4.0 * spacing(patch.node.level)).fold(0.0, f64::max);
         for place in places(&terrain) {
             if let [Some(before), Some(after)] =
-                [&before, &after].map(|patches| drawn_height(&terrain, patches, lens.eye, place))
+                [&before, &after].map(|patches| drawn_height(&terrain, patches, view.eye, place))
             {
                 // The narrower cells along the far edges have diagonals that their children's grid cannot follow.
                 let is_in_last_cell = (terrain.extent_m() - place).min_element() < widest_cell_m;
-                let allowed = if is_in_last_cell { DETAIL.error_px * far / lens.focal_px } else { 0.01 };
+                let allowed = if is_in_last_cell { DETAIL.error_px * far / view.focal_px } else { 0.01 };
                 assert!((before - after).abs() < allowed, "the ground at {place} jumped from {before} to {after}");
             }
         }
@@ -150,12 +151,12 @@ fn a_parent_stands_in_for_tiles_that_are_late_or_never_come() {
     let plane = |x: i32, y: i32| (x + 2 * y) as f32;
     let terrain =
         partial_terrain([769, 769], [1.0, 1.0], plane, |tile| tile.samples.key.level > 0 || tile.samples.key.x == 0);
-    let lens = lens(DVec3::new(384.0, 2400.0, 384.0), DVec3::new(384.0, 0.0, 384.0));
-    let patches = select(&terrain, &lens, Detail { texel_px: 0.01, finest_tile_level: -4, ..DETAIL });
+    let view = view(DVec3::new(384.0, 2400.0, 384.0), DVec3::new(384.0, 0.0, 384.0));
+    let patches = select(&terrain, &view, Detail { texel_px: 0.01, finest_tile_level: -4, ..DETAIL });
     assert!(patches.iter().all(|patch| patch.node.level == i32::from(patch.node.corner(NODE_CELLS).x >= 256.0)));
     for place in places(&terrain).filter(|place| place.distance(DVec2::splat(384.0)) < 300.0) {
         let expected = place.x + 2.0 * place.y;
-        assert!((drawn_height(&terrain, &patches, lens.eye, place).unwrap() - expected).abs() < 1e-3);
+        assert!((drawn_height(&terrain, &patches, view.eye, place).unwrap() - expected).abs() < 1e-3);
         assert!((terrain.height_at(place).unwrap() - expected).abs() < 1e-3);
     }
 }
@@ -163,6 +164,6 @@ fn a_parent_stands_in_for_tiles_that_are_late_or_never_come() {
 #[test]
 fn pure_noise_keeps_to_the_patch_budget() {
     let terrain = terrain([1025, 1025], [1.0, 1.0], |x, y| 200.0 * noise(x, y));
-    let lens = lens(DVec3::new(0.0, 300.0, 0.0), DVec3::new(512.0, 0.0, 512.0));
-    assert!((300..=600).contains(&select(&terrain, &lens, Detail { max_patches: 600, ..DETAIL }).len()));
+    let view = view(DVec3::new(0.0, 300.0, 0.0), DVec3::new(512.0, 0.0, 512.0));
+    assert!((300..=600).contains(&select(&terrain, &view, Detail { max_patches: 600, ..DETAIL }).len()));
 }

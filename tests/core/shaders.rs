@@ -45,7 +45,7 @@ fn every_uniform_is_laid_out_as_its_wgsl_twin() {
     let twins = [
         ("Frame", FrameUniform::LAYOUT),
         ("Layer", LayerUniform::LAYOUT),
-        ("Growth", GrowthUniform::LAYOUT),
+        ("ScatterRule", GrowthUniform::LAYOUT),
         ("Surface", SurfaceUniform::LAYOUT),
         ("Anchor", AnchorUniform::LAYOUT),
     ];

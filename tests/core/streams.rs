@@ -96,7 +96,7 @@ fn a_long_flight_keeps_a_bounded_number_of_tiles_and_the_latest_view() {
     for &tile in &path {
         source.feed.want(&[(tile, 1.0)]);
         source.serve(|_| Some(Chunk { size: [256; 2], texels: vec![0; 256 * 256] }));
-        assert_eq!(source.feed.at_hand(tile), (tile, false));
+        assert_eq!(source.feed.resident(tile), (tile, false));
     }
     let mut held: Vec<_> = path.iter().flat_map(|tile| (0..10).map(|level| tile.ancestor(level))).collect();
     held.retain(|&tile| source.field.samples.contains(tile));

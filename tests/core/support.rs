@@ -1,7 +1,8 @@
 use fellscape::error::Result;
 use fellscape::import::{self, File};
+use fellscape::protocol::BUILT_IN_SCHEME;
 use fellscape::terrain::{HeightField, HeightRows, HeightTile, Terrain, build_height_tiles};
-use fellscape::world::{BUILT_IN_SCHEME, Draft, World};
+use fellscape::world::{World, WorldBuilder};
 use glam::{DVec2, IVec2};
 use proptest::test_runner::{Config, RngSeed};
 use std::rc::Rc;
@@ -76,8 +77,8 @@ where
 
 /// Loads a scene as the host does. Every built-in material is a small grey stand-in.
 pub fn world(scene: &serde_json::Value, files: &[(&str, &[u8])]) -> Result<World> {
-    let mut draft = Draft::new(&scene.to_string(), None)?;
-    for (number, job) in draft.pending() {
+    let mut builder = WorldBuilder::new(&scene.to_string(), None)?;
+    for (number, job) in builder.pending() {
         let read = |name: String| match files.iter().find(|(known, _)| *known == name) {
             Some((_, bytes)) => File { name, bytes: bytes.to_vec() },
             None if name.starts_with(BUILT_IN_SCHEME) => File { name, bytes: png(4, 16, |_, _| image::Luma([128_u8])) },
@@ -86,10 +87,10 @@ pub fn world(scene: &serde_json::Value, files: &[(&str, &[u8])]) -> Result<World
         let files = job.sources.into_iter().map(|source| source.map(|source| read(source.0))).collect();
         import::run(&job.task, files, &mut |packet| {
             let bytes = postcard::to_allocvec(&packet).unwrap();
-            draft.accept(number, postcard::from_bytes(&bytes).unwrap()).unwrap();
+            builder.accept(number, postcard::from_bytes(&bytes).unwrap()).unwrap();
         })?;
     }
-    draft.finish()
+    builder.finish()
 }
 
 #[track_caller]

@@ -5,7 +5,7 @@ import { failure } from "./errors.ts";
 import { isCommon } from "./signatures.ts";
 import type { DecodeRequest, Reply, Request } from "./worker.ts";
 
-const MOST_WORKERS = 4;
+const MAX_WORKERS = 4;
 
 export class Decoders {
   readonly #assets: Assets;
@@ -39,7 +39,7 @@ export class Decoders {
     this.#signal.throwIfAborted();
     const idle = this.#idle.pop();
     if (idle) return idle;
-    if (this.#started >= Math.min(navigator.hardwareConcurrency, MOST_WORKERS))
+    if (this.#started >= Math.min(navigator.hardwareConcurrency, MAX_WORKERS))
       return unlessAborted(new Promise((resolve) => this.#waiting.push(resolve)), this.#signal);
     this.#started++;
     return this.#start();

@@ -1,10 +1,10 @@
 import { failure, isFailure, messageOf } from "./errors.ts";
 
 /** What the decoder's memory can hold beside the decoded image. */
-export const MOST_FILE_BYTES = 1536 * 2 ** 20;
+export const MAX_FILE_BYTES = 1536 * 2 ** 20;
 
 export function checkFileSize(name: string, bytes: number): void {
-  if (bytes <= MOST_FILE_BYTES) return;
+  if (bytes <= MAX_FILE_BYTES) return;
   throw failure(
     "too-large",
     `${name}: the file is ${Math.ceil(bytes / 2 ** 20)} MiB, and the limit is 1536 MiB. Export it smaller, or as a COG, which is streamed.`,
@@ -47,7 +47,7 @@ export async function download(
       transform(chunk, output): void {
         received += chunk.length;
         onProgress(received / Math.max(expected || received + 2 ** 21, received));
-        if (received > MOST_FILE_BYTES) output.terminate();
+        if (received > MAX_FILE_BYTES) output.terminate();
         else output.enqueue(chunk);
       },
     });

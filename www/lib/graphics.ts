@@ -9,7 +9,7 @@ import { hasSpareSeat, leave, type Sitter, takeSeat } from "./seats.ts";
 import type { Backend, Limits, ViewerError, ViewerOptions } from "./types.ts";
 
 /** More faults than this within the window will not be cured by another try. */
-const MOST_FAULTS = 3;
+const MAX_FAULTS = 3;
 const FAULT_WINDOW_MS = 60_000;
 /** A driver that is being reset gives no context for a moment. */
 const RESET_MS = 1000;
@@ -115,7 +115,7 @@ export class Graphics {
     this.#fallsBack = !this.isProven && this.core.backend === "webgpu" && this.#options.backend !== "webgpu";
     if (this.#fallsBack) {
       this.core.dispose(false);
-    } else if (this.#faults.length > MOST_FAULTS) {
+    } else if (this.#faults.length > MAX_FAULTS) {
       const repeated = "The graphics device keeps being lost. Close other graphics-heavy pages, then reload this one.";
       this.fatal = error.code === "device-lost" ? failure("device-lost", repeated, error) : error;
       this.#owner.report(this.fatal);

@@ -12,7 +12,7 @@ const WHILE_MOVING = [4, 1] as const;
 export const WHILE_STILL = [12, 3] as const;
 /** With `quality: "auto"`, a moving view gives up resolution to keep frames about this short. */
 const TARGET_FRAME_MS = 28;
-const LEAST_SCALE = 0.4;
+const MIN_SCALE = 0.4;
 const SLOWEST_FADE_FRAME_MS = 100;
 /** A viewer that never comes to rest must still let the others have a turn. */
 const LONGEST_TURN_MS = 5000;
@@ -302,6 +302,6 @@ export class Painter {
   /** In steps, because each new size costs new buffers. */
   #adapt(frameMs: number): void {
     const step = frameMs > 1.4 * TARGET_FRAME_MS ? -0.15 : frameMs < 0.65 * TARGET_FRAME_MS ? 0.05 : 0;
-    this.#scale = clamp(this.#scale + step, LEAST_SCALE, 1);
+    this.#scale = clamp(this.#scale + step, MIN_SCALE, 1);
   }
 }

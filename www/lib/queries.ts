@@ -9,7 +9,7 @@ import type { Vec3 } from "./types.ts";
 
 /** About the height of a person's eyes, on terrain large enough to stand on. */
 const CLEARANCE_M = 1.5;
-const MOST_SAMPLES = 100_000;
+const MAX_SAMPLES = 100_000;
 
 export class Queries implements Land {
   readonly #graphics: Graphics;
@@ -50,8 +50,8 @@ export class Queries implements Land {
   profile(from: Point, to: Point, samples: number): Promise<(number | null)[]> {
     if (!Number.isInteger(samples) || samples < 2)
       throw failure("scene", `profile: samples is ${samples}. Give a whole number of at least 2.`);
-    if (samples > MOST_SAMPLES)
-      throw failure("too-large", `profile: ${samples} samples are past the limit of ${MOST_SAMPLES}. Ask for fewer.`);
+    if (samples > MAX_SAMPLES)
+      throw failure("too-large", `profile: ${samples} samples are past the limit of ${MAX_SAMPLES}. Ask for fewer.`);
     const at = (part: number): Point => [from[0] * (1 - part) + to[0] * part, from[1] * (1 - part) + to[1] * part];
     return this.sampleHeights(Array.from({ length: samples }, (_, index) => at(index / (samples - 1))));
   }

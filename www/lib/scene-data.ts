@@ -19,7 +19,7 @@ const ALTERNATIVES: [section: string, one: string[], other: string[]][] = [
   ["fog", ["visibility"], ["color", "near", "far"]],
 ];
 /** Deeper than any scene, and far short of the stack's limit. */
-const MOST_DEPTH = 16;
+const MAX_DEPTH = 16;
 
 export function isSource(value: unknown): value is Source {
   return typeof value === "string" || value instanceof URL || value instanceof Blob;
@@ -32,7 +32,7 @@ function isData(value: unknown): value is Data {
 /** A deep copy, with whatever `replace` gives in place of the values for which it gives anything. */
 function mapValues<T>(scene: T, replace: (value: unknown, path: string) => unknown): T {
   const copy = (value: unknown, path: string, depth: number): unknown => {
-    if (depth > MOST_DEPTH) throw failure("scene", `${path}: is nested too deeply to be part of a scene.`);
+    if (depth > MAX_DEPTH) throw failure("scene", `${path}: is nested too deeply to be part of a scene.`);
     const replaced = replace(value, path);
     if (replaced !== undefined) return replaced;
     if (Array.isArray(value)) return value.map((item, index) => copy(item, `${path}[${index}]`, depth + 1));

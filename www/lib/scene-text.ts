@@ -2,7 +2,7 @@
 import { failure, messageOf } from "./errors.ts";
 import type { Scene } from "./generated/scene.ts";
 
-const MOST_SCENE_BYTES = 64 * 2 ** 20;
+const MAX_SCENE_BYTES = 64 * 2 ** 20;
 
 export async function isSceneFile(name: string, blob: Blob): Promise<boolean> {
   // A headerless heightmap may begin with a brace too, but will not go on as text.
@@ -13,7 +13,7 @@ export async function isSceneFile(name: string, blob: Blob): Promise<boolean> {
 }
 
 export async function readSceneFile(name: string, blob: Blob): Promise<Scene> {
-  if (blob.size > MOST_SCENE_BYTES)
+  if (blob.size > MAX_SCENE_BYTES)
     throw failure("too-large", `${name}: a scene file can be 64 MiB at most. Keep images in files of their own.`);
   try {
     return JSON.parse(await blob.text());

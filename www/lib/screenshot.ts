@@ -7,7 +7,7 @@ import { type Painter, WHILE_STILL } from "./painter.ts";
 import type { Streaming } from "./streaming/index.ts";
 
 const LARGEST_SIDE = 8192;
-const LEAST_PART = [1024, 512] as const;
+const MIN_PART = [1024, 512] as const;
 
 type Rectangle = [left: number, top: number, width: number, height: number];
 
@@ -41,7 +41,7 @@ export async function screenshot(
       `screenshot: ${size.join(" x ")} is past the limit of ${LARGEST_SIDE} pixels a side. Ask for less.`,
     );
   }
-  const largest: [number, number] = shown[0] * shown[1] > 400_000 ? shown : [...LEAST_PART];
+  const largest: [number, number] = shown[0] * shown[1] > 400_000 ? shown : [...MIN_PART];
   const picture = new OffscreenCanvas(...size);
 
   const drawPart = async (display: Display, part: Rectangle): Promise<void> => {

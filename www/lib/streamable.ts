@@ -5,7 +5,7 @@ import { isSceneFile } from "./scene-text.ts";
 import { isPmtiles, isTiff } from "./signatures.ts";
 
 /** A COG of up to this size is read whole. */
-export const MOST_WHOLE_BYTES = 16e6;
+export const MAX_WHOLE_BYTES = 16e6;
 const ALWAYS_WHOLE = /\.(png|jpe?g|webp|tga|exr|hdr|hgt|asc|raw|[rf](8|16|32)|zip)$/i;
 
 export const loadStreaming = (): Promise<typeof import("./streaming/index.ts")> =>
@@ -17,6 +17,6 @@ export const isTemplate = (url: string): boolean => /^http.*\{x\}/.test(url);
 export async function mayStream(source: string | Blob): Promise<boolean> {
   if (typeof source === "string")
     return isTemplate(source) || !(source.startsWith("data:") || ALWAYS_WHOLE.test(nameOf(source)));
-  const isLargeTiff = source.size > MOST_WHOLE_BYTES && (await isTiff(source));
+  const isLargeTiff = source.size > MAX_WHOLE_BYTES && (await isTiff(source));
   return isLargeTiff || (await isPmtiles(source)) || isSceneFile("", source);
 }

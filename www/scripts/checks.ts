@@ -15,7 +15,7 @@ async function lint(): Promise<void> {
   await runPackage("@biomejs/biome/bin/biome", ["ci", "--error-on-warnings"]);
   await runPackage("typescript/bin/tsc", ["-p", "."]);
   await run("cargo", ["clippy", "--locked", "--all-targets", ...DENY_WARNINGS]);
-  await run("cargo", ["clippy", "--all-targets", ...FOR_WASM, "webgpu,webgl2,import-rare", ...DENY_WARNINGS]);
+  await run("cargo", ["clippy", "--all-targets", ...FOR_WASM, "webgpu,webgl2,import-extended", ...DENY_WARNINGS]);
   await run("cargo", ["clippy", "--locked", "--all-targets", ...GENERATOR, ...DENY_WARNINGS]);
 }
 

@@ -11,7 +11,7 @@ interface Library {
   folder: string;
 }
 
-const FEATURES = ["--locked", "--no-default-features", "--features", "webgpu,webgl2,import-rare"];
+const FEATURES = ["--locked", "--no-default-features", "--features", "webgpu,webgl2,import-extended"];
 
 const cargo = (...args: string[]): string =>
   output("cargo", [...args, ...FEATURES]) ?? fail(`Failed: cargo ${args[0]}`);

@@ -9,7 +9,7 @@ import { ensureToolchain, WASM_TARGET } from "./toolchain.ts";
 
 export const generated = join(root, "www/lib/generated");
 const MANIFESTS = ["Cargo.toml", "Cargo.lock", "build.rs", ".cargo", "www/scripts/wasm.ts"];
-const RENDERING = /^(shaders|src.(render|flora|figure|random)|src.web.(engine|screen))/;
+const RENDERING = /^(shaders|src.(render|vegetation|figure|random)|src.web.(engine|screen))/;
 const DECODING = /^(src.import|src.web.decoder)/;
 
 /** Optimising for size would turn the vectoriser off, which the bakers need. These save as much, and keep it. */
@@ -25,7 +25,7 @@ export const VARIANTS = [
   { name: "webgpu", feature: "webgpu", ignores: DECODING },
   { name: "webgl2", feature: "webgl2", ignores: DECODING },
   { name: "decoder", feature: "import", ignores: RENDERING },
-  { name: "decoder-rare", feature: "import-rare", ignores: RENDERING },
+  { name: "decoder-rare", feature: "import-extended", ignores: RENDERING },
 ];
 
 function filesIn(path: string): string[] {

@@ -3,7 +3,7 @@ import type { Scene } from "fellscape";
 import { deflateSync, inflateSync, strFromU8, strToU8 } from "fflate";
 import { sourcesOf } from "../model/keys.ts";
 
-const MOST_SCENE_BYTES = 2 ** 20;
+const MAX_SCENE_BYTES = 2 ** 20;
 
 /** Keeps the options, such as `quality`. */
 export function addressWith(src?: string): string {
@@ -27,7 +27,7 @@ export function linkTo(scene: Scene, title: string): string {
 export function sceneInLink(packed: string): Scene {
   try {
     const bytes = strToU8(atob(packed.replaceAll("-", "+").replaceAll("_", "/")), true);
-    return JSON.parse(strFromU8(inflateSync(bytes, { out: new Uint8Array(MOST_SCENE_BYTES) })));
+    return JSON.parse(strFromU8(inflateSync(bytes, { out: new Uint8Array(MAX_SCENE_BYTES) })));
   } catch (cause) {
     throw new Error("The link is cut short or damaged. Copy the whole of it, or ask for it again.", { cause });
   }

@@ -3,7 +3,7 @@ import type { Scene } from "fellscape";
 import type { Editor } from "./editor.ts";
 import type { Changes, Layer, Pair } from "./keys.ts";
 
-export const MOST_LAYERS = 16;
+export const MAX_LAYERS = 16;
 
 export const isAutomatic = ({ layers, terrain }: Scene): boolean => !layers?.length && !terrain.colorMap;
 

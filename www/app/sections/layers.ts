@@ -11,7 +11,7 @@ import {
   hasNormals,
   hasSplatChannel,
   isAutomatic,
-  MOST_LAYERS,
+  MAX_LAYERS,
   rearranged,
   showsNormals,
   withNewLayer,
@@ -174,7 +174,7 @@ export const layers: Section = {
       all.length > 0 &&
         html`<ol class="layers">${all.map((layer, index) => layerItem(editor, layer, index, all))}</ol>`,
       buttons(
-        button("Add a layer", add, { icon: Plus, disabled: all.length >= MOST_LAYERS }),
+        button("Add a layer", add, { icon: Plus, disabled: all.length >= MAX_LAYERS }),
         !terrain.colorMap && button("Automatic", automate, { icon: Sparkles }),
       ),
       note(

@@ -12,7 +12,7 @@ const KINDS: Record<Plants["kind"], string> = {
   conifer: "Conifers",
   broadleaf: "Broadleaf trees",
 };
-const MOST_ENTRIES = 8;
+const MAX_ENTRIES = 8;
 
 /** `name` tells this entry's rows from the others' for a screen reader. */
 function entryRows(editor: Editor, plants: Plants, index: number, name: string): Part {
@@ -31,7 +31,7 @@ function entryRows(editor: Editor, plants: Plants, index: number, name: string):
 function kindRows(editor: Editor, kind: Plants["kind"]): Part {
   const all = editor.scene.vegetation ?? [];
   const others = all.filter((plants) => plants.kind !== kind);
-  if (others.length >= MOST_ENTRIES) return undefined;
+  if (others.length >= MAX_ENTRIES) return undefined;
   const isOn = editor.bind(others.length < all.length, (grows) => ({
     vegetation: grows ? [...all, { kind }] : others.length > 0 ? others : undefined,
   }));
@@ -50,7 +50,7 @@ export const vegetation: Section = {
     const { length } = editor.scene.vegetation ?? [];
     return [
       (Object.keys(KINDS) as Plants["kind"][]).map((kind) => kindRows(editor, kind)),
-      length >= MOST_ENTRIES && note(`A scene has at most ${MOST_ENTRIES} entries. Turn a kind off to add another.`),
+      length >= MAX_ENTRIES && note(`A scene has at most ${MAX_ENTRIES} entries. Turn a kind off to add another.`),
       length > 0 && slider("Wind", editor.at("wind.speed", 3), { from: 0, to: 20, step: 0.5, unit: "m/s" }),
     ];
   },

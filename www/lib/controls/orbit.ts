@@ -5,8 +5,8 @@ import { cameraOf, type FullCamera, type Pose, poseOf } from "./pose.ts";
 
 const DAMPING_SECONDS = 0.09;
 /** Just short of straight down, where the heading would be lost. */
-const MOST_PITCH = Math.PI / 2 - 1e-3;
-const LEAST_PITCH = -1.2;
+const MAX_PITCH = Math.PI / 2 - 1e-3;
+const MIN_PITCH = -1.2;
 
 export interface Land {
   /** The lowest that the camera may be here. */
@@ -77,7 +77,7 @@ export class Orbit {
       ),
       distance: range * factor,
       heading: pose.heading + this.#heading * share,
-      pitch: this.#pitch === 0 ? pose.pitch : clamp(pose.pitch + this.#pitch * share, LEAST_PITCH, MOST_PITCH),
+      pitch: this.#pitch === 0 ? pose.pitch : clamp(pose.pitch + this.#pitch * share, MIN_PITCH, MAX_PITCH),
     };
     const moved = cameraOf(stoppedByGround(wanted, pose.pitch, this.#land));
 

@@ -5,7 +5,7 @@ export type Look = "grey" | "normal" | "splat" | "color";
 
 const SIDE = 32;
 /** A larger image costs more to decode twice than the guess is worth. */
-const MOST_PIXELS = 4097 ** 2;
+const MAX_PIXELS = 4097 ** 2;
 /** Levels out of 255, to allow for JPEG and for the noise that privacy modes add. */
 const TOLERANCE = 8;
 
@@ -28,7 +28,7 @@ function lookOf(pixels: Uint8ClampedArray): Look {
 
 export async function glance(file: Blob, { format, size, isGrey }: Header): Promise<Look | undefined> {
   if (isGrey) return "grey";
-  if (!["png", "jpeg", "webp"].includes(format) || (size && size[0] * size[1] > MOST_PIXELS)) return undefined;
+  if (!["png", "jpeg", "webp"].includes(format) || (size && size[0] * size[1] > MAX_PIXELS)) return undefined;
   const options: ImageBitmapOptions = { resizeWidth: SIDE, resizeHeight: SIDE, resizeQuality: "pixelated" };
   // A damaged image is for the decoder to report, if it is used at all.
   const bitmap = await createImageBitmap(file, { ...options, colorSpaceConversion: "none" }).catch(() => undefined);

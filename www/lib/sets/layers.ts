@@ -5,7 +5,7 @@ import { type Material, materialOf, type Role } from "./names.ts";
 import { byName } from "./paths.ts";
 import { type Item, sameSubject } from "./roles.ts";
 
-const MOST_LAYERS = 16;
+const MAX_LAYERS = 16;
 const CHANNELS = ["red", "green", "blue", "alpha"];
 /** In the order that artists tend to paint them: the base coat first. */
 const BUILT_IN: Material[] = ["grass", "rock", "dirt", "snow", "scree", "sand"];
@@ -74,9 +74,9 @@ function slotsOf(splats: Item[], masks: Item[], textures: Item[], hasColorMap: b
 /** `items` are the files that do not span the terrain, and its splats and masks. */
 export function makeLayers(items: Item[], hasColorMap: boolean, choices: Choices): Pick<Scene, "splats" | "layers"> {
   const having = (role: Role): Item[] => items.filter((item) => item.role === role);
-  const splats = having("splat").slice(0, MOST_LAYERS / CHANNELS.length);
+  const splats = having("splat").slice(0, MAX_LAYERS / CHANNELS.length);
   const textures = having("color").filter((item, index, all) => all.findIndex((b) => sameSubject(item, b)) === index);
-  const slots = slotsOf(splats, having("mask"), textures, hasColorMap).slice(0, MOST_LAYERS);
+  const slots = slotsOf(splats, having("mask"), textures, hasColorMap).slice(0, MAX_LAYERS);
   if (slots.length === 0) return {};
 
   const named = slots.map(({ mask, texture }) => materialOf((mask ?? texture)?.subject ?? []));

@@ -12,7 +12,7 @@ export interface Item extends Member, Header, Name {
 
 /** Those that a heightmap of no known format, or a damaged one, may have. */
 const DATA_EXTENSIONS = /^(|bin|dat|data|bytes|png|jpe?g|tiff?|exr|webp|asc|zip)$/;
-const MOST_LISTED = 8;
+const MAX_LISTED = 8;
 
 async function roleOf(member: Member, header: Header, { role, subject }: Name): Promise<Role | undefined> {
   const { format, size, isGrey } = header;
@@ -64,8 +64,8 @@ export function chooseHeightmap(name: string, items: Item[]): Item {
   const scored = items.map((item) => ({ item, score: heightScore(item, items) })).filter(({ score }) => score > 0);
   const [best] = scored.sort((a, b) => b.score - a.score || b.item.file.size - a.item.file.size);
   if (best) return best.item;
-  const paths = items.slice(0, MOST_LISTED).map(({ path }) => path);
-  const list = paths.join(", ") + (items.length > MOST_LISTED ? ` and ${items.length - MOST_LISTED} more` : "");
+  const paths = items.slice(0, MAX_LISTED).map(({ path }) => path);
+  const list = paths.join(", ") + (items.length > MAX_LISTED ? ` and ${items.length - MAX_LISTED} more` : "");
   throw failure(
     "format",
     `${name}: there is no heightmap among ${list}. Add one with "height" in its name, or add a scene file.`,

@@ -3,14 +3,14 @@ import type { Terrain } from "../generated/scene.ts";
 import type { Choices } from "./choices.ts";
 import type { Item } from "./roles.ts";
 
-const MOST_DEFINITION_BYTES = 2 ** 20;
+const MAX_DEFINITION_BYTES = 2 ** 20;
 
 /** Gaea writes the world's size in metres to Definition.json. */
 export async function gaeaScale(items: Item[], choices: Choices): Promise<Partial<Terrain>> {
   const definition = items.find(({ path }) => /(^|\/)definition\.json$/i.test(path));
   if (!definition) return {};
   // If it cannot be read, it is reported as unused.
-  const read = await new Response(definition.file.slice(0, MOST_DEFINITION_BYTES)).json().catch(() => undefined);
+  const read = await new Response(definition.file.slice(0, MAX_DEFINITION_BYTES)).json().catch(() => undefined);
   const [east = 0, south = 0, height = 0] = [read?.ScaleX, read?.ScaleY, read?.Height].map(Number);
   if (![east, south, height].every((metres) => metres > 0 && Number.isFinite(metres))) return {};
   choices.use(definition.file);

@@ -2,11 +2,11 @@
 // before it gives a size, and tells of neither checksums nor encryption.
 import { failure } from "../errors.ts";
 
-const MOST_ENTRIES = 4096;
-const MOST_UNPACKED_MIB = 1536;
+const MAX_ENTRIES = 4096;
+const MAX_UNPACKED_MIB = 1536;
 const END_BYTES = 22;
 const LOCATOR_BYTES = 20;
-const MOST_COMMENT_BYTES = 0xffff;
+const MAX_COMMENT_BYTES = 0xffff;
 /** Stands for a number that is in the Zip64 field. */
 const ESCAPE = 0xffffffff;
 
@@ -32,7 +32,7 @@ class Fields extends DataView<ArrayBuffer> {
 }
 
 async function locate(zip: Blob): Promise<{ count: number; length: number; start: number }> {
-  const most = LOCATOR_BYTES + END_BYTES + MOST_COMMENT_BYTES;
+  const most = LOCATOR_BYTES + END_BYTES + MAX_COMMENT_BYTES;
   const tail = await Fields.of(zip, Math.max(0, zip.size - most), most);
   let end = tail.byteLength - END_BYTES;
   while (end >= 0 && tail.u32(end) !== 0x06054b50) end--;
@@ -67,7 +67,7 @@ function readEntry(fields: Fields, at: number): [entry: Entry, next: number] {
 export async function readDirectory(name: string, zip: Blob): Promise<Entry[]> {
   const tooLarge = (cause: string): Error => failure("too-large", `${name}: ${cause}. Zip only what the scene uses.`);
   const { count, length, start } = await locate(zip);
-  if (count > MOST_ENTRIES) throw tooLarge(`the zip has ${count} entries, and the limit is ${MOST_ENTRIES}`);
+  if (count > MAX_ENTRIES) throw tooLarge(`the zip has ${count} entries, and the limit is ${MAX_ENTRIES}`);
   const fields = await Fields.of(zip, start, length);
   const entries: Entry[] = [];
   for (let at = 0; entries.length < count; ) {
@@ -76,8 +76,7 @@ export async function readDirectory(name: string, zip: Blob): Promise<Entry[]> {
     at = next;
   }
   const mib = Math.ceil(entries.reduce((sum, { size }) => sum + size, 0) / 2 ** 20);
-  if (mib > MOST_UNPACKED_MIB)
-    throw tooLarge(`the zip unpacks to ${mib} MiB, and the limit is ${MOST_UNPACKED_MIB} MiB`);
+  if (mib > MAX_UNPACKED_MIB) throw tooLarge(`the zip unpacks to ${mib} MiB, and the limit is ${MAX_UNPACKED_MIB} MiB`);
   return entries;
 }
 

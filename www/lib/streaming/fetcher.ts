@@ -5,7 +5,7 @@ import { Decoders } from "../decoders.ts";
 import { asFailure } from "../errors.ts";
 import type { ViewerError } from "../types.ts";
 import type { Feed, Feeds, Files } from "./feed.ts";
-import { MOST_REQUESTS, Patience } from "./patience.ts";
+import { MAX_REQUESTS, Patience } from "./patience.ts";
 
 /** Workers that have had nothing to do for this long are ended. */
 const IDLE_WORKERS_MS = 10_000;
@@ -119,7 +119,7 @@ export class Fetcher {
     let soonest = Number.POSITIVE_INFINITY;
     const now = performance.now();
     for (const chunk of wanted.sort((a, b) => a.patience.rank(a.key) - b.patience.rank(b.key))) {
-      if (this.#flights.size >= MOST_REQUESTS) break;
+      if (this.#flights.size >= MAX_REQUESTS) break;
       const { key, feed, patience } = chunk;
       const isProbe = patience.isGivenUp(key);
       const isProbing = (flight: Flight): boolean => flight.isProbe && flight.chunk.feed === feed;

@@ -2,11 +2,11 @@
 import { checkFileSize, nameOf } from "../download.ts";
 import { failure } from "../errors.ts";
 import type { Files } from "./feed.ts";
-import { MOST_REQUESTS, patiently } from "./patience.ts";
+import { MAX_REQUESTS, patiently } from "./patience.ts";
 import { notFound, request } from "./request.ts";
 
 /** Stops the search of a server that answers every address. */
-const MOST_ACROSS = 64;
+const MAX_ACROSS = 64;
 
 export async function downloadGrid(template: string, signal: AbortSignal): Promise<Files> {
   const urlOf = (x: number, y: number): string => template.replaceAll("{x}", `${x}`).replaceAll("{y}", `${y}`);
@@ -28,8 +28,8 @@ export async function downloadGrid(template: string, signal: AbortSignal): Promi
   const reach = async (exists: (index: number) => Promise<boolean>): Promise<number[]> => {
     const found: number[] = [];
     for (let index = first + 1; await exists(index); index++) {
-      if (found.push(index) < MOST_ACROSS) continue;
-      throw failure("too-large", `${template}: a grid can be ${MOST_ACROSS} files across at most. Make a COG of it.`);
+      if (found.push(index) < MAX_ACROSS) continue;
+      throw failure("too-large", `${template}: a grid can be ${MAX_ACROSS} files across at most. Make a COG of it.`);
     }
     return found;
   };
@@ -38,6 +38,6 @@ export async function downloadGrid(template: string, signal: AbortSignal): Promi
   const work = async (): Promise<void> => {
     for (const [x, y] of rest) await fetchFile(x, y);
   };
-  await Promise.all(Array.from({ length: MOST_REQUESTS }, work));
+  await Promise.all(Array.from({ length: MAX_REQUESTS }, work));
   return files;
 }

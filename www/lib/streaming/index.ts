@@ -20,7 +20,7 @@ export { Opener } from "./opener.ts";
 /** A cause that comes back after this long without a failure is a new outage. */
 const QUIET_MS = 60_000;
 /** The most tiles that a query holds at once: 16 MiB. */
-const MOST_PINNED_TILES = 64;
+const MAX_PINNED_TILES = 64;
 const TILE_CELLS = 256;
 
 export interface StreamingOwner extends LadderOwner {
@@ -124,7 +124,7 @@ export class Streaming {
     let [start, tiles] = [0, new Set<string>()];
     for (const [index, [x, z]] of points.entries()) {
       tiles.add(String([x / this.#cellSize[0], z / this.#cellSize[1]].map((cells) => Math.floor(cells / TILE_CELLS))));
-      if (tiles.size < MOST_PINNED_TILES && index < points.length - 1) continue;
+      if (tiles.size < MAX_PINNED_TILES && index < points.length - 1) continue;
       yield points.slice(start, index + 1);
       [start, tiles] = [index + 1, new Set()];
     }

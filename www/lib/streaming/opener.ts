@@ -8,7 +8,7 @@ import { failure, loadCode } from "../errors.ts";
 import type { Terrain } from "../generated/scene.ts";
 import { isSceneFile } from "../scene-text.ts";
 import { isPmtiles, isTiff } from "../signatures.ts";
-import { isTemplate, MOST_WHOLE_BYTES } from "../streamable.ts";
+import { isTemplate, MAX_WHOLE_BYTES } from "../streamable.ts";
 import { Cog, type CogLevel } from "./cog.ts";
 import type { Bounds, Feed, Feeds, Files, ReadChunk } from "./feed.ts";
 import { Fetcher } from "./fetcher.ts";
@@ -113,7 +113,7 @@ export class Opener {
 
   async #ofCog(job: Job, file: Slices): Promise<Found | undefined> {
     const { signal } = this.#load;
-    const isSmall = (size = Number.POSITIVE_INFINITY): boolean => size <= MOST_WHOLE_BYTES;
+    const isSmall = (size = Number.POSITIVE_INFINITY): boolean => size <= MAX_WHOLE_BYTES;
     if (isSmall(file.size) || !(await isTiff(file.start))) return undefined;
     const description = await this.#describe(job.describeCog, [{ name: file.name, blob: file.start }]);
     const levels: CogLevel[] = JSON.parse(this.#ask((pending) => pending.cogLevels(description)));

@@ -2,11 +2,11 @@
 import { sleep, unlessAborted } from "../async.ts";
 import { Fault } from "./request.ts";
 
-export const MOST_REQUESTS = 6;
+export const MAX_REQUESTS = 6;
 /** With this many, the cause is reported, and nothing waits for the request any longer. */
-const MOST_STRIKES = 4;
+const MAX_STRIKES = 4;
 /** Failures in a row that put a whole server out: a full round of requests at each strike. */
-const MOST_SERVER_STRIKES = MOST_STRIKES * MOST_REQUESTS;
+const MAX_SERVER_STRIKES = MAX_STRIKES * MAX_REQUESTS;
 const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 8000;
 /** A longer Retry-After is obeyed too, but is not waited for. */
@@ -18,8 +18,8 @@ const pauseMs = (strikes: number): number =>
   Math.min(FIRST_PAUSE_MS * 2 ** (strikes - 1), LONGEST_PAUSE_MS) * (1 + Math.random() / 4);
 
 function strikesFor(error: unknown): number {
-  if (!(error instanceof Fault) || error.retryAfterMs > LONGEST_WAIT_MS) return MOST_STRIKES;
-  return error.kind === "refusal" || error.kind === "range" ? MOST_STRIKES : error.kind === "stall" ? 2 : 1;
+  if (!(error instanceof Fault) || error.retryAfterMs > LONGEST_WAIT_MS) return MAX_STRIKES;
+  return error.kind === "refusal" || error.kind === "range" ? MAX_STRIKES : error.kind === "stall" ? 2 : 1;
 }
 
 /** For what must be read before a source can be shown. */
@@ -29,7 +29,7 @@ export async function patiently<T>(work: () => Promise<T>, signal: AbortSignal):
       return await work();
     } catch (error) {
       strikes += strikesFor(error);
-      if (strikes >= MOST_STRIKES) throw error;
+      if (strikes >= MAX_STRIKES) throw error;
       await unlessAborted(sleep(Math.max(pauseMs(strikes), (error as Fault).retryAfterMs)), signal);
     }
   }
@@ -57,13 +57,13 @@ export class Patience {
   }
 
   isGivenUp(chunk: string): boolean {
-    return this.#strikes >= MOST_SERVER_STRIKES || this.#strikesOf(chunk) >= MOST_STRIKES;
+    return this.#strikes >= MAX_SERVER_STRIKES || this.#strikesOf(chunk) >= MAX_STRIKES;
   }
 
   /** The lowest goes first: last tries wait for fresh chunks, which may show that the server is well, and probes take turns. */
   rank(chunk: string): number {
     if (this.isGivenUp(chunk)) return 2 + (this.#chunks.get(chunk)?.at ?? 0);
-    return Number(this.#strikesOf(chunk) === MOST_STRIKES - 1);
+    return Number(this.#strikesOf(chunk) === MAX_STRIKES - 1);
   }
 
   dueAt(chunk: string): number {
@@ -83,9 +83,9 @@ export class Patience {
     if (!fault || fault.kind === "refusal") return;
     this.#forbiddenUntil = Math.max(this.#forbiddenUntil, now + fault.retryAfterMs);
     if (wasProbe) return;
-    this.#strikes += fault.retryAfterMs > LONGEST_WAIT_MS ? MOST_SERVER_STRIKES : strikesFor(fault);
-    const rounds = Math.max(Math.floor(this.#strikes / MOST_REQUESTS), Number(fault.kind === "busy"));
-    if (rounds > 0) this.#pausedUntil = now + pauseMs(Math.min(rounds, MOST_STRIKES - 1));
+    this.#strikes += fault.retryAfterMs > LONGEST_WAIT_MS ? MAX_SERVER_STRIKES : strikesFor(fault);
+    const rounds = Math.max(Math.floor(this.#strikes / MAX_REQUESTS), Number(fault.kind === "busy"));
+    if (rounds > 0) this.#pausedUntil = now + pauseMs(Math.min(rounds, MAX_STRIKES - 1));
   }
 
   succeeded(chunk: string): void {
@@ -99,8 +99,8 @@ export class Patience {
   forgive(): void {
     if (this.#forbiddenUntil - performance.now() > LONGEST_WAIT_MS) return;
     for (const chunk of this.#chunks.values())
-      Object.assign(chunk, { strikes: Math.min(chunk.strikes, MOST_STRIKES - 1), retryAt: 0 });
-    this.#strikes = Math.min(this.#strikes, MOST_SERVER_STRIKES - MOST_REQUESTS);
+      Object.assign(chunk, { strikes: Math.min(chunk.strikes, MAX_STRIKES - 1), retryAt: 0 });
+    this.#strikes = Math.min(this.#strikes, MAX_SERVER_STRIKES - MAX_REQUESTS);
     this.#failedProbes = this.#pausedUntil = 0;
   }
 }

@@ -1,5 +1,5 @@
 // One HTTP request for a part of a streamed source, and the ways in which it can fail.
-import { checkFileSize, MOST_FILE_BYTES } from "../download.ts";
+import { checkFileSize, MAX_FILE_BYTES } from "../download.ts";
 import { isFailure, messageOf } from "../errors.ts";
 
 /** A request that brings nothing for this long has stalled. */
@@ -83,7 +83,7 @@ export async function request(url: string, signal: AbortSignal, asking: Asking =
     const answer = { url: response.url || url, isPartial, size };
     if (range && !isPartial) {
       if (whole === "skip") return { ...answer, blob: new Blob() };
-      if (!whole || length > MOST_FILE_BYTES)
+      if (!whole || length > MAX_FILE_BYTES)
         throw new Fault("range", rangeIgnored(url, "and the file is too large to read whole"));
     }
     let received = 0;
@@ -92,7 +92,7 @@ export async function request(url: string, signal: AbortSignal, asking: Asking =
         expectMore();
         received += bytes.length;
         if (!isPartial) onProgress?.(received / Math.max(length || received + 2 ** 21, received));
-        if (received > MOST_FILE_BYTES) output.terminate();
+        if (received > MAX_FILE_BYTES) output.terminate();
         else output.enqueue(bytes);
       },
     });

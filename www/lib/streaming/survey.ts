@@ -8,9 +8,9 @@ import type { TileSet } from "./tile-sets.ts";
 export const WORLD: Bounds = [-180, -90, 180, 90];
 const HIGHEST_ZOOM = 22;
 /** Above the zoom at which the bounds fill one tile. An overview from any higher would take too many tiles. */
-const MOST_OVERVIEW_ZOOMS = 4;
+const MAX_OVERVIEW_ZOOMS = 4;
 /** Likewise: tiles of 512 pixels then stay within the limit of 2^27 samples a side. */
-const MOST_DETAIL_ZOOMS = 17;
+const MAX_DETAIL_ZOOMS = 17;
 /** The middle first. There are others because a set may leave out the sea. */
 const PLACES = [
   [0.5, 0.5],
@@ -54,9 +54,9 @@ export async function survey(set: TileSet, [west, south, east, north]: Bounds, s
     return (await middle?.()) || (await Promise.all(others.map((other) => other()))).find(Boolean);
   };
 
-  const { minZoom = 0, maxZoom = Math.min(HIGHEST_ZOOM, fillingZoom + MOST_DETAIL_ZOOMS) } = set;
+  const { minZoom = 0, maxZoom = Math.min(HIGHEST_ZOOM, fillingZoom + MAX_DETAIL_ZOOMS) } = set;
   const usual = Math.max(Math.min(fillingZoom, maxZoom), minZoom);
-  const higher = Array.from({ length: MOST_OVERVIEW_ZOOMS + 1 }, (_, step) => usual + step);
+  const higher = Array.from({ length: MAX_OVERVIEW_ZOOMS + 1 }, (_, step) => usual + step);
   const lower = Array.from({ length: usual - minZoom }, (_, step) => usual - 1 - step);
   for (const zoom of [...higher.filter((zoom) => zoom <= maxZoom), ...lower]) {
     const tile = await firstAt(zoom, (x, y) => set.read(zoom, x, y, signal));

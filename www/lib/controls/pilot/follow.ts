@@ -7,7 +7,7 @@ import { forwardOf, type Gaze, surfaceAt, type World } from "./mode.ts";
 export const CLEARANCE_M = 0.35;
 const PROBES = 32;
 /** Radians. To look up further than this, the boom shortens instead. */
-const LEAST_SWUNG_PITCH = -0.25;
+const MIN_SWUNG_PITCH = -0.25;
 
 function leastClearPitch(world: World, [x, y, z]: Vec3, heading: number, boom: number): number {
   let pitch = -Math.PI / 2;
@@ -40,7 +40,7 @@ function clearLength(world: World, head: Vec3, backward: Vec3, boom: number): nu
 export function followed(world: World, head: Vec3, gaze: Gaze, boom: number): Gaze & { eye: Vec3; length: number } {
   const { heading } = gaze;
   if (boom === 0) return { heading, pitch: gaze.pitch, eye: head, length: 0 };
-  const swung = leastClearPitch(world, head, heading, boom) - Math.max(LEAST_SWUNG_PITCH - gaze.pitch, 0);
+  const swung = leastClearPitch(world, head, heading, boom) - Math.max(MIN_SWUNG_PITCH - gaze.pitch, 0);
   const pitch = Math.max(gaze.pitch, swung);
   const backward = scale(forwardOf({ heading, pitch }), -1);
   const length = clearLength(world, head, backward, boom);

@@ -27,7 +27,7 @@ const TOUCH_BUTTONS: Record<Kind, TouchButton[]> = {
   ],
 };
 /** What is orbited afterwards, if only sky is in the middle of the view. */
-const LEAST_ORBIT_M = 20;
+const MIN_ORBIT_M = 20;
 
 export class Pilot {
   readonly kind: Kind;
@@ -152,6 +152,6 @@ export class Pilot {
     const forward = subtract(target, position);
     const seen = this.#world.raycast(position, forward);
     const isApart = seen !== null && distance(position, seen) > 0;
-    return { ...camera, target: isApart ? seen : add(position, scale(forward, Math.max(LEAST_ORBIT_M / range, 1))) };
+    return { ...camera, target: isApart ? seen : add(position, scale(forward, Math.max(MIN_ORBIT_M / range, 1))) };
   }
 }

@@ -13,7 +13,7 @@ export const STEP_S = STEP_MS / 1000;
 
 const TURN_RAD_PER_SECOND = 2;
 const TILT_RAD_PER_SECOND = 1.2;
-const MOST_PITCH = 1.5;
+const MAX_PITCH = 1.5;
 
 export interface World extends Land {
   shown(): Shown | undefined;
@@ -54,7 +54,7 @@ export const toward = (value: number, goal: number, most: number): number =>
 export const shortestTurn = (from: number, to: number): number => Math.atan2(Math.sin(to - from), Math.cos(to - from));
 
 export function looked({ heading, pitch }: Gaze, [right, down]: Point = [0, 0]): Gaze {
-  return { heading: heading + right, pitch: down === 0 ? pitch : clamp(pitch + down, -MOST_PITCH, MOST_PITCH) };
+  return { heading: heading + right, pitch: down === 0 ? pitch : clamp(pitch + down, -MAX_PITCH, MAX_PITCH) };
 }
 
 export const steered = (gaze: Gaze, { turn, tilt }: Intent): Gaze =>

@@ -5,9 +5,9 @@ import { type Action, type Intent, NO_INTENT } from "./input.ts";
 import { isSame, type Mode, type Numbers, STEP_MS } from "./mode.ts";
 
 /** A longer frame, or a longer wait for the ground, is not made up for. */
-const MOST_BACKLOG_MS = 1000;
+const MAX_BACKLOG_MS = 1000;
 /** Time for any jump or slide to end. */
-const MOST_SETTLING_STEPS = 4000;
+const MAX_SETTLING_STEPS = 4000;
 
 interface Input extends Action {
   time: number;
@@ -77,7 +77,7 @@ export class Stepper<State extends Numbers> {
     for (;;) {
       const start = this.#isResting ? this.#inputs[0]?.time : this.#time;
       if (start === undefined || Math.max(start, this.#time) >= now) break;
-      this.#time = Math.max(this.#time, start, now - MOST_BACKLOG_MS);
+      this.#time = Math.max(this.#time, start, now - MAX_BACKLOG_MS);
       this.#take(this.#time);
       if (!this.#step()) break;
       this.#time += STEP_MS;
@@ -93,7 +93,7 @@ export class Stepper<State extends Numbers> {
   settle(): State {
     this.#take(Number.POSITIVE_INFINITY);
     this.#intent = NO_INTENT;
-    for (let left = MOST_SETTLING_STEPS; !this.#isResting && this.#step(); left--) this.#isResting ||= left === 0;
+    for (let left = MAX_SETTLING_STEPS; !this.#isResting && this.#step(); left--) this.#isResting ||= left === 0;
     this.#before = this.#state;
     return this.#state;
   }

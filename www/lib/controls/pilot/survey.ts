@@ -6,8 +6,8 @@ import { sizeOf, type World } from "./mode.ts";
 /** Less than a tile, so that points this far apart miss none. */
 const SPACING_CELLS = 128;
 /** Several seconds of running. */
-const LEAST_REACH_M = 48;
-const MOST_SPACINGS = 8;
+const MIN_REACH_M = 48;
+const MAX_SPACINGS = 8;
 
 export class Survey {
   readonly #world: World;
@@ -25,7 +25,7 @@ export class Survey {
     const info = this.#world.shown()?.info;
     if (info?.missingSamples !== null) return true;
     const spacing = SPACING_CELLS * Math.min(...info.cellSize);
-    const spacings = Math.min(Math.ceil((2 * LEAST_REACH_M) / spacing), MOST_SPACINGS);
+    const spacings = Math.min(Math.ceil((2 * MIN_REACH_M) / spacing), MAX_SPACINGS);
     const strayed = (centre?: Point): number =>
       centre ? Math.max(Math.abs(x - centre[0]), Math.abs(z - centre[1])) / ((spacings * spacing) / 2) : 1;
     if (strayed(this.#known) > 0.25 && strayed(this.#awaited) > 0.9) void this.#fetch([x, z], spacing, spacings);

@@ -10,7 +10,7 @@ mod georeference;
 
 use crate::error::Result;
 use crate::import::raster::{Kind, Metadata, Raster, Samples, check_size};
-use crate::world::Reading;
+use crate::protocol::HeightOptions;
 use chunk::{ChunkFormat, unsupported};
 use directory::{Directory, broken, slice};
 use glam::IVec2;
@@ -111,12 +111,12 @@ fn planes(directory: &Directory) -> Result<usize> {
     if directory.integer(PLANAR_CONFIGURATION, 1)? == 2 { channels(directory) } else { Ok(1) }
 }
 
-fn read_metadata(directory: &Directory, reading: &Reading) -> Result<Metadata> {
+fn read_metadata(directory: &Directory, reading: &HeightOptions) -> Result<Metadata> {
     let size = IVec2::from(image_size(directory)?.map(|side| side as i32));
     georeference::read(directory, size, sample_kind(directory)?.0, reading.band.map_or(0, |band| band.get() - 1))
 }
 
-pub fn decode(file: &[u8], heights: Option<&Reading>) -> Result<Raster> {
+pub fn decode(file: &[u8], heights: Option<&HeightOptions>) -> Result<Raster> {
     let directory = Directory::first(file)?;
     let size = image_size(&directory)?;
     let metadata = heights.map(|reading| read_metadata(&directory, reading)).transpose()?;

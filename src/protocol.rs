@@ -1,8 +1,8 @@
 //! What crosses between the viewer and the decoder: jobs one way, packets the other.
 
-use super::Material;
 use crate::color::Rgba;
 use crate::light::Hdri;
+use crate::material::Material;
 use crate::scene::{Assumption, Encoding, Grid, Raw, Source};
 use crate::stream::{Chunk, CogLevel};
 use crate::terrain::{Georeference, HeightTile, Tile};
@@ -21,7 +21,7 @@ pub struct Job {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Task {
     /// From one file, or from the files of a grid.
-    Heights(Reading),
+    Heights(HeightOptions),
     /// From a splat map and four masks, any of which may be absent, for layers 4 * `group` onward.
     Weights {
         group: usize,
@@ -34,19 +34,19 @@ pub enum Task {
     Environment,
     /// From the first bytes of a TIFF, or from one tile of a set. `heights` is absent for a map.
     Describe {
-        heights: Option<Reading>,
+        heights: Option<HeightOptions>,
         is_cog: bool,
     },
     /// From a COG's first bytes and a block for each plane of one level, or from one tile of a set.
     Chunk {
-        heights: Option<Reading>,
+        heights: Option<HeightOptions>,
         level: usize,
     },
 }
 
 /// The scene's keys that decide how a heightmap's bytes become samples.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Reading {
+pub struct HeightOptions {
     pub encoding: Option<Encoding>,
     pub raw: Option<Raw>,
     pub flip_rows: Option<bool>,
@@ -77,7 +77,7 @@ pub struct Description {
     /// Of the whole COG, or of the one tile. Its range is not known yet.
     pub header: HeightsHeader,
     /// With every choice made, so that all chunks are read alike.
-    pub heights: Option<Reading>,
+    pub heights: Option<HeightOptions>,
     pub is_flipped: bool,
     /// Empty for a tile, and for a TIFF that is not laid out for streaming.
     pub levels: Vec<CogLevel>,
@@ -112,7 +112,7 @@ impl Job {
         self.sources[1..].iter().all(Option::is_none).then_some(Task::Describe { heights, is_cog })
     }
 
-    pub(super) fn new<'a>(task: Task, sources: impl IntoIterator<Item = Option<&'a Source>>) -> Option<Self> {
+    pub(crate) fn new<'a>(task: Task, sources: impl IntoIterator<Item = Option<&'a Source>>) -> Option<Self> {
         let sources: Vec<_> = sources.into_iter().map(Option::<&Source>::cloned).collect();
         sources.iter().any(Option::is_some).then_some(Self { task, sources })
     }

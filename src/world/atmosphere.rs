@@ -4,7 +4,7 @@ use crate::scene::{Color, OrFalse, Scene, given_or};
 use crate::terrain::Terrain;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Air {
+pub enum Atmosphere {
     Clear,
     /// Thins with height above the lowest ground.
     Haze {
@@ -18,7 +18,7 @@ pub enum Air {
     },
 }
 
-impl Air {
+impl Atmosphere {
     pub(super) fn new(scene: &Scene, terrain: &Terrain) -> Self {
         let (across_m, [low, high]) = (terrain.extent_m().length(), terrain.y_range());
         let visibility = match &scene.fog {

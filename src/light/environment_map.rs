@@ -31,7 +31,7 @@ pub(super) fn texel_directions(size: IVec2, rotation: f32) -> impl Iterator<Item
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct PanoramaLevel {
+pub struct EnvironmentLevel {
     /// Twice the height.
     pub width: u32,
     /// RGB9E5: it filters everywhere, at half the size of half floats.
@@ -40,9 +40,9 @@ pub struct PanoramaLevel {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Panorama {
+pub struct EnvironmentMap {
     /// Widest first, down to 8 x 4.
-    pub levels: Vec<PanoramaLevel>,
+    pub levels: Vec<EnvironmentLevel>,
     #[serde(with = "crate::pod_bytes")]
     coarse: Vec<Vec3>,
 }
@@ -60,12 +60,12 @@ fn grid(width: usize) -> IVec2 {
     IVec2::new(width as i32, width as i32 / 2)
 }
 
-impl Panorama {
+impl EnvironmentMap {
     /// `width` is a power of two, at least 32.
     pub(super) fn new(mut width: usize, mut radiance: Vec<Vec3>) -> Self {
         let mut levels = Vec::new();
         while width > COARSE_WIDTH {
-            levels.push(PanoramaLevel {
+            levels.push(EnvironmentLevel {
                 width: width as u32,
                 texels: radiance.iter().copied().map(pack_rgb9e5).collect(),
             });
@@ -89,7 +89,7 @@ impl Panorama {
                 }
                 pack_rgb9e5(sum / total)
             };
-            levels.push(PanoramaLevel {
+            levels.push(EnvironmentLevel {
                 width: width as u32,
                 texels: texel_directions(grid(width), 0.0).map(convolve).collect(),
             });
@@ -99,7 +99,7 @@ impl Panorama {
 
     /// The radiance of a white surface with normal n, as coefficients of x, y, z, xx, yy, zz, xy, yz and zx.
     /// These span the first three bands of spherical harmonics (Ramamoorthi and Hanrahan 2001).
-    /// `ground` replaces the lower half of the panorama.
+    /// `ground` replaces the lower half of the environment map.
     pub fn irradiance(&self, rotation: f32, ground: Option<Vec3>) -> [Vec3; 9] {
         let mut terms = [Vec3::ZERO; 9];
         for ((Vec3 { x, y, z }, solid_angle), &radiance) in

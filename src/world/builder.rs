@@ -2,9 +2,11 @@
 
 use super::streamed::{Described, Streamed, coarse_range};
 use super::surface::{Shared, Supply, snow_line_m};
-use super::{Air, HeightsHeader, Job, Material, Packet, Reading, Surface, Task, World, scale};
+use super::{Atmosphere, Surface, World, scale};
 use crate::error::{Error, Result};
-use crate::light::{Lighting, Panorama, Sunlight};
+use crate::light::{EnvironmentMap, Lighting, Sunlight};
+use crate::material::Material;
+use crate::protocol::{HeightOptions, HeightsHeader, Job, Packet, Task};
 use crate::scene::{self, Assumption, Scene, Warning};
 use crate::stream::Streams;
 use crate::terrain::{HeightField, Map, Terrain};
@@ -17,7 +19,7 @@ pub(super) enum Decoded {
     Heights(Box<HeightsHeader>, Rc<HeightField>, Option<Streamed>),
     Map(Vec<Assumption>, Rc<Map>, Option<Streamed>),
     Material(Rc<Material>),
-    Environment(Rc<Panorama>, Option<Sunlight>),
+    Environment(Rc<EnvironmentMap>, Option<Sunlight>),
 }
 
 impl Decoded {
@@ -53,7 +55,7 @@ impl Supply for Results {
     }
 }
 
-pub struct Draft {
+pub struct WorldBuilder {
     scene: Scene,
     warnings: Vec<Warning>,
     results: Results,
@@ -75,7 +77,7 @@ fn heights_job(scene: &Scene) -> Option<Job> {
         ..
     } = scene.terrain;
     let (bounds, zoom_range) = (bounds.map(|sides| sides.map(f64::from)), zoom_range.map(|ends| ends.map(f64::from)));
-    let reading = Reading {
+    let reading = HeightOptions {
         encoding,
         raw: raw.clone(),
         flip_rows,
@@ -93,7 +95,7 @@ fn environment_job(scene: &Scene) -> Option<Job> {
     Job::new(Task::Environment, [scene.environment.as_ref().and_then(|environment| environment.src.as_ref())])
 }
 
-impl Draft {
+impl WorldBuilder {
     /// Whatever `previous` has decoded already is reused.
     pub fn new(json: &str, previous: Option<&World>) -> Result<Self> {
         let (scene, mut warnings) = scene::parse(json)?;
@@ -140,7 +142,9 @@ impl Draft {
             }
             (Packet::MapTile(tile), Decoded::Map(_, map, _)) => map.insert(tile),
             (Packet::Material(material), decoded) => *decoded = Decoded::Material(Rc::new(material)),
-            (Packet::Environment(hdri), decoded) => *decoded = Decoded::Environment(Rc::new(hdri.panorama), hdri.sun),
+            (Packet::Environment(hdri), decoded) => {
+                *decoded = Decoded::Environment(Rc::new(hdri.environment_map), hdri.sun)
+            }
             _ => return Err(stray()),
         }
         Ok(())
@@ -232,12 +236,12 @@ impl Draft {
             sample_noise: header.sample_noise,
         };
         let hdri = match results.get(environment_job(&scene)) {
-            Some(Decoded::Environment(panorama, sun)) => Some((panorama, sun)),
+            Some(Decoded::Environment(environment_map, sun)) => Some((environment_map, sun)),
             _ => None,
         };
         Ok(World {
             lighting: Lighting::new(&scene, hdri, previous_lighting.as_ref()),
-            air: Air::new(&scene, &terrain),
+            atmosphere: Atmosphere::new(&scene, &terrain),
             scene,
             terrain,
             surface,

@@ -2,7 +2,7 @@
 
 use super::directory::Directory;
 use crate::error::Result;
-use crate::import::rare::degrees::{guess_cell_m, metres_per_degree};
+use crate::import::extended::degrees::{guess_cell_m, metres_per_degree};
 use crate::import::raster::{Kind, Metadata};
 use crate::scene::Assumption;
 use crate::terrain::{EQUATORIAL_RADIUS_M, Georeference, Projection, mercator_latitude};

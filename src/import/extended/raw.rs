@@ -8,8 +8,8 @@ use crate::scene::{Assumption, ByteOrder, Raw, SampleType};
 use SampleType::{F16, F32, I16, U8, U16};
 
 /// White noise has a roughness of about 2, and real terrain well under 0.3.
-const MOST_ROUGHNESS: f64 = 0.7;
-const MOST_HEADER_BYTES: u64 = 256;
+const MAX_ROUGHNESS: f64 = 0.7;
+const MAX_HEADER_BYTES: u64 = 256;
 
 #[derive(Clone, Copy)]
 struct Layout {
@@ -149,7 +149,7 @@ fn choose(file: &File, stated: &Raw, is_declared: bool) -> Result<Layout> {
         let [width, height] =
             bytemuck::pod_read_unaligned::<[u32; 2]>(header).map(|count| u64::from(u32::from_le(count)));
         let size = [columns.unwrap_or(width), rows.unwrap_or(height)];
-        found = (8..=MOST_HEADER_BYTES)
+        found = (8..=MAX_HEADER_BYTES)
             .filter(|_| size == [width, height])
             .flat_map(|offset| layouts(bytes, stated, &types, offset, &|_| vec![size]))
             .collect();
@@ -159,7 +159,7 @@ fn choose(file: &File, stated: &Raw, is_declared: bool) -> Result<Layout> {
         let has_one_size = found.iter().all(|(other, _)| {
             other.columns == best.columns && describe(other.sample_type).1 == describe(best.sample_type).1
         });
-        if (roughness < MOST_ROUGHNESS && (is_declared || best.rows >= 16)) || (is_declared && best.rows < 8) {
+        if (roughness < MAX_ROUGHNESS && (is_declared || best.rows >= 16)) || (is_declared && best.rows < 8) {
             return Ok(best);
         } else if is_declared && has_one_size && (columns.or(rows).is_some() || types.len() < 5) {
             return Ok(found
@@ -179,7 +179,7 @@ fn choose(file: &File, stated: &Raw, is_declared: bool) -> Result<Layout> {
     let candidates = layouts(bytes, stated, &types, offset, &oblongs);
     let candidates: Vec<_> = candidates
         .iter()
-        .filter(|(_, roughness)| is_declared || *roughness < MOST_ROUGHNESS / 2.0)
+        .filter(|(_, roughness)| is_declared || *roughness < MAX_ROUGHNESS / 2.0)
         .take(3)
         .map(|(layout, _)| layout.json())
         .collect();

@@ -3,8 +3,8 @@
 //! Each band is a square lattice over the whole world, with one site to a square. A site's place and looks are hashed
 //! from its index alone, so nothing is stored and nothing ever moves. The GPU decides which sites bear a plant.
 
-use crate::scene::Lens;
 use crate::terrain::{Aabb, Margin, NODE_CELLS, Patch, PatchMesh, Terrain, spacing};
+use crate::view::View;
 use crate::world::{Family, Surface};
 use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
 
@@ -39,13 +39,13 @@ pub fn bands(surface: &Surface, detail: f64) -> impl Iterator<Item = Band> {
         (Family::Grass, 2, 0.85, [0.0, 38.0], [1.0, 0.9], 8),
         (Family::Grass, 3, 1.9, [0.0, 72.0], [1.0, 0.9], 8),
         (Family::Trees, 0, 7.5, [0.0, 70.0], [10.0, 28.0], 1),
-        (Family::Lumps, 0, 0.55, [0.0, 14.0], [0.5, 0.3], 8),
-        (Family::Lumps, 1, 2.6, [0.0, 60.0], [1.0, 0.9], 8),
+        (Family::Clutter, 0, 0.55, [0.0, 14.0], [0.5, 0.3], 8),
+        (Family::Clutter, 1, 2.6, [0.0, 60.0], [1.0, 0.9], 8),
         (Family::Trees, 1, 7.5, [0.0, 420.0], [45.0, 28.0], 6),
         (Family::Trees, 2, 7.5, [420.0, 1500.0], [10.0, 28.0], 16),
     ];
     table.into_iter().filter_map(move |(family, rank, spacing_m, range_m, reach_m, across)| {
-        let growths = &surface.growths[surface.family(family)];
+        let growths = &surface.scatter_rules[surface.family(family)];
         let own_seed = growths.iter().fold(0, |sum, growth| sum ^ growth.seed ^ growth.seed >> 16) as u16;
         let seed =
             own_seed.wrapping_mul(17) ^ if family == Family::Trees { 0 } else { 4 * family as u16 + rank as u16 };
@@ -73,8 +73,8 @@ pub struct PlotFinder<'a> {
 }
 
 impl<'a> PlotFinder<'a> {
-    pub fn new(terrain: &'a Terrain, lens: &Lens, water_level: Option<f64>) -> Self {
-        Self { terrain, eye: lens.eye, sides: lens.side_normals(), water_level: water_level.unwrap_or(f64::MIN) }
+    pub fn new(terrain: &'a Terrain, view: &View, water_level: Option<f64>) -> Self {
+        Self { terrain, eye: view.eye, sides: view.side_normals(), water_level: water_level.unwrap_or(f64::MIN) }
     }
 
     /// Sites on the patch's border are in its neighbour's plots too. The GPU keeps each for the patch that it is on.

@@ -12,7 +12,7 @@ pub use tiff::cog;
 use super::raster::Raster;
 use super::{File, picture};
 use crate::error::{Error, Result};
-use crate::world::Reading;
+use crate::protocol::HeightOptions;
 use image::codecs::{tga::TgaDecoder, webp::WebPDecoder};
 use std::io::Cursor;
 
@@ -52,7 +52,7 @@ fn mistaken_for_image(bytes: &[u8], opening: &str) -> Option<&'static str> {
 
 const UNREAD: &str = "this is not a format that Fellscape reads. Export it as PNG, TIFF or OpenEXR";
 
-pub fn decode(file: &File, heights: Option<&Reading>) -> Result<Raster> {
+pub fn decode(file: &File, heights: Option<&HeightOptions>) -> Result<Raster> {
     let bytes = &file.bytes[..];
     let opening = String::from_utf8_lossy(&bytes[..bytes.len().min(512)]);
     let opening = opening.trim_start_matches('\u{feff}').trim_start();

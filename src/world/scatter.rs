@@ -5,7 +5,7 @@ use crate::scene::{MAX_LAYERS, PlantKind, Vegetation, given_or};
 use glam::Vec3;
 
 #[derive(Clone, PartialEq)]
-pub struct Growth {
+pub struct ScatterRule {
     pub kind: PlantKind,
     /// How well it grows on each layer.
     pub on_layers: [f32; MAX_LAYERS],
@@ -26,17 +26,17 @@ pub struct Growth {
 pub enum Family {
     Trees,
     Grass,
-    Lumps,
+    Clutter,
 }
 
 impl Family {
-    pub const ALL: [Self; 3] = [Self::Trees, Self::Grass, Self::Lumps];
+    pub const ALL: [Self; 3] = [Self::Trees, Self::Grass, Self::Clutter];
 
     pub fn of(kind: PlantKind) -> Self {
         match kind {
             PlantKind::Conifer | PlantKind::Broadleaf => Self::Trees,
             PlantKind::Grass => Self::Grass,
-            PlantKind::Stones | PlantKind::Moss => Self::Lumps,
+            PlantKind::Stones | PlantKind::Moss => Self::Clutter,
         }
     }
 }
@@ -47,12 +47,12 @@ fn natural_hold(kind: PlantKind, color: Vec3) -> f32 {
     let brightest = color.max_element().max(1e-4);
     match Family::of(kind) {
         Family::Trees | Family::Grass => ramp((2.0 * color.y - color.x - color.z) / brightest, 0.2, 0.5),
-        Family::Lumps => ramp(color.min_element() / brightest, 0.5, 0.7) * ramp(brightest, 0.6, 0.45),
+        Family::Clutter => ramp(color.min_element() / brightest, 0.5, 0.7) * ramp(brightest, 0.6, 0.45),
     }
 }
 
 /// Sorted by kind, so that each family is one run.
-pub(super) fn resolve(given: &[Vegetation], layers: &[SurfaceLayer]) -> Vec<Growth> {
+pub(super) fn resolve(given: &[Vegetation], layers: &[SurfaceLayer]) -> Vec<ScatterRule> {
     let mut masks = 0..;
     let resolve_one = |plant: &Vegetation| {
         let is_natural = plant.layer.is_none() && plant.mask.is_none() && plant.rule.is_none();
@@ -61,7 +61,7 @@ pub(super) fn resolve(given: &[Vegetation], layers: &[SurfaceLayer]) -> Vec<Grow
             (None, Some(layer)) if is_natural => natural_hold(plant.kind, layer.mean_color()),
             _ => 1.0,
         };
-        Growth {
+        ScatterRule {
             kind: plant.kind,
             on_layers: std::array::from_fn(hold),
             is_natural,
@@ -73,7 +73,7 @@ pub(super) fn resolve(given: &[Vegetation], layers: &[SurfaceLayer]) -> Vec<Grow
             seed: plant.seed.unwrap_or(0),
         }
     };
-    let mut growths: Vec<_> = given.iter().map(resolve_one).filter(|growth| growth.density > 0.0).collect();
-    growths.sort_by_key(|growth| growth.kind);
-    growths
+    let mut scatter_rules: Vec<_> = given.iter().map(resolve_one).filter(|rule| rule.density > 0.0).collect();
+    scatter_rules.sort_by_key(|rule| rule.kind);
+    scatter_rules
 }

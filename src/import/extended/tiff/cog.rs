@@ -6,17 +6,17 @@ use super::{
 };
 use crate::error::Result;
 use crate::import::raster::{Kind, Metadata, Raster, Samples};
+use crate::protocol::HeightOptions;
 use crate::stream::CogLevel;
-use crate::world::Reading;
 use glam::IVec2;
 
 const SUBFILE_TYPE: u16 = 254;
 /// An overview that is not a mask.
 const REDUCED: u64 = 1;
 /// A block that is much larger is a whole image under another name.
-const MOST_BLOCK_SIDE: u64 = 4096;
+const MAX_BLOCK_SIDE: u64 = 4096;
 /// Each costs a request for every chunk.
-const MOST_PLANES: usize = 4;
+const MAX_PLANES: usize = 4;
 
 /// Finest first.
 fn images(start: &[u8]) -> Result<impl Iterator<Item = Directory<'_>>> {
@@ -32,29 +32,34 @@ fn level(image: &Directory) -> Option<CogLevel> {
     let chunk = [image.integer(TILE_WIDTH, 0).ok()?, image.integer(TILE_LENGTH, 0).ok()?];
     Some(CogLevel {
         size: within(image_size(image).ok()?, i32::MAX as u64)?,
-        chunk: within(chunk, MOST_BLOCK_SIDE)?,
-        planes: planes(image).ok().filter(|&planes| planes <= MOST_PLANES)?,
+        chunk: within(chunk, MAX_BLOCK_SIDE)?,
+        planes: planes(image).ok().filter(|&planes| planes <= MAX_PLANES)?,
         offsets: image.place(TILE_OFFSETS)?,
         lengths: image.place(TILE_BYTE_COUNTS)?,
     })
 }
 
 /// One pixel of the file's type with its metadata, and its levels: none unless it can be streamed.
-pub fn describe(start: &[u8], heights: Option<&Reading>) -> Result<(Raster, Vec<CogLevel>)> {
+pub fn describe(start: &[u8], heights: Option<&HeightOptions>) -> Result<(Raster, Vec<CogLevel>)> {
     let levels: Option<Vec<_>> = images(start).ok().and_then(|images| images.map(|image| level(&image)).collect());
     let Some(levels) = levels.filter(|levels| levels.len() > 1 && IVec2::from(levels[0].size).min_element() > 1) else {
         return Ok((Raster::of_floats(IVec2::ONE, Kind::Float, vec![0.0], Metadata::default()), Vec::new()));
     };
     // An empty block, which also finds out whether the codec is one that can be read.
     let Raster { channels, kind, .. } = decode_block(start, 0, &[], heights)?;
-    let metadata = read_metadata(&Directory::first(start)?, heights.unwrap_or(&Reading::default()))?;
+    let metadata = read_metadata(&Directory::first(start)?, heights.unwrap_or(&HeightOptions::default()))?;
     // Channels that differ and look like no encoding, so that the choice of one is reported.
     let samples = Samples::U8((0..channels).map(|channel| 255 - channel as u8).collect());
     Ok((Raster { size: IVec2::ONE, channels, samples, kind, metadata }, levels))
 }
 
 /// From a block for each plane. One that is absent or has no bytes was never written, and is all nodata.
-pub fn decode_block(start: &[u8], number: usize, blocks: &[Vec<u8>], heights: Option<&Reading>) -> Result<Raster> {
+pub fn decode_block(
+    start: &[u8],
+    number: usize,
+    blocks: &[Vec<u8>],
+    heights: Option<&HeightOptions>,
+) -> Result<Raster> {
     let image = images(start)?.nth(number).ok_or_else(|| broken("an overview is missing"))?;
     let size = level(&image).ok_or_else(|| broken("an overview is not tiled"))?.chunk;
     let metadata = heights.map(|reading| read_metadata(&Directory::first(start)?, reading)).transpose()?;
