@@ -81,9 +81,9 @@ test.describe("formats", { tag: "@webgpu" }, () => {
         .map((url) => url.replace(/.*\//, ""));
     };
     await fetchedFor(slope(9));
-    expect(fetched.filter((url) => /rare|sets-|streaming-|pilot-/.test(url))).toEqual([]);
+    expect(fetched.filter((url) => /rare|bundle-|streaming-|character-/.test(url))).toEqual([]);
     expect(await fetchedFor(file("grid.asc", GRID))).toEqual(["decoder-rare.wasm"]);
-    expect(await fetchedFor(zip({ "h.png": slope(9) }))).toEqual([expect.stringMatching(/^sets-/)]);
+    expect(await fetchedFor(zip({ "h.png": slope(9) }))).toEqual([expect.stringMatching(/^bundle-/)]);
   });
 
   test("an ASCII grid reads the same however it is written", async ({ reader }) => {

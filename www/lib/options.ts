@@ -6,7 +6,7 @@ const CHOICES = {
   quality: ["auto", "low", "medium", "high"],
   gestures: ["greedy", "cooperative"],
 } as const;
-const LEAST = { pixelRatio: 0.01, anisotropy: 1, memoryBudgetMiB: 16 } as const;
+const MINIMUMS = { pixelRatio: 0.01, anisotropy: 1, memoryBudgetMiB: 16 } as const;
 
 export function checkOptions(container: HTMLElement, options: ViewerOptions): void {
   if (container?.nodeType !== Node.ELEMENT_NODE) throw failure("scene", "createViewer: give the element to draw in.");
@@ -16,8 +16,8 @@ export function checkOptions(container: HTMLElement, options: ViewerOptions): vo
       throw failure("scene", `${name}: "${value}" is not known. Use one of ${choices.join(", ")}.`);
     }
   }
-  for (const [name, least] of Object.entries(LEAST)) {
-    const value = options[name as keyof typeof LEAST];
+  for (const [name, least] of Object.entries(MINIMUMS)) {
+    const value = options[name as keyof typeof MINIMUMS];
     if (value !== undefined && !(Number.isFinite(value) && value >= least)) {
       throw failure("scene", `${name}: ${value} is not allowed. Give a number of at least ${least}.`);
     }

@@ -85,7 +85,7 @@ export interface Viewer extends EventTarget {
   setCamera(camera: Camera): void;
   /** Also resolves if the user, or another move, interrupts it. */
   flyTo(camera: Camera, options?: { seconds?: number }): Promise<void>;
-  /** Sets `controls` to "walk", and stands the figure at this point or the nearest that will do. Resolves on arrival. */
+  /** Sets `controls` to "walk", and stands the avatar at this point or the nearest that will do. Resolves on arrival. */
   walkFrom(x: number, z: number): Promise<void>;
 
   /** Null outside the terrain and over holes. */

@@ -1,15 +1,16 @@
 // The public viewer. It only wires its parts together.
-import { Assets } from "./assets.ts";
+import { Assets } from "./backend/assets.ts";
+import { DeviceManager } from "./backend/device-manager.ts";
 import { Gestures } from "./controls/gestures.ts";
 import { Rig } from "./controls/rig.ts";
 import { asFailure, disposed, failure, isAbort, isFailure, survived } from "./errors.ts";
+import { screenshot } from "./export/screenshot.ts";
+import { RenderLoop } from "./frame/render-loop.ts";
+import { Viewport } from "./frame/viewport.ts";
 import type { Camera, Scene } from "./generated/scene.ts";
-import { Graphics } from "./graphics.ts";
 import { checkOptions } from "./options.ts";
-import { Painter } from "./painter.ts";
-import { Queries } from "./queries.ts";
-import { Scenes, type Shown } from "./scenes.ts";
-import { screenshot } from "./screenshot.ts";
+import { Queries } from "./scene/queries.ts";
+import { SceneStore, type Shown } from "./scene/scene-store.ts";
 import type {
   Backend,
   DeepPartial,
@@ -23,7 +24,6 @@ import type {
   ViewerEvents,
   ViewerOptions,
 } from "./types.ts";
-import { Viewport } from "./viewport.ts";
 
 /** Changes a scene that has just loaded, before its first frame. */
 type Amend = (scene: Scene, update: (patch: DeepPartial<Scene>) => Promise<void>) => Promise<void>;
@@ -33,9 +33,9 @@ export class HostedViewer extends EventTarget {
   onPresented: () => void = () => {};
   readonly #lifetime = new AbortController();
   readonly #viewport: Viewport;
-  readonly #graphics: Graphics;
-  readonly #painter: Painter;
-  readonly #scenes: Scenes;
+  readonly #deviceManager: DeviceManager;
+  readonly #renderLoop: RenderLoop;
+  readonly #sceneStore: SceneStore;
   readonly #queries: Queries;
   readonly #rig: Rig;
   readonly #gestures: Gestures;
@@ -44,42 +44,42 @@ export class HostedViewer extends EventTarget {
   constructor(container: HTMLElement, options: ViewerOptions, assets: Assets) {
     super();
     const { signal } = this.#lifetime;
-    this.#viewport = new Viewport(container, options, signal, () => this.#painter.wake());
-    this.#graphics = new Graphics(
+    this.#viewport = new Viewport(container, options, signal, () => this.#renderLoop.wake());
+    this.#deviceManager = new DeviceManager(
       options,
       assets,
       {
-        claim: () => this.#painter.claim(),
-        isSeen: () => {
+        evictionPriority: () => this.#renderLoop.evictionPriority(),
+        isVisible: () => {
           this.#viewport.measure();
           return this.#viewport.isVisible;
         },
-        vacate: () => this.#painter.vacate(),
-        redraw: () => this.#painter.invalidate(),
-        refill: (core) => this.#scenes.refill(core),
+        evict: () => this.#renderLoop.evict(),
+        redraw: () => this.#renderLoop.invalidate(),
+        refill: (instance) => this.#sceneStore.refill(instance),
         report: (error) => this.#report(error),
       },
       signal,
     );
-    this.#scenes = new Scenes(
+    this.#sceneStore = new SceneStore(
       assets,
       {
-        liveCore: () => this.#graphics.liveCore(),
+        liveInstance: () => this.#deviceManager.liveInstance(),
         camera: () => this.getCamera(),
         onProgress: (fraction) => this.#emit("progress", { fraction }),
         willShow: (scene) => this.#rig.prepare(scene?.controls),
         onShown: (movesCamera) => this.#onShown(movesCamera),
         element: this.#viewport.element,
-        refine: () => this.#painter.refine(),
+        refine: () => this.#renderLoop.refine(),
         onFault: (error) => this.#report(survived(error)),
       },
       signal,
     );
-    this.#queries = new Queries(this.#graphics, this.#scenes);
+    this.#queries = new Queries(this.#deviceManager, this.#sceneStore);
     this.#rig = new Rig({
       element: this.#viewport.element,
-      shown: () => this.#scenes.shown,
-      isEnabled: () => this.#scenes.shown !== undefined && this.#scenes.shown.scene.controls !== "none",
+      shown: () => this.#sceneStore.shown,
+      isEnabled: () => this.#sceneStore.shown !== undefined && this.#sceneStore.shown.scene.controls !== "none",
       height: () => this.#viewport.size[1],
       rayThrough: (at) => this.#queries.rayThrough(this.#rig.numbers, this.#viewport.size, at),
       raycast: (origin, direction) => this.raycast(origin, direction),
@@ -87,23 +87,23 @@ export class HostedViewer extends EventTarget {
       sampleHeights: (points) => this.#queries.sampleHeights(points),
       floorAt: (x, z) => this.#queries.floorAt(x, z),
       reach: () => this.#queries.reach(),
-      onWillMove: () => this.#painter.wake(),
+      onWillMove: () => this.#renderLoop.wake(),
       onMoved: () => {
-        this.#painter.invalidate();
+        this.#renderLoop.invalidate();
         this.#emit("camerachange", this.getCamera());
       },
     });
-    this.#painter = new Painter(
-      this.#graphics,
+    this.#renderLoop = new RenderLoop(
+      this.#deviceManager,
       this.#viewport,
       {
-        hasScene: () => this.#scenes.shown !== undefined,
+        hasScene: () => this.#sceneStore.shown !== undefined,
         camera: () => this.#rig.numbers,
-        figure: () => this.#rig.figure,
+        avatar: () => this.#rig.avatar,
         motion: () => this.#rig.motion,
         advance: (seconds) => this.#rig.advance(seconds),
         onPresented: () => this.onPresented(),
-        onPrepared: () => this.#scenes.streaming?.refresh(),
+        onPrepared: () => this.#sceneStore.streaming?.refresh(),
       },
       (options.quality ?? "auto") === "auto",
     );
@@ -119,7 +119,7 @@ export class HostedViewer extends EventTarget {
     const viewer = new HostedViewer(container, { ...options }, assets);
     signal?.addEventListener("abort", () => viewer.dispose());
     try {
-      await viewer.#graphics.start();
+      await viewer.#deviceManager.start();
       return viewer;
     } catch (error) {
       viewer.dispose();
@@ -150,12 +150,12 @@ export class HostedViewer extends EventTarget {
 
   #onShown(movesCamera: boolean): void {
     this.#gestures.refresh();
-    this.#painter.invalidate();
-    this.#rig.choose(this.#scenes.shown?.scene.controls);
+    this.#renderLoop.invalidate();
+    this.#rig.choose(this.#sceneStore.shown?.scene.controls);
     if (!movesCamera) return;
     this.#viewport.measure();
     const [width, height] = this.#viewport.size;
-    const numbers = [...(this.#graphics.core.call((engine) => engine.openingCamera(width / height)) ?? [])];
+    const numbers = [...(this.#deviceManager.instance.call((engine) => engine.openingCamera(width / height)) ?? [])];
     this.#rig.set({ position: numbers.slice(0, 3) as Vec3, target: numbers.slice(3, 6) as Vec3, fov: numbers[6] });
   }
 
@@ -164,27 +164,27 @@ export class HostedViewer extends EventTarget {
     this.#rig.autoRotates = autoRotates;
     this.#gestures.isCooperative = isCooperative;
     this.#gestures.refresh();
-    this.#painter.wake();
+    this.#renderLoop.wake();
   }
 
   get isBroken(): boolean {
-    return this.#lifetime.signal.aborted || this.#graphics.fatal !== undefined;
+    return this.#lifetime.signal.aborted || this.#deviceManager.fatal !== undefined;
   }
 
   get backend(): Backend {
-    return this.#graphics.core.backend;
+    return this.#deviceManager.instance.backend;
   }
 
   get limits(): Limits {
-    return { ...this.#graphics.limits };
+    return { ...this.#deviceManager.limits };
   }
 
   get terrain(): TerrainInfo | null {
-    return this.#scenes.shown?.info ?? null;
+    return this.#sceneStore.shown?.info ?? null;
   }
 
   get stats(): Stats {
-    return this.#painter.stats;
+    return this.#renderLoop.stats;
   }
 
   async load(
@@ -194,12 +194,12 @@ export class HostedViewer extends EventTarget {
   ): Promise<TerrainInfo> {
     this.#lastReported = undefined;
     try {
-      await this.#despiteFallback(() => this.#scenes.load(what, options.signal));
-      await amend?.((this.#scenes.shown as Shown).scene, (patch) =>
-        this.#despiteFallback(() => this.#scenes.update(patch)),
+      await this.#despiteFallback(() => this.#sceneStore.load(what, options.signal));
+      await amend?.((this.#sceneStore.shown as Shown).scene, (patch) =>
+        this.#despiteFallback(() => this.#sceneStore.update(patch)),
       );
       const info = this.terrain as TerrainInfo;
-      await this.#painter.shown(false);
+      await this.#renderLoop.shown(false);
       this.#lifetime.signal.throwIfAborted();
       this.#emit("progress", { fraction: 1 });
       this.#emit("load", info);
@@ -213,13 +213,13 @@ export class HostedViewer extends EventTarget {
   }
 
   async update(patch: DeepPartial<Scene>): Promise<void> {
-    await this.#despiteFallback(() => this.#scenes.update(patch));
-    await this.#painter.shown(false);
+    await this.#despiteFallback(() => this.#sceneStore.update(patch));
+    await this.#renderLoop.shown(false);
   }
 
   toScene(): Scene {
     this.#lifetime.signal.throwIfAborted();
-    return this.#scenes.toScene();
+    return this.#sceneStore.toScene();
   }
 
   getCamera(): Camera {
@@ -233,16 +233,16 @@ export class HostedViewer extends EventTarget {
   async flyTo(camera: Camera, { seconds = 2 }: { seconds?: number } = {}): Promise<void> {
     this.#lifetime.signal.throwIfAborted();
     this.#viewport.measure();
-    await this.#rig.flyTo(camera, this.#graphics.fatal ? 0 : seconds);
+    await this.#rig.flyTo(camera, this.#deviceManager.fatal ? 0 : seconds);
   }
 
   async walkFrom(x: number, z: number): Promise<void> {
     if (!Number.isFinite(x) || !Number.isFinite(z))
       throw failure("scene", `walkFrom: the point is ${x}, ${z}. Give metres east and south, as two finite numbers.`);
-    if (this.#scenes.isBusy || this.toScene().controls !== "walk")
-      await this.#despiteFallback(() => this.#scenes.update({ controls: "walk" }));
+    if (this.#sceneStore.isBusy || this.toScene().controls !== "walk")
+      await this.#despiteFallback(() => this.#sceneStore.update({ controls: "walk" }));
     await this.#rig.walkFrom(x, z);
-    await this.#painter.shown(false);
+    await this.#renderLoop.shown(false);
   }
 
   heightAt(x: number, z: number): number | null {
@@ -295,32 +295,39 @@ export class HostedViewer extends EventTarget {
 
   async settled(): Promise<void> {
     do {
-      await this.#scenes.drained();
-      await this.#graphics.liveCore();
-      await this.#painter.shown(true);
-    } while ((await this.#scenes.streaming?.caughtUp()) === false || this.#scenes.isBusy);
+      await this.#sceneStore.drained();
+      await this.#deviceManager.liveInstance();
+      await this.#renderLoop.shown(true);
+    } while ((await this.#sceneStore.streaming?.caughtUp()) === false || this.#sceneStore.isBusy);
   }
 
   async renderFrame(): Promise<void> {
     this.#lifetime.signal.throwIfAborted();
-    await this.#painter.renderFrame();
+    await this.#renderLoop.renderFrame();
   }
 
   async screenshot(size?: { width: number; height: number }): Promise<Blob> {
     this.toScene();
     this.#viewport.measure();
-    return screenshot(this.#graphics, this.#painter, this.#scenes.streaming, this.#rig.numbers, this.#rig.figure, size);
+    return screenshot(
+      this.#deviceManager,
+      this.#renderLoop,
+      this.#sceneStore.streaming,
+      this.#rig.numbers,
+      this.#rig.avatar,
+      size,
+    );
   }
 
   dispose(): void {
     if (this.#lifetime.signal.aborted) return;
-    const isIdle = !this.#scenes.isBusy;
+    const isIdle = !this.#sceneStore.isBusy;
     this.#lifetime.abort(disposed());
     this.#rig.dispose();
-    this.#painter.stop(disposed());
-    this.#graphics.release();
-    this.#graphics.core?.dispose(isIdle);
-    this.#scenes.shown = undefined;
+    this.#renderLoop.stop(disposed());
+    this.#deviceManager.release();
+    this.#deviceManager.instance?.dispose(isIdle);
+    this.#sceneStore.shown = undefined;
   }
 }
 

@@ -24,7 +24,7 @@ export async function buildPackage(): Promise<void> {
   };
   const main = await build({ ...common, entryPoints: ["www/lib/index.ts", "www/lib/element.ts"], splitting: true });
   // One file with no imports, so that bundlers can copy it as an asset.
-  const worker = await build({ ...common, entryPoints: ["www/lib/worker.ts"] });
+  const worker = await build({ ...common, entryPoints: ["www/lib/load/worker.ts"] });
   const bundled = [main, worker].flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {}));
   writeFileSync(join(dist, "licenses.txt"), notices(bundled));
   await runPackage("typescript/bin/tsc", ["-p", "www/lib/tsconfig.json"]);

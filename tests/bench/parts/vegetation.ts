@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Scene } from "../../../www/lib/index.ts";
-import { mapSources } from "../../../www/lib/scene-data.ts";
+import { mapSources } from "../../../www/lib/scene/scene-data.ts";
 import { root } from "../../../www/scripts/shell.ts";
 import type { Bench } from "../bench.ts";
 import { median } from "../report.ts";

@@ -1,13 +1,13 @@
 // Owns the camera, and everything that moves it: gestures, flights, the idle turn, and a pilot who walks or flies.
-import { prefersReducedMotion } from "../device.ts";
+import { prefersReducedMotion } from "../backend/device.ts";
 import { failure } from "../errors.ts";
 import type { Camera, Scene } from "../generated/scene.ts";
 import type { Vec3 } from "../types.ts";
 import { add, distance, mix, scale } from "../vector.ts";
+import type { CharacterController, World } from "./character/index.ts";
 import { Flight } from "./flight.ts";
 import type { GestureTarget, Point } from "./gestures.ts";
 import { aboveGround, Orbit } from "./orbit.ts";
-import type { Pilot, World } from "./pilot/index.ts";
 import { cameraOf, checkedCamera, type FullCamera, poseOf } from "./pose.ts";
 
 const IDLE_TURN_RAD_PER_SECOND = 0.08;
@@ -28,13 +28,13 @@ export interface RigOwner extends World {
 export class Rig implements GestureTarget {
   camera: FullCamera = { position: [0, 1, 1], target: [0, 0, 0], fov: 50 };
   /** As the engine's `setFigure` takes it. */
-  figure = new Float64Array();
+  avatar = new Float64Array();
   autoRotates = false;
   readonly #owner: RigOwner;
   readonly #orbit: Orbit;
   #flight: Flight | undefined;
-  #pilot: Pilot | undefined;
-  #pilotClass: typeof Pilot | undefined;
+  #character: CharacterController | undefined;
+  #characterClass: typeof CharacterController | undefined;
   #grabbedDistance = 1;
   #idleTimer: ReturnType<typeof setTimeout> | undefined;
 
@@ -48,7 +48,7 @@ export class Rig implements GestureTarget {
   }
 
   get motion(): "none" | "idle" | "wanted" {
-    if (this.#pilot) return this.#pilot.isMoving ? "wanted" : "none";
+    if (this.#character) return this.#character.isMoving ? "wanted" : "none";
     if (this.#flight || this.#orbit.isMoving) return "wanted";
     return this.autoRotates && this.#idleTimer === undefined && !prefersReducedMotion() ? "idle" : "none";
   }
@@ -57,7 +57,7 @@ export class Rig implements GestureTarget {
   async prepare(controls: Scene["controls"]): Promise<void> {
     if (controls !== "walk" && controls !== "fly") return;
     try {
-      this.#pilotClass ??= (await import("./pilot/index.ts")).Pilot;
+      this.#characterClass ??= (await import("./character/index.ts")).CharacterController;
     } catch (cause) {
       throw failure("network", `controls: the script for "${controls}" could not be fetched. Reload the page.`, cause);
     }
@@ -65,14 +65,14 @@ export class Rig implements GestureTarget {
 
   /** Call whenever the scene has changed. */
   choose(controls: Scene["controls"]): void {
-    const [owner, former] = [this.#owner, this.#pilot];
+    const [owner, former] = [this.#owner, this.#character];
     const kind = controls === "walk" || controls === "fly" ? controls : undefined;
     former?.refresh();
     if (kind === former?.kind) return;
     this.stop();
-    [this.camera, this.figure, this.#pilot] = [former?.end() ?? this.camera, new Float64Array(), undefined];
-    if (kind && this.#pilotClass) {
-      this.#pilot = new this.#pilotClass(kind, this.camera, owner, owner.element, owner.onWillMove);
+    [this.camera, this.avatar, this.#character] = [former?.end() ?? this.camera, new Float64Array(), undefined];
+    if (kind && this.#characterClass) {
+      this.#character = new this.#characterClass(kind, this.camera, owner, owner.element, owner.onWillMove);
       return;
     }
     // A walker's camera can be lower than an orbit allows.
@@ -82,17 +82,17 @@ export class Rig implements GestureTarget {
   }
 
   async walkFrom(x: number, z: number): Promise<void> {
-    await this.#pilot?.walkFrom(x, z);
+    await this.#character?.walkFrom(x, z);
   }
 
   takesKey(code: string): boolean {
-    return this.#pilot?.takesKey(code) ?? false;
+    return this.#character?.takesKey(code) ?? false;
   }
 
   dispose(): void {
     this.stop();
-    this.#pilot?.end();
-    this.#pilot = undefined;
+    this.#character?.end();
+    this.#character = undefined;
   }
 
   stop(): void {
@@ -115,15 +115,15 @@ export class Rig implements GestureTarget {
   set(camera: Camera): void {
     const checked = checkedCamera(camera, this.camera.fov);
     this.stop();
-    const { camera: placed = checked, figure = [] } = this.#pilot?.set(checked) ?? {};
-    this.figure = Float64Array.from(figure);
+    const { camera: placed = checked, avatar = [] } = this.#character?.set(checked) ?? {};
+    this.avatar = Float64Array.from(avatar);
     this.#move(placed);
   }
 
   async flyTo(camera: Camera, seconds: number): Promise<void> {
     if (!(seconds > 0) || prefersReducedMotion()) return this.set(camera);
     const to = checkedCamera(camera, this.camera.fov);
-    if (this.#pilot) return this.#pilot.flyTo(to, seconds);
+    if (this.#character) return this.#character.flyTo(to, seconds);
     this.stop();
     await new Promise<void>((resolve) => {
       this.#flight = new Flight(this.camera, to, seconds, resolve);
@@ -132,9 +132,9 @@ export class Rig implements GestureTarget {
   }
 
   advance(seconds: number): void {
-    if (this.#pilot) {
-      const { camera, figure } = this.#pilot.advance(seconds);
-      this.figure = Float64Array.from(figure);
+    if (this.#character) {
+      const { camera, avatar } = this.#character.advance(seconds);
+      this.avatar = Float64Array.from(avatar);
       if (JSON.stringify(camera) !== JSON.stringify(this.camera)) this.#move(camera);
     } else if (this.#flight) {
       const camera = this.#flight.advance(seconds);
@@ -175,14 +175,14 @@ export class Rig implements GestureTarget {
   }
 
   begin(at: Point): void {
-    if (this.#pilot) return;
+    if (this.#character) return;
     this.#grabbedDistance = distance(this.camera.position, this.#pointAt(at));
     this.#interrupt();
   }
 
   rotate([right, down]: Point): void {
     const perPixel = Math.PI / this.#owner.height();
-    if (this.#pilot) this.#pilot.act({ look: [(right * perPixel) / 2, (down * perPixel) / 2] });
+    if (this.#character) this.#character.act({ look: [(right * perPixel) / 2, (down * perPixel) / 2] });
     else this.#orbit.rotate(right * perPixel, down * perPixel);
     this.#interrupt();
   }
@@ -190,7 +190,7 @@ export class Rig implements GestureTarget {
   /** Slides over the land, about as fast as the ground under the pointer. */
   pan([right, down]: Point): void {
     // Shift is held to run, and the drag must go on looking.
-    if (this.#pilot) {
+    if (this.#character) {
       this.rotate([right, down]);
       return;
     }
@@ -203,8 +203,8 @@ export class Rig implements GestureTarget {
   }
 
   zoom(amount: number, at: Point): void {
-    if (this.#pilot) {
-      this.#pilot.act({ zoom: amount });
+    if (this.#character) {
+      this.#character.act({ zoom: amount });
       return;
     }
     // Zooming toward the cursor drags the target off the ground. Sliding it along the line of sight changes nothing on

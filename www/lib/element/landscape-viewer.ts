@@ -1,7 +1,7 @@
 // The custom element. It decides when there is a viewer, and leaves the rest to a session.
 import { failure } from "../errors.ts";
+import { DEFAULT_LABEL } from "../frame/viewport.ts";
 import type { Viewer, ViewerEvents, ViewerOptions } from "../types.ts";
-import { DEFAULT_LABEL } from "../viewport.ts";
 import { OWN_ATTRIBUTES, SCENE_ATTRIBUTES } from "./attributes.ts";
 import { type Handover, Session } from "./session.ts";
 import { Shell } from "./shell.ts";

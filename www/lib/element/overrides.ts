@@ -1,7 +1,7 @@
 // Lays the element's attributes over a loaded scene, and lifts them off again when they are removed.
 import { asFailure, failure, isAbort } from "../errors.ts";
 import type { Scene } from "../generated/scene.ts";
-import { applyPatch, isSource } from "../scene-data.ts";
+import { applyPatch, isSource } from "../scene/scene-data.ts";
 import type { DeepPartial, ViewerError } from "../types.ts";
 import { SCENE_ATTRIBUTES } from "./attributes.ts";
 

@@ -1,10 +1,10 @@
 // One viewer's life inside the element. It keeps the viewer in step with the attributes, and the shell with the viewer.
 import { Queue } from "../async.ts";
 import { asFailure, wasSurvived } from "../errors.ts";
+import { DEFAULT_LABEL } from "../frame/viewport.ts";
 import type { Scene } from "../generated/scene.ts";
 import type { Viewer, ViewerError, ViewerOptions } from "../types.ts";
 import { HostedViewer } from "../viewer.ts";
-import { DEFAULT_LABEL } from "../viewport.ts";
 import { placeHotspots } from "./hotspots.ts";
 import { Overrides, openingOf, textsOf, type Update } from "./overrides.ts";
 import type { Shell } from "./shell.ts";

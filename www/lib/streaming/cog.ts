@@ -1,5 +1,5 @@
 // Finds and reads the blocks of a Cloud Optimized GeoTIFF. The lists of blocks can run to megabytes, so are read by pages.
-import { headOf } from "../signatures.ts";
+import { headOf } from "../load/signatures.ts";
 import type { ReadChunk } from "./feed.ts";
 import { bytesOf, type Slices } from "./slices.ts";
 

@@ -1,5 +1,5 @@
+import type { DecodeRequest } from "../load/worker.ts";
 import type { Source, TerrainInfo } from "../types.ts";
-import type { DecodeRequest } from "../worker.ts";
 
 export type Files = DecodeRequest["files"];
 /** West, south, east and north, in degrees. */

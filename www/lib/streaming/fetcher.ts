@@ -1,8 +1,8 @@
 // Fetches and decodes the chunks that the engine wants: neediest first, a few at a time, and only while they are wanted.
-import type { Assets } from "../assets.ts";
-import type { Core, Wasm } from "../core.ts";
-import { Decoders } from "../decoders.ts";
+import type { Assets } from "../backend/assets.ts";
+import type { Wasm, WasmInstance } from "../backend/wasm-instance.ts";
 import { asFailure } from "../errors.ts";
+import { Decoders } from "../load/decoders.ts";
 import type { ViewerError } from "../types.ts";
 import type { Feed, Feeds, Files } from "./feed.ts";
 import { MAX_REQUESTS, Patience } from "./patience.ts";
@@ -38,7 +38,7 @@ export class Fetcher {
   readonly #owner: FetcherOwner;
   readonly #patience = new WeakMap<Feed, Patience>();
   readonly #flights = new Map<string, Flight>();
-  #engine: { core: Core; streams: Wasm.Streams } | undefined;
+  #engine: { instance: WasmInstance; streams: Wasm.Streams } | undefined;
   #workers: { decoders: Decoders; end: AbortController } | undefined;
   #waiters: (() => void)[] = [];
   #timer: ReturnType<typeof setTimeout> | undefined;
@@ -56,9 +56,9 @@ export class Fetcher {
   }
 
   /** Takes over `streams`, and fetches for those of them that are in `feeds`. Requests that still serve go on. */
-  follow(core: Core, streams: Wasm.Streams | undefined, feeds: Feeds): void {
+  follow(instance: WasmInstance, streams: Wasm.Streams | undefined, feeds: Feeds): void {
     this.#release();
-    this.#engine = streams && { core, streams };
+    this.#engine = streams && { instance, streams };
     const ids = this.#ask((streams) => [...streams.ids()]) ?? [];
     this.feeds = new Map([...feeds].filter(([id]) => ids.includes(id)));
     this.refresh();
@@ -71,7 +71,7 @@ export class Fetcher {
 
   #ask<T>(question: (streams: Wasm.Streams) => T): T | undefined {
     const engine = this.#engine;
-    return engine?.core.isAlive ? engine.core.call(() => question(engine.streams)) : undefined;
+    return engine?.instance.isAlive ? engine.instance.call(() => question(engine.streams)) : undefined;
   }
 
   #patienceWith(feed: Feed): Patience {
@@ -134,7 +134,8 @@ export class Fetcher {
     const { key, address, feed, patience } = chunk;
     const [cancel, [id, level, x, y]] = [new AbortController(), address];
     const flight: Flight = { chunk, isProbe, cancel };
-    const isLive = (): boolean => !cancel.signal.aborted && this.feeds.has(id) && Boolean(this.#engine?.core.isAlive);
+    const isLive = (): boolean =>
+      !cancel.signal.aborted && this.feeds.has(id) && Boolean(this.#engine?.instance.isAlive);
     this.#flights.set(key, flight);
     try {
       const files = await feed.read(level, x, y, cancel.signal);

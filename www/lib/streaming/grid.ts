@@ -1,9 +1,10 @@
 // The files of a grid, from a template with {x} and {y}. Its first row and column tell how far it reaches.
-import { checkFileSize, nameOf } from "../download.ts";
+
 import { failure } from "../errors.ts";
+import { checkFileSize, nameOf } from "../net/download.ts";
+import { notFound, request } from "../net/request.ts";
 import type { Files } from "./feed.ts";
 import { MAX_REQUESTS, patiently } from "./patience.ts";
-import { notFound, request } from "./request.ts";
 
 /** Stops the search of a server that answers every address. */
 const MAX_ACROSS = 64;

@@ -1,18 +1,19 @@
 // All that goes on after a scene is first shown: tiles, finer textures, and the credit for them.
-import type { Assets } from "../assets.ts";
+
 import { Queue } from "../async.ts";
+import type { Assets } from "../backend/assets.ts";
+import type { WasmInstance } from "../backend/wasm-instance.ts";
 import type { Point } from "../controls/gestures.ts";
-import type { Core } from "../core.ts";
-import { type Downloaded, download } from "../download.ts";
-import { mapSources } from "../scene-data.ts";
-import type { Shown } from "../scenes.ts";
-import { isPmtiles, isTiff } from "../signatures.ts";
+import { isPmtiles, isTiff } from "../load/signatures.ts";
+import { type Downloaded, download } from "../net/download.ts";
+import { Fault } from "../net/request.ts";
+import { Attribution } from "../overlays/attribution.ts";
+import { mapSources } from "../scene/scene-data.ts";
+import type { Shown } from "../scene/scene-store.ts";
 import type { TerrainInfo, ViewerError } from "../types.ts";
-import { Credit } from "./credit.ts";
 import type { Feeds } from "./feed.ts";
 import { Fetcher } from "./fetcher.ts";
 import { type LadderOwner, Ladders } from "./ladders.ts";
-import { Fault } from "./request.ts";
 import { openSlices } from "./slices.ts";
 
 export { Opener } from "./opener.ts";
@@ -45,7 +46,7 @@ export class Streaming {
   readonly #owner: StreamingOwner;
   readonly #lifetime: AbortSignal;
   readonly #fetcher: Fetcher;
-  readonly #credit: Credit;
+  readonly #attribution: Attribution;
   readonly #queries = new Queue();
   /** When each cause was last seen. */
   readonly #causes = new Map<string, number>();
@@ -57,7 +58,7 @@ export class Streaming {
     this.#lifetime = lifetime;
     this.#fetcher = new Fetcher(assets, { onChange: owner.refine, onFault }, lifetime);
     this.ladders = new Ladders({ promote: owner.promote, onFault }, lifetime);
-    this.#credit = new Credit(owner.element);
+    this.#attribution = new Attribution(owner.element);
   }
 
   #reportOnce(error: ViewerError): void {
@@ -68,12 +69,15 @@ export class Streaming {
   }
 
   /** Called as a scene is shown, with the streams that were opened for it. Adds what they have to say to its info. */
-  follow(core: Core, { scene, staged, info }: Shown, opened: Feeds | undefined, isNewScene: boolean): void {
+  follow(instance: WasmInstance, { scene, staged, info }: Shown, opened: Feeds | undefined, isNewScene: boolean): void {
     if (isNewScene) this.#causes.clear();
-    this.resume(core, opened);
+    this.resume(instance, opened);
     this.ladders.follow(scene, staged);
     this.#cellSize = info.cellSize;
-    this.#credit.show([scene.attribution, ...[...this.#fetcher.feeds.values()].map(({ attribution }) => attribution)]);
+    this.#attribution.show([
+      scene.attribution,
+      ...[...this.#fetcher.feeds.values()].map(({ attribution }) => attribution),
+    ]);
     mapSources(staged, (source, key) => {
       this.#describe(info, source, key);
       return source;
@@ -81,9 +85,9 @@ export class Streaming {
   }
 
   /** All that is needed when the same scene has been put into a new instance. */
-  resume(core: Core, opened: Feeds | undefined): void {
-    const streams = core.call((engine) => engine.streams());
-    this.#fetcher.follow(core, streams, new Map([...this.#fetcher.feeds, ...(opened ?? [])]));
+  resume(instance: WasmInstance, opened: Feeds | undefined): void {
+    const streams = instance.call((engine) => engine.streams());
+    this.#fetcher.follow(instance, streams, new Map([...this.#fetcher.feeds, ...(opened ?? [])]));
   }
 
   #describe(info: TerrainInfo, source: unknown, key: string): void {

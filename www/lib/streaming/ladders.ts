@@ -1,11 +1,11 @@
 // Lists of sources from coarse to fine. The scene is shown with the first of each, and changed as the next ones come.
 import { asFailure, isAbort } from "../errors.ts";
 import type { Scene } from "../generated/scene.ts";
-import { mapLadders, mapSources } from "../scene-data.ts";
-import { mayStream } from "../streamable.ts";
+import { mayStream } from "../load/streamable.ts";
+import { notFound, request } from "../net/request.ts";
+import { mapLadders, mapSources } from "../scene/scene-data.ts";
 import type { Source, ViewerError } from "../types.ts";
 import { patiently } from "./patience.ts";
-import { notFound, request } from "./request.ts";
 
 export interface LadderOwner {
   /** Shows the present scene with this source, which `blob` holds if it had to be fetched. */

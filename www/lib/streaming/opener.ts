@@ -1,26 +1,26 @@
 // Looks at the sources of one load or update, and sets up a stream for each that should have one.
-import type { Assets } from "../assets.ts";
-import type { Core, Wasm } from "../core.ts";
-import type { Decoders } from "../decoders.ts";
-import type { Job } from "../decoding.ts";
-import { type Downloaded, download, nameOf } from "../download.ts";
+import type { Assets } from "../backend/assets.ts";
+import type { Wasm, WasmInstance } from "../backend/wasm-instance.ts";
 import { failure, loadCode } from "../errors.ts";
 import type { Terrain } from "../generated/scene.ts";
-import { isSceneFile } from "../scene-text.ts";
-import { isPmtiles, isTiff } from "../signatures.ts";
-import { isTemplate, MAX_WHOLE_BYTES } from "../streamable.ts";
+import type { Decoders } from "../load/decoders.ts";
+import type { Job } from "../load/decoding.ts";
+import { isSceneFile } from "../load/scene-text.ts";
+import { isPmtiles, isTiff } from "../load/signatures.ts";
+import { isTemplate, MAX_WHOLE_BYTES } from "../load/streamable.ts";
+import { type Downloaded, download, nameOf } from "../net/download.ts";
+import { rangeIgnored } from "../net/request.ts";
 import { Cog, type CogLevel } from "./cog.ts";
 import type { Bounds, Feed, Feeds, Files, ReadChunk } from "./feed.ts";
 import { Fetcher } from "./fetcher.ts";
 import { downloadGrid } from "./grid.ts";
 import { patiently } from "./patience.ts";
-import { rangeIgnored } from "./request.ts";
 import { ofBlob, openSlices, type Slices } from "./slices.ts";
 import { survey, WORLD } from "./survey.ts";
 import { ofTemplates, ofTileJson, type TileSet } from "./tile-sets.ts";
 
 export interface Load {
-  core: Core;
+  instance: WasmInstance;
   pending: Wasm.Pending;
   assets: Assets;
   decoders: Decoders;
@@ -77,9 +77,9 @@ export class Opener {
 
   /** The pending scene is freed when the load ends. */
   #ask<T>(question: (pending: Wasm.Pending) => T): T {
-    const { core, pending, signal } = this.#load;
+    const { instance, pending, signal } = this.#load;
     signal.throwIfAborted();
-    return core.call(() => question(pending));
+    return instance.call(() => question(pending));
   }
 
   #stream(job: Job, source: string | Blob, { description, tiles, ...feed }: Found): "streamed" {
@@ -153,12 +153,12 @@ export class Opener {
 
   /** Fetches the overviews, without which the scene cannot be shown. */
   async finish(): Promise<void> {
-    const { core, assets, signal } = this.#load;
+    const { instance, assets, signal } = this.#load;
     if (this.feeds.size === 0) return;
     const streams = this.#ask((pending) => pending.streams());
     await new Promise((resolve, reject) => {
       const fetcher = new Fetcher(assets, { onChange: () => {}, onFault: reject }, signal);
-      fetcher.follow(core, streams, this.feeds);
+      fetcher.follow(instance, streams, this.feeds);
       fetcher.caughtUp().then(resolve, reject);
     });
   }

@@ -1,8 +1,9 @@
 // A file that is read a slice at a time, from a server or from the device.
-import { nameOf } from "../download.ts";
+
 import { failure, messageOf } from "../errors.ts";
+import { nameOf } from "../net/download.ts";
+import { cutOff, notFound, request } from "../net/request.ts";
 import { patiently } from "./patience.ts";
-import { cutOff, notFound, request } from "./request.ts";
 
 /** Enough for the directories of a COG, and for the header and root of a PMTiles archive. */
 const START_BYTES = 2 ** 16;

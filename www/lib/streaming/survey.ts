@@ -1,8 +1,8 @@
 // Finds one tile of a set, to learn its size and encoding from, and the zooms that the set does not state.
 import { failure } from "../errors.ts";
+import { Fault } from "../net/request.ts";
 import type { Bounds, Files } from "./feed.ts";
 import { patiently } from "./patience.ts";
-import { Fault } from "./request.ts";
 import type { TileSet } from "./tile-sets.ts";
 
 export const WORLD: Bounds = [-180, -90, 180, 90];

@@ -1,9 +1,9 @@
 // Web Mercator tile sets, given by a {z}/{x}/{y} template or by TileJSON.
 import { failure } from "../errors.ts";
-import { absolute } from "../scene-data.ts";
-import { readSceneFile } from "../scene-text.ts";
+import { readSceneFile } from "../load/scene-text.ts";
+import { request } from "../net/request.ts";
+import { absolute } from "../scene/scene-data.ts";
 import type { Bounds, ReadChunk } from "./feed.ts";
-import { request } from "./request.ts";
 
 export interface TileSet {
   name: string;

@@ -1,0 +1,144 @@
+// A canvas with a live graphics context. A lost or released one is never revived: a new one takes its place.
+import { nextTask, sleep, unlessAborted } from "../async.ts";
+import { failure } from "../errors.ts";
+import type { Limits, ViewerError } from "../types.ts";
+import { GL_ATTRIBUTES } from "./device.ts";
+import { Linker } from "./linker.ts";
+import type { WasmInstance } from "./wasm-instance.ts";
+
+export function fillingCanvas(): HTMLCanvasElement {
+  const canvas = document.createElement("canvas");
+  // Behind its parent, so as not to cover the focus ring.
+  Object.assign(canvas.style, { position: "absolute", inset: "0", width: "100%", height: "100%", zIndex: "-1" });
+  return canvas;
+}
+
+function lost(): ViewerError {
+  return failure("device-lost", "The graphics device was lost.");
+}
+
+const draining = new Set<GPUQueue>();
+
+/** Chromium can freeze the page if a queue is garbage-collected before its last work is reported done. */
+function retire(device: GPUDevice): void {
+  const { queue } = device;
+  const forget = (): boolean => draining.delete(queue);
+  draining.add(queue);
+  // This goes first, because it submits the canvas's last frame.
+  device.destroy();
+  queue.onSubmittedWorkDone().then(forget, forget);
+}
+
+export class CanvasContext {
+  /** Called once, and not for a deliberate `close`. */
+  onLost: (error: ViewerError) => void = () => {};
+  readonly canvas = fillingCanvas();
+  limits: Limits;
+  readonly #instance: WasmInstance;
+  readonly #ended = new AbortController();
+  #gl: WebGL2RenderingContext | null = null;
+  #linker: Linker | undefined;
+  #device: GPUDevice | undefined;
+
+  private constructor(instance: WasmInstance, limits: Limits) {
+    this.#instance = instance;
+    this.limits = limits;
+  }
+
+  static async open(instance: WasmInstance, options: object, limits: Limits): Promise<CanvasContext> {
+    const context = new CanvasContext(instance, limits);
+    try {
+      await context.#connect(options);
+      return context;
+    } catch (error) {
+      context.close();
+      throw error;
+    }
+  }
+
+  async #connect(options: object): Promise<void> {
+    const { canvas } = this;
+    if (this.#instance.backend === "webgl2") this.#gl = canvas.getContext("webgl2", GL_ATTRIBUTES);
+    if (this.#gl) this.#linker = new Linker(this.#gl);
+    canvas.addEventListener("webglcontextlost", () => this.#lose(), { signal: this.#ended.signal });
+    const screen = await this.#instance.wait(async (_, { Screen }) => {
+      const opened = await Screen.open(canvas, JSON.stringify(options), JSON.stringify(this.limits));
+      this.#device = opened.device();
+      // Nobody is waiting for a device that comes after `close`.
+      if (this.#ended.signal.aborted && this.#device) retire(this.#device);
+      return opened;
+    });
+    this.#instance.call((engine) => {
+      this.limits = JSON.parse(screen.limits());
+      engine.attach(screen);
+    });
+    this.#device?.lost.then(() => this.#lose());
+  }
+
+  #lose(): void {
+    if (this.#ended.signal.aborted) return;
+    this.close();
+    this.onLost(lost());
+  }
+
+  /** WebGL2's event comes later than the loss, and calling in between would panic. */
+  check(): void {
+    if (this.#gl?.isContextLost()) this.#lose();
+    this.#ended.signal.throwIfAborted();
+  }
+
+  /** Resolves when the GPU has done all that it has been given so far. */
+  async finished(): Promise<void> {
+    this.check();
+    const gl = this.#gl;
+    const fence = gl?.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
+    if (gl && fence) {
+      gl.flush();
+      while (gl.getSyncParameter(fence, gl.SYNC_STATUS) === gl.UNSIGNALED) await sleep(1);
+      gl.deleteSync(fence);
+    } else if (this.#device) {
+      await unlessAborted(
+        this.#device.queue.onSubmittedWorkDone().catch(() => this.#lose()),
+        this.#ended.signal,
+      );
+    }
+    this.check();
+    this.#instance.call((engine) => engine.poll());
+  }
+
+  /** Makes the pipelines that the engine lacks, in short tasks. The scene may change meanwhile, so prepare again. */
+  async compile(): Promise<void> {
+    const linker = this.#linker;
+    if (!linker) return;
+    do {
+      await nextTask();
+      this.check();
+    } while (linker.start(() => this.#instance.call((engine) => engine.compileSome())));
+    await this.finished();
+    while (linker.isCompiling) {
+      await sleep(1);
+      this.check();
+    }
+    linker.finish();
+    this.check();
+  }
+
+  /** A plain canvas with the frame that was presented in this same task. */
+  freeze(): HTMLCanvasElement {
+    const still = Object.assign(fillingCanvas(), { width: this.canvas.width, height: this.canvas.height });
+    still.getContext("2d")?.drawImage(this.canvas, 0, 0);
+    return still;
+  }
+
+  close(): void {
+    if (this.#ended.signal.aborted) return;
+    this.#ended.abort(lost());
+    try {
+      this.#instance.call((engine) => engine.detach());
+    } catch {
+      // A poisoned instance frees nothing, and the two calls below do it instead.
+    }
+    if (this.#device) retire(this.#device);
+    this.#gl?.getExtension("WEBGL_lose_context")?.loseContext();
+  }
+}

@@ -1,0 +1,23 @@
+// Scene files as text.
+import { failure, messageOf } from "../errors.ts";
+import type { Scene } from "../generated/scene.ts";
+
+const MAX_SCENE_BYTES = 64 * 2 ** 20;
+
+export async function isSceneFile(name: string, blob: Blob): Promise<boolean> {
+  // A headerless heightmap may begin with a brace too, but will not go on as text.
+  return (
+    /^\s*\{\s*("[\x20-\x7e]+"\s*:|\}\s*$)/.test(await blob.slice(0, 4096).text()) ||
+    (/\.json$/i.test(name) && /^\s*($|[[{/])/.test(await blob.slice(0, 16).text()))
+  );
+}
+
+export async function readSceneFile(name: string, blob: Blob): Promise<Scene> {
+  if (blob.size > MAX_SCENE_BYTES)
+    throw failure("too-large", `${name}: a scene file can be 64 MiB at most. Keep images in files of their own.`);
+  try {
+    return JSON.parse(await blob.text());
+  } catch (error) {
+    throw failure("scene", `${name}: this is not valid JSON (${messageOf(error)}). Correct it there.`, error);
+  }
+}

@@ -1,0 +1,23 @@
+// The way in to streaming, whose code most pages never fetch.
+
+import { loadCode } from "../errors.ts";
+import { nameOf } from "../net/download.ts";
+import { isSceneFile } from "./scene-text.ts";
+import { isPmtiles, isTiff } from "./signatures.ts";
+
+/** A COG of up to this size is read whole. */
+export const MAX_WHOLE_BYTES = 16e6;
+const ALWAYS_WHOLE = /\.(png|jpe?g|webp|tga|exr|hdr|hgt|asc|raw|[rf](8|16|32)|zip)$/i;
+
+export const loadStreaming = (): Promise<typeof import("../streaming/index.ts")> =>
+  loadCode("streaming", import("../streaming/index.ts"));
+
+export const isTemplate = (url: string): boolean => /^http.*\{x\}/.test(url);
+
+/** Whether a source needs a closer look before all of it is read. */
+export async function mayStream(source: string | Blob): Promise<boolean> {
+  if (typeof source === "string")
+    return isTemplate(source) || !(source.startsWith("data:") || ALWAYS_WHOLE.test(nameOf(source)));
+  const isLargeTiff = source.size > MAX_WHOLE_BYTES && (await isTiff(source));
+  return isLargeTiff || (await isPmtiles(source)) || isSceneFile("", source);
+}

@@ -1,0 +1,91 @@
+// Questions about the ground and the picture, answered by the engine. With no scene, each answer is null.
+
+import type { DeviceManager } from "../backend/device-manager.ts";
+import type { Wasm } from "../backend/wasm-instance.ts";
+import type { Point } from "../controls/gestures.ts";
+import type { Land } from "../controls/orbit.ts";
+import { failure } from "../errors.ts";
+import type { Vec3 } from "../types.ts";
+import type { SceneStore } from "./scene-store.ts";
+
+/** About the height of a person's eyes, on terrain large enough to stand on. */
+const CLEARANCE_M = 1.5;
+const MAX_SAMPLES = 100_000;
+
+export class Queries implements Land {
+  readonly #deviceManager: DeviceManager;
+  readonly #sceneStore: SceneStore;
+
+  constructor(deviceManager: DeviceManager, sceneStore: SceneStore) {
+    this.#deviceManager = deviceManager;
+    this.#sceneStore = sceneStore;
+  }
+
+  #ask<T>(question: (engine: Wasm.Engine) => T | undefined): T | null {
+    const { instance } = this.#deviceManager;
+    return (instance.isAlive ? instance.call(question) : null) ?? null;
+  }
+
+  #numbers<T extends number[]>(question: (engine: Wasm.Engine) => Float64Array | undefined): T | null {
+    const numbers = this.#ask(question);
+    return numbers && ([...numbers] as T);
+  }
+
+  heightAt(x: number, z: number): number | null {
+    return this.#ask((engine) => engine.heightAt(x, z));
+  }
+
+  async sampleHeights(points: Point[]): Promise<(number | null)[]> {
+    const read = ([x, z]: Point): number | null => this.heightAt(x, z);
+    return this.#sceneStore.streaming?.sample(points, read) ?? points.map(read);
+  }
+
+  toWorld(longitude: number, latitude: number): Point | null {
+    return this.#numbers((engine) => engine.toWorld(longitude, latitude));
+  }
+
+  toLonLat(x: number, z: number): Point | null {
+    return this.#numbers((engine) => engine.toLonLat(x, z));
+  }
+
+  profile(from: Point, to: Point, samples: number): Promise<(number | null)[]> {
+    if (!Number.isInteger(samples) || samples < 2)
+      throw failure("scene", `profile: samples is ${samples}. Give a whole number of at least 2.`);
+    if (samples > MAX_SAMPLES)
+      throw failure("too-large", `profile: ${samples} samples are past the limit of ${MAX_SAMPLES}. Ask for fewer.`);
+    const at = (part: number): Point => [from[0] * (1 - part) + to[0] * part, from[1] * (1 - part) + to[1] * part];
+    return this.sampleHeights(Array.from({ length: samples }, (_, index) => at(index / (samples - 1))));
+  }
+
+  normalAt(x: number, z: number): Vec3 | null {
+    return this.#numbers((engine) => engine.normalAt(x, z));
+  }
+
+  raycast([x, y, z]: Vec3, [east, up, south]: Vec3): Vec3 | null {
+    return this.#numbers((engine) => engine.raycast(Float64Array.of(x, y, z, east, up, south)));
+  }
+
+  rayThrough(camera: Float64Array, size: Point, at: Point): Vec3 {
+    return this.#numbers<Vec3>((engine) => engine.rayThrough(camera, ...size, ...at)) ?? [0, 0, 0];
+  }
+
+  project(camera: Float64Array, size: Point, [x, y, z]: Vec3): Point | null {
+    return this.#numbers((engine) => engine.project(camera, ...size, Float64Array.of(x, y, z)));
+  }
+
+  reach(): [number, number] {
+    const { info, yRange } = this.#sceneStore.shown ?? {};
+    const across =
+      info && yRange
+        ? Math.hypot(info.columns * info.cellSize[0], info.rows * info.cellSize[1], yRange[1] - yRange[0])
+        : 1;
+    return [Math.min(CLEARANCE_M, across / 100), 8 * across];
+  }
+
+  /** Beyond the edge and over holes, the floor is the lowest ground, so that the block is never seen from below. */
+  floorAt(x: number, z: number): number {
+    const shown = this.#sceneStore.shown;
+    const ground = this.heightAt(x, z) ?? shown?.yRange[0] ?? Number.NEGATIVE_INFINITY;
+    return Math.max(ground, shown?.scene.water?.level ?? ground) + this.reach()[0];
+  }
+}
