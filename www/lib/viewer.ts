@@ -1,8 +1,8 @@
 // The public viewer. It only wires its parts together.
 import { Assets } from "./backend/assets.ts";
 import { DeviceManager } from "./backend/device-manager.ts";
+import { CameraRig } from "./controls/camera-rig.ts";
 import { Gestures } from "./controls/gestures.ts";
-import { Rig } from "./controls/rig.ts";
 import { asFailure, disposed, failure, isAbort, isFailure, survived } from "./errors.ts";
 import { screenshot } from "./export/screenshot.ts";
 import { RenderLoop } from "./frame/render-loop.ts";
@@ -10,7 +10,8 @@ import { Viewport } from "./frame/viewport.ts";
 import type { Camera, Scene } from "./generated/scene.ts";
 import { checkOptions } from "./options.ts";
 import { Queries } from "./scene/queries.ts";
-import { SceneStore, type Shown } from "./scene/scene-store.ts";
+import { SceneStore } from "./scene/scene-store.ts";
+import type { ShownScene } from "./scene/shown-scene.ts";
 import type {
   Backend,
   DeepPartial,
@@ -37,7 +38,7 @@ export class HostedViewer extends EventTarget {
   readonly #renderLoop: RenderLoop;
   readonly #sceneStore: SceneStore;
   readonly #queries: Queries;
-  readonly #rig: Rig;
+  readonly #rig: CameraRig;
   readonly #gestures: Gestures;
   #lastReported: ViewerError | undefined;
 
@@ -67,26 +68,26 @@ export class HostedViewer extends EventTarget {
         liveInstance: () => this.#deviceManager.liveInstance(),
         camera: () => this.getCamera(),
         onProgress: (fraction) => this.#emit("progress", { fraction }),
-        willShow: (scene) => this.#rig.prepare(scene?.controls),
+        willShow: (scene) => this.#rig.loadControls(scene?.controls),
         onShown: (movesCamera) => this.#onShown(movesCamera),
         element: this.#viewport.element,
         refine: () => this.#renderLoop.refine(),
-        onFault: (error) => this.#report(survived(error)),
+        onError: (error) => this.#report(survived(error)),
       },
       signal,
     );
     this.#queries = new Queries(this.#deviceManager, this.#sceneStore);
-    this.#rig = new Rig({
+    this.#rig = new CameraRig({
       element: this.#viewport.element,
       shown: () => this.#sceneStore.shown,
       isEnabled: () => this.#sceneStore.shown !== undefined && this.#sceneStore.shown.scene.controls !== "none",
       height: () => this.#viewport.size[1],
-      rayThrough: (at) => this.#queries.rayThrough(this.#rig.numbers, this.#viewport.size, at),
+      rayThrough: (at) => this.#queries.rayThrough(this.#rig.cameraArray, this.#viewport.size, at),
       raycast: (origin, direction) => this.raycast(origin, direction),
       heightAt: (x, z) => this.heightAt(x, z),
       sampleHeights: (points) => this.#queries.sampleHeights(points),
       floorAt: (x, z) => this.#queries.floorAt(x, z),
-      reach: () => this.#queries.reach(),
+      distanceLimits: () => this.#queries.distanceLimits(),
       onWillMove: () => this.#renderLoop.wake(),
       onMoved: () => {
         this.#renderLoop.invalidate();
@@ -98,7 +99,7 @@ export class HostedViewer extends EventTarget {
       this.#viewport,
       {
         hasScene: () => this.#sceneStore.shown !== undefined,
-        camera: () => this.#rig.numbers,
+        camera: () => this.#rig.cameraArray,
         avatar: () => this.#rig.avatar,
         motion: () => this.#rig.motion,
         advance: (seconds) => this.#rig.advance(seconds),
@@ -151,7 +152,7 @@ export class HostedViewer extends EventTarget {
   #onShown(movesCamera: boolean): void {
     this.#gestures.refresh();
     this.#renderLoop.invalidate();
-    this.#rig.choose(this.#sceneStore.shown?.scene.controls);
+    this.#rig.setControls(this.#sceneStore.shown?.scene.controls);
     if (!movesCamera) return;
     this.#viewport.measure();
     const [width, height] = this.#viewport.size;
@@ -195,7 +196,7 @@ export class HostedViewer extends EventTarget {
     this.#lastReported = undefined;
     try {
       await this.#despiteFallback(() => this.#sceneStore.load(what, options.signal));
-      await amend?.((this.#sceneStore.shown as Shown).scene, (patch) =>
+      await amend?.((this.#sceneStore.shown as ShownScene).scene, (patch) =>
         this.#despiteFallback(() => this.#sceneStore.update(patch)),
       );
       const info = this.terrain as TerrainInfo;
@@ -272,7 +273,7 @@ export class HostedViewer extends EventTarget {
     const [left, top] = this.#viewport.inset;
     return this.raycast(
       this.#rig.camera.position,
-      this.#queries.rayThrough(this.#rig.numbers, this.#viewport.size, [x - left, y - top]),
+      this.#queries.rayThrough(this.#rig.cameraArray, this.#viewport.size, [x - left, y - top]),
     );
   }
 
@@ -280,7 +281,7 @@ export class HostedViewer extends EventTarget {
     this.#viewport.measure();
     const [[left, top], pixel] = [
       this.#viewport.inset,
-      this.#queries.project(this.#rig.numbers, this.#viewport.size, point),
+      this.#queries.project(this.#rig.cameraArray, this.#viewport.size, point),
     ];
     return pixel && [pixel[0] + left, pixel[1] + top];
   }
@@ -313,7 +314,7 @@ export class HostedViewer extends EventTarget {
       this.#deviceManager,
       this.#renderLoop,
       this.#sceneStore.streaming,
-      this.#rig.numbers,
+      this.#rig.cameraArray,
       this.#rig.avatar,
       size,
     );

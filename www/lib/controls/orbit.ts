@@ -8,15 +8,15 @@ const DAMPING_SECONDS = 0.09;
 const MAX_PITCH = Math.PI / 2 - 1e-3;
 const MIN_PITCH = -1.2;
 
-export interface Land {
+export interface OrbitLimits {
   /** The lowest that the camera may be here. */
   floorAt(x: number, z: number): number;
   /** How near the camera may come to the ground, and how far it may go. */
-  reach(): [least: number, most: number];
+  distanceLimits(): [least: number, most: number];
 }
 
 export class Orbit {
-  readonly #land: Land;
+  readonly #land: OrbitLimits;
   #heading = 0;
   #pitch = 0;
   /** The logarithm of the change in distance. */
@@ -25,7 +25,7 @@ export class Orbit {
   #shift: Vec3 = [0, 0, 0];
   #isMoving = false;
 
-  constructor(land: Land) {
+  constructor(land: OrbitLimits) {
     this.#land = land;
   }
 
@@ -65,7 +65,7 @@ export class Orbit {
     );
     const share = owed * Math.exp(-seconds / DAMPING_SECONDS) < 2e-4 ? 1 : 1 - Math.exp(-seconds / DAMPING_SECONDS);
 
-    const [least, most] = this.#land.reach();
+    const [least, most] = this.#land.distanceLimits();
     const toCentre = distance(camera.position, this.#zoomCentre);
     const factor = clamp(Math.exp(this.#zoom * share), Math.min(least / toCentre, 1), Math.max(most / range, 1));
     const pose = poseOf(camera);
@@ -89,7 +89,7 @@ export class Orbit {
 }
 
 /** Ends a downward swing at the ground. Lifting the camera instead would add to its distance with every frame. */
-function stoppedByGround(pose: Pose, fromPitch: number, land: Land): Pose {
+function stoppedByGround(pose: Pose, fromPitch: number, land: OrbitLimits): Pose {
   const isClear = (pitch: number): boolean => {
     const [x, y, z] = cameraOf({ ...pose, pitch }).position;
     return y >= land.floorAt(x, z);
@@ -104,7 +104,7 @@ function stoppedByGround(pose: Pose, fromPitch: number, land: Land): Pose {
   return { ...pose, pitch: clear };
 }
 
-export function aboveGround(camera: FullCamera, land: Land): FullCamera {
+export function aboveGround(camera: FullCamera, land: OrbitLimits): FullCamera {
   const [x, y, z] = camera.position;
   const position: Vec3 = [x, Math.max(y, land.floorAt(x, z)), z];
   return distance(position, camera.target) > 0 ? { ...camera, position } : camera;

@@ -51,7 +51,7 @@ export async function screenshot(
       const isBaked = instance.call((engine) => engine.prepare(camera, view, ...WHILE_STILL, false, true));
       if (instance.call((engine) => engine.lacksPipelines(isBaked))) await context.compile();
       else if (!isBaked) streaming?.refresh();
-      else if (!streaming || (await streaming.hasTiles())) break;
+      else if (!streaming || (await streaming.tilesCaughtUp())) break;
       await context.finished();
       await nextTask();
       context.check();
@@ -74,7 +74,7 @@ export async function screenshot(
       .getContext("2d", { willReadFrequently: true })
       ?.putImageData(new ImageData(pixels, width, height), left, top);
   };
-  if (streaming) await streaming.ladders.caughtUp();
+  if (streaming) await streaming.progressive.caughtUp();
   await renderLoop.turn(async (context) => {
     for (const part of parts(size, largest)) await drawPart(context, part);
   });

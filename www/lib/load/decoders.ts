@@ -4,11 +4,12 @@ import { unlessAborted } from "../async.ts";
 import type { Assets } from "../backend/assets.ts";
 import { failure } from "../errors.ts";
 import { isCommon } from "./signatures.ts";
-import type { DecodeRequest, Reply, Request } from "./worker.ts";
+import type { InputFiles } from "./types.ts";
+import type { Reply, Request } from "./worker.ts";
 
 const MAX_WORKERS = 4;
 
-export class Decoders {
+export class DecoderPool {
   readonly #assets: Assets;
   readonly #signal: AbortSignal;
   readonly #idle: Worker[] = [];
@@ -46,11 +47,7 @@ export class Decoders {
     return this.#start();
   }
 
-  async decode(
-    task: number[],
-    files: DecodeRequest["files"],
-    accept: (packet: Uint8Array<ArrayBuffer>) => void,
-  ): Promise<void> {
+  async decode(task: number[], files: InputFiles, accept: (packet: Uint8Array<ArrayBuffer>) => void): Promise<void> {
     const isRare = (await Promise.all(files.map((file) => !file || isCommon(file.blob)))).includes(false);
     const module = await this.#assets.wasm(isRare ? "decoder-rare.wasm" : "decoder.wasm");
     const names = files.flatMap((file) => file?.name ?? []).join(", ");

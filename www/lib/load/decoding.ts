@@ -1,148 +1,133 @@
-// Fetches and decodes whatever a scene needs that the engine lacks, then makes it the engine's scene.
-
+// Gives a scene to the engine. The engine lists the decode jobs that it needs. Each job's files are read and decoded in
+// a worker, or else its source is opened as a stream. When all are done, the engine commits the scene.
 import { unlessAborted } from "../async.ts";
-import type { AssetName, Assets } from "../backend/assets.ts";
-import type { WasmInstance } from "../backend/wasm-instance.ts";
-import { failure } from "../errors.ts";
-import { checkFileSize, download, nameOf } from "../net/download.ts";
-import { mapSources, toJson } from "../scene/scene-data.ts";
-import type { Feeds, Files } from "../streaming/feed.ts";
-import type { Opener } from "../streaming/opener.ts";
-import type { TerrainInfo } from "../types.ts";
+import type { Assets } from "../backend/assets.ts";
+import type { Wasm, WasmInstance } from "../backend/wasm-instance.ts";
+import { toJson } from "../scene/scene-data.ts";
+import type { OpenResult, StreamOpener } from "../streaming/opener.ts";
+import type { StreamSources } from "../streaming/stream-source.ts";
 import { consume } from "./buffers.ts";
-import { Decoders } from "./decoders.ts";
-import type { Opened } from "./opening.ts";
-import { isZip } from "./signatures.ts";
-import { isTemplate, loadStreaming, mayStream } from "./streamable.ts";
-import { loadBundleCode } from "./unpacking.ts";
+import { DecoderPool } from "./decoders.ts";
+import { loadStreamingCode } from "./lazy.ts";
+import { Progress } from "./progress.ts";
+import { SourceFiles } from "./source-files.ts";
+import { mayStream } from "./streamable.ts";
+import type { DecodeJob, InputFiles, OpenedScene, SceneSummary } from "./types.ts";
 
-const BUILT_IN = "built-in:";
-/** Of a job's progress; decoding is the rest. */
-const DOWNLOAD_SHARE = 0.7;
-const NOT_STREAMED_HERE =
-  "only heights, whole-terrain maps, and splats whose layers have no masks can be tile sets. Give a single file here.";
+/** The part of the progress that downloads make up. Decoding is the rest. */
+const DOWNLOAD_WEIGHT = 0.7;
 
-export interface Job {
-  number: number;
-  isHeights: boolean;
-  task: number[];
-  /** Null if its source cannot be streamed. */
-  describeCog: number[] | null;
-  describeTile: number[] | null;
-  sources: (string | null)[];
-}
-
-export interface Summary {
-  info: TerrainInfo;
-  sun: { azimuth: number; elevation: number };
-  /** The lowest and highest drawn ground. */
-  yRange: [number, number];
-}
-
-export interface Decoding {
+export interface DecodeOptions {
   instance: WasmInstance;
   assets: Assets;
   signal: AbortSignal;
-  /** Whether files that the present scene has decoded may be reused. */
-  reuse: boolean;
-  /** Gets the viewer ready for a scene that has streams. */
-  expectStreams(): Promise<unknown>;
+  /** Whether this changes the present scene, whose decoded files may then be reused. */
+  isUpdate: boolean;
+  /** Called before a stream is opened, so that the viewer is ready to fetch its tiles after the commit. */
+  startStreaming(): Promise<unknown>;
   onProgress?(fraction: number): void;
-  /** Runs in the same task as the change, so that nothing sees the one without the other. */
-  onCommit(summary: Summary, opened: Feeds | undefined): void;
+  /** Runs in the same task as the commit, so that the host and the engine never disagree about the scene. */
+  onCommit(summary: SceneSummary, streams: StreamSources | undefined): void;
 }
 
-const blobNames = new WeakMap<Blob, string>();
-let blobCount = 0;
+/** Runs the decode jobs of one pending scene. */
+class JobRunner {
+  readonly #pending: Wasm.Pending;
+  readonly #files: SourceFiles;
+  readonly #options: DecodeOptions;
+  readonly #jobs: DecodeJob[];
+  readonly #sourceCount: number;
+  readonly #decoders: DecoderPool;
+  readonly #progress: Progress;
+  #heights: Promise<void> | undefined;
+  #opener: Promise<StreamOpener> | undefined;
 
-export async function decodeScene({ scene, fetched }: Opened, decoding: Decoding): Promise<void> {
-  const { instance, assets, signal, reuse, onProgress } = decoding;
-  const blobs = new Map<string, Blob>();
-  const named = mapSources(scene, (source) => {
-    if (!(source instanceof Blob)) return source;
-    const name = blobNames.get(source) ?? `blob#${blobCount++}`;
-    blobNames.set(source, name);
-    blobs.set(name, source);
-    return name;
-  });
-  const json = toJson(named);
-  const pending = instance.call((engine) => engine.begin(json, reuse));
+  /** Its workers and requests end when `options.signal` is aborted. */
+  constructor(pending: Wasm.Pending, files: SourceFiles, options: DecodeOptions) {
+    this.#pending = pending;
+    this.#files = files;
+    this.#options = options;
+    this.#jobs = JSON.parse(options.instance.call(() => pending.jobs()));
+    this.#sourceCount = new Set(this.#jobs.flatMap(({ sources }) => sources.filter((id) => id !== null))).size;
+    this.#decoders = new DecoderPool(options.assets, options.signal);
+    this.#progress = new Progress(options.signal, options.onProgress);
+  }
+
+  /** Gives the streams that were opened, if any source might have needed one. */
+  async runAll(): Promise<StreamSources | undefined> {
+    const runs = this.#jobs.map((job) => this.#run(job));
+    this.#heights = runs[this.#jobs.findIndex(({ isHeights }) => isHeights)];
+    await Promise.all(runs);
+    const opener = await this.#opener;
+    await opener?.fetchOverviews();
+    return opener?.sources;
+  }
+
+  async #run(job: DecodeJob): Promise<void> {
+    const found = await this.#tryStreaming(job);
+    if (found.kind === "grid") await this.#decode(job, found.files);
+    if (found.kind === "file") await this.#decode(job, await this.#readInputs(job, found.whole));
+    this.#progress.set(job, (1 - DOWNLOAD_WEIGHT) / this.#jobs.length);
+  }
+
+  #readInputs({ sources }: DecodeJob, downloaded: Blob | undefined): Promise<InputFiles> {
+    return Promise.all(
+      sources.map((id) => (id === null ? null : this.#files.read(id, this.#downloadProgress(id), downloaded))),
+    );
+  }
+
+  #decode({ number, task }: DecodeJob, inputs: InputFiles): Promise<void> {
+    const accept = (packet: Uint8Array): void =>
+      this.#options.instance.call(() => this.#pending.accept(number, packet));
+    return this.#decoders.decode(task, inputs, (packet) => consume(packet, accept));
+  }
+
+  #downloadProgress(id: string): (fraction: number) => void {
+    return (fraction) => this.#progress.set(id, (fraction * DOWNLOAD_WEIGHT) / this.#sourceCount);
+  }
+
+  async #tryStreaming(job: DecodeJob): Promise<OpenResult> {
+    const [id] = job.sources;
+    if (!id || !job.describeCog) return { kind: "file" };
+    const source = this.#files.sourceOf(id);
+    const fetched = this.#files.fetched(id);
+    if (!(await mayStream(fetched?.blob ?? source))) return { kind: "file" };
+    this.#opener ??= this.#createOpener();
+    return (await this.#opener).open(job, source, fetched, this.#downloadProgress(id));
+  }
+
+  async #createOpener(): Promise<StreamOpener> {
+    const { instance, assets, signal, startStreaming } = this.#options;
+    const [{ StreamOpener }] = await Promise.all([loadStreamingCode(), startStreaming()]);
+    return new StreamOpener({
+      instance,
+      assets,
+      signal,
+      pending: this.#pending,
+      decoders: this.#decoders,
+      terrain: this.#files.sceneWithIds.terrain,
+      heights: async () => this.#heights,
+    });
+  }
+}
+
+export async function decodeScene(opened: OpenedScene, options: DecodeOptions): Promise<void> {
+  const { instance, assets, signal, isUpdate } = options;
+  // Aborted however the load ends, which stops its workers and any request that is still running.
   const ended = new AbortController();
+  const files = new SourceFiles(opened, assets, ended.signal);
+  const json = toJson(files.sceneWithIds);
+  const pending = instance.call((engine) => engine.begin(json, isUpdate));
   let isCommitted = false;
   try {
-    const jobs: Job[] = JSON.parse(instance.call(() => pending.jobs()));
-    const shares = new Map<unknown, number>();
-    const sources = new Set(jobs.flatMap((job) => job.sources.filter((source) => source !== null)));
-    const report = (part: unknown, share: number): void => {
-      if (ended.signal.aborted) return;
-      shares.set(part, share);
-      onProgress?.([...shares.values()].reduce((sum, value) => sum + value));
-    };
-
-    const decoders = new Decoders(assets, ended.signal);
-    const progressOf = (source: string) => (fraction: number) =>
-      report(source, (fraction * DOWNLOAD_SHARE) / sources.size);
-    const obtain = async (source: string, whole: Blob | undefined): Promise<{ name: string; blob: Blob }> => {
-      if (isTemplate(source)) throw failure("scene", `${source}: ${NOT_STREAMED_HERE}`);
-      const progress = progressOf(source);
-      const builtIn = source.startsWith(BUILT_IN) && (`${source.slice(BUILT_IN.length)}.jpg` as AssetName);
-      const given = blobs.get(source);
-      const atHand = builtIn
-        ? await assets.blob(builtIn, ended.signal)
-        : (whole ?? fetched?.get(given ?? source)?.blob ?? given);
-      const blob = atHand ?? (await download(source, ended.signal, progress)).blob;
-      const name = builtIn || nameOf(given ?? source);
-      checkFileSize(name, blob.size);
-      progress(1);
-      const unzipped = async (): Promise<File> =>
-        (await loadBundleCode()).mainFile(name, await decoders.unzip(name, blob), ended.signal);
-      const file = (await isZip(blob)) ? await unzipped() : blob;
-      // A file from a zip goes by both names, since either may be the one that the user knows.
-      return { name: file instanceof File && file !== given ? `${name}/${file.name}` : name, blob: file };
-    };
-    const files = new Map<string, ReturnType<typeof obtain>>();
-    const obtainOnce = (source: string, whole?: Blob): ReturnType<typeof obtain> =>
-      files.get(source) ?? (files.set(source, obtain(source, whole)).get(source) as ReturnType<typeof obtain>);
-
-    let opening: Promise<Opener> | undefined;
-    const startOpener = async (): Promise<Opener> => {
-      const [{ Opener }] = await Promise.all([loadStreaming(), decoding.expectStreams()]);
-      const heights = async (): Promise<void> => runs[jobs.findIndex(({ isHeights }) => isHeights)];
-      return new Opener({ instance, pending, assets, decoders, terrain: scene.terrain, signal: ended.signal, heights });
-    };
-    /** Undefined if the job's source is streamed. */
-    const inputsOf = async (job: Job): Promise<Files | undefined> => {
-      const [first] = job.sources;
-      let found: Awaited<ReturnType<Opener["open"]>>;
-      if (first && job.describeCog) {
-        const source = blobs.get(first) ?? first;
-        const atHand = fetched?.get(source);
-        if (await mayStream(atHand?.blob ?? source)) {
-          opening ??= startOpener();
-          found = await (await opening).open(job, source, atHand, progressOf(first));
-        }
-      }
-      if (found === "streamed") return undefined;
-      if (Array.isArray(found)) return found;
-      const whole = found;
-      return Promise.all(job.sources.map((source) => (source === null ? null : obtainOnce(source, whole))));
-    };
-    const runs = jobs.map(async (job): Promise<void> => {
-      const inputs = await inputsOf(job);
-      const accept = (packet: Uint8Array): void => instance.call(() => pending.accept(job.number, packet));
-      if (inputs) await decoders.decode(job.task, inputs, (packet) => consume(packet, accept));
-      report(job, (1 - DOWNLOAD_SHARE) / jobs.length);
-    });
-    const opener = await unlessAborted(
-      Promise.all(runs).then(() => opening),
-      signal,
-    );
-    if (opener) await unlessAborted(opener.finish(), signal);
+    const runner = new JobRunner(pending, files, { ...options, signal: ended.signal });
+    const streams = await unlessAborted(runner.runAll(), signal);
     signal.throwIfAborted();
     isCommitted = true;
-    decoding.onCommit(JSON.parse(instance.call((engine) => engine.commit(pending))), opener?.feeds);
+    options.onCommit(JSON.parse(instance.call((engine) => engine.commit(pending))), streams);
   } finally {
     ended.abort();
+    // A commit takes the pending scene over, even if it fails.
     if (!isCommitted && instance.isAlive) instance.call(() => pending.free());
   }
 }

@@ -4,21 +4,15 @@ import { failure } from "../errors.ts";
 import type { Scene } from "../generated/scene.ts";
 import { type Downloaded, download, nameOf } from "../net/download.ts";
 import { absolute, isSource, mapSources } from "../scene/scene-data.ts";
-import type { Source, TerrainInfo } from "../types.ts";
+import type { Source } from "../types.ts";
+import { loadBundleCode, loadStreamingCode } from "./lazy.ts";
 import { isSceneFile, readSceneFile } from "./scene-text.ts";
 import { isZip } from "./signatures.ts";
-import { isTemplate, loadStreaming, mayStream } from "./streamable.ts";
-import { loadBundleCode, unzip } from "./unpacking.ts";
+import { isTemplate, mayStream } from "./streamable.ts";
+import type { OpenedScene } from "./types.ts";
+import { unzip } from "./unpacking.ts";
 
-export interface Opened {
-  /** Its sources are absolute URLs or Blobs. */
-  scene: Scene;
-  /** What had to be fetched or unpacked to find out, by source. */
-  fetched?: Map<Source, Downloaded>;
-  notes?: Pick<TerrainInfo, "assumptions" | "warnings">;
-}
-
-export function resolved<T>(scene: T, base: string): T {
+export function withAbsoluteUrls<T>(scene: T, base: string): T {
   return mapSources(scene, (source, key) => absolute(source, base, key));
 }
 
@@ -29,21 +23,21 @@ async function downloadUnlessStreamable(
 ): Promise<Downloaded | undefined> {
   if (isTemplate(url) || /\.(tiff?|pmtiles)$/i.test(nameOf(url))) return undefined;
   if (/\.json$/i.test(nameOf(url)) || !(await mayStream(url))) return download(url, signal, onProgress);
-  return (await loadStreaming()).downloadUnlessStreamable(url, signal, onProgress);
+  return (await loadStreamingCode()).downloadUnlessStreamable(url, signal, onProgress);
 }
 
-export async function open(
+export async function openScene(
   what: Source | File[] | Scene,
   assets: Assets,
   signal: AbortSignal,
   onProgress: (fraction: number) => void,
-): Promise<Opened> {
+): Promise<OpenedScene> {
   if (Array.isArray(what)) {
     if (!what.every((file) => file instanceof File))
       throw failure("format", "load: an array must hold only Files. To open several URLs, name them in a scene.");
     return (await loadBundleCode()).openFiles(what, (name, zip) => unzip(name, zip, assets, signal), signal);
   }
-  if (!isSource(what)) return { scene: resolved(what, document.baseURI) };
+  if (!isSource(what)) return { scene: withAbsoluteUrls(what, document.baseURI) };
 
   const src = absolute(what, document.baseURI, "load");
   const name = nameOf(src);
@@ -53,11 +47,16 @@ export async function open(
       : await downloadUnlessStreamable(src, signal, onProgress);
   if (!whole) return { scene: { terrain: { src } } };
   const { blob, url } = whole;
-  const alone = (blob: Blob): Opened => ({ scene: { terrain: { src } }, fetched: new Map([[src, { blob, url }]]) });
+  const alone = (blob: Blob): OpenedScene => ({
+    scene: { terrain: { src } },
+    fetched: new Map([[src, { blob, url }]]),
+  });
   if (await isSceneFile(name, blob)) {
     const scene = await readSceneFile(name, blob);
     const isTileJson = Object.hasOwn(scene ?? {}, "tiles") && !scene.terrain;
-    return isTileJson ? alone(blob) : { scene: resolved(scene, /^(data|blob):/.test(url) ? document.baseURI : url) };
+    return isTileJson
+      ? alone(blob)
+      : { scene: withAbsoluteUrls(scene, /^(data|blob):/.test(url) ? document.baseURI : url) };
   }
   if (!(await isZip(blob))) return alone(blob);
   const [bundle, files] = await Promise.all([loadBundleCode(), unzip(name, blob, assets, signal)]);

@@ -1,6 +1,5 @@
-// The way in to streaming, whose code most pages never fetch.
+// Tells which sources may be streamed, without fetching the code for streaming.
 
-import { loadCode } from "../errors.ts";
 import { nameOf } from "../net/download.ts";
 import { isSceneFile } from "./scene-text.ts";
 import { isPmtiles, isTiff } from "./signatures.ts";
@@ -8,9 +7,6 @@ import { isPmtiles, isTiff } from "./signatures.ts";
 /** A COG of up to this size is read whole. */
 export const MAX_WHOLE_BYTES = 16e6;
 const ALWAYS_WHOLE = /\.(png|jpe?g|webp|tga|exr|hdr|hgt|asc|raw|[rf](8|16|32)|zip)$/i;
-
-export const loadStreaming = (): Promise<typeof import("../streaming/index.ts")> =>
-  loadCode("streaming", import("../streaming/index.ts"));
 
 export const isTemplate = (url: string): boolean => /^http.*\{x\}/.test(url);
 

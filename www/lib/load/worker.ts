@@ -6,13 +6,14 @@ import createRareBindings from "../generated/decoder-rare/factory.js";
 import type { ErrorCode } from "../types.ts";
 import { consume } from "./buffers.ts";
 import { unzip } from "./bundle/unzip.ts";
+import type { InputFiles } from "./types.ts";
 
 export interface DecodeRequest {
   module: WebAssembly.Module;
   /** Whether `module` is the decoder of every format. */
   isRare: boolean;
   task: number[];
-  files: ({ name: string; blob: Blob } | null)[];
+  files: InputFiles;
 }
 
 export type Request = DecodeRequest | { name: string; zip: Blob };

@@ -3,7 +3,7 @@
 import type { DeviceManager } from "../backend/device-manager.ts";
 import type { Wasm } from "../backend/wasm-instance.ts";
 import type { Point } from "../controls/gestures.ts";
-import type { Land } from "../controls/orbit.ts";
+import type { OrbitLimits } from "../controls/orbit.ts";
 import { failure } from "../errors.ts";
 import type { Vec3 } from "../types.ts";
 import type { SceneStore } from "./scene-store.ts";
@@ -12,7 +12,7 @@ import type { SceneStore } from "./scene-store.ts";
 const CLEARANCE_M = 1.5;
 const MAX_SAMPLES = 100_000;
 
-export class Queries implements Land {
+export class Queries implements OrbitLimits {
   readonly #deviceManager: DeviceManager;
   readonly #sceneStore: SceneStore;
 
@@ -73,7 +73,7 @@ export class Queries implements Land {
     return this.#numbers((engine) => engine.project(camera, ...size, Float64Array.of(x, y, z)));
   }
 
-  reach(): [number, number] {
+  distanceLimits(): [number, number] {
     const { info, yRange } = this.#sceneStore.shown ?? {};
     const across =
       info && yRange
@@ -86,6 +86,6 @@ export class Queries implements Land {
   floorAt(x: number, z: number): number {
     const shown = this.#sceneStore.shown;
     const ground = this.heightAt(x, z) ?? shown?.yRange[0] ?? Number.NEGATIVE_INFINITY;
-    return Math.max(ground, shown?.scene.water?.level ?? ground) + this.reach()[0];
+    return Math.max(ground, shown?.scene.water?.level ?? ground) + this.distanceLimits()[0];
   }
 }

@@ -6,12 +6,12 @@ import type { DeepPartial, Source } from "../types.ts";
 type Data = Record<string, unknown>;
 
 /** Where a list of sources runs from coarse to fine. */
-const LADDER_PATH =
+const PROGRESSIVE_PATH =
   /^(terrain\.(normalMap|colorMap|occlusionMap)|splats\[\d+\]|layers\[\d+\]\.(albedo|normal|heightMap|roughnessMap|mask))$/;
 const SRC_PATH = /^((terrain|environment|layers\[\d+\]\.detailNormal)\.src|vegetation\[\d+\]\.mask)$/;
 
 const isSourcePath = (path: string): boolean =>
-  [path, path.replace(/\[\d+\]$/, "")].some((own) => LADDER_PATH.test(own) || SRC_PATH.test(own));
+  [path, path.replace(/\[\d+\]$/, "")].some((own) => PROGRESSIVE_PATH.test(own) || SRC_PATH.test(own));
 
 /** Setting a key of one group clears the other's. */
 const ALTERNATIVES: [section: string, one: string[], other: string[]][] = [
@@ -49,9 +49,9 @@ export function mapSources<T>(scene: T, replace: (source: Source, key: string) =
   return mapValues(scene, (value, path) => (isSource(value) && isSourcePath(path) ? replace(value, path) : undefined));
 }
 
-export function mapLadders<T>(scene: T, replace: (coarseToFine: Source[]) => Source[]): T {
+export function mapProgressive<T>(scene: T, replace: (coarseToFine: Source[]) => Source[]): T {
   return mapValues(scene, (value, path) =>
-    Array.isArray(value) && value.every(isSource) && LADDER_PATH.test(path) ? replace(value) : undefined,
+    Array.isArray(value) && value.every(isSource) && PROGRESSIVE_PATH.test(path) ? replace(value) : undefined,
   );
 }
 

@@ -1,44 +1,50 @@
-// The present scene, and the order in which loads and updates replace it.
-
+// Holds the present scene. Loads and updates replace it one at a time, in order, and a load cancels all before it.
 import { Queue, unlessAborted } from "../async.ts";
 import type { Assets } from "../backend/assets.ts";
 import type { WasmInstance } from "../backend/wasm-instance.ts";
 import { aborted, failure } from "../errors.ts";
 import type { Camera, Scene } from "../generated/scene.ts";
-import { type Decoding, decodeScene, type Summary } from "../load/decoding.ts";
-import { type Opened, open, resolved } from "../load/opening.ts";
-import { loadStreaming } from "../load/streamable.ts";
+import { type DecodeOptions, decodeScene } from "../load/decoding.ts";
+import { loadStreamingCode } from "../load/lazy.ts";
+import { openScene, withAbsoluteUrls } from "../load/opening.ts";
+import type { OpenedScene } from "../load/types.ts";
 import type { Streaming, StreamingOwner } from "../streaming/index.ts";
 import type { DeepPartial, Source } from "../types.ts";
-import { applyPatch, isChangedBy, mapLadders, mapSources } from "./scene-data.ts";
+import { applyPatch, isChangedBy, mapProgressive, mapSources } from "./scene-data.ts";
+import type { ShownScene } from "./shown-scene.ts";
 
-export interface Shown extends Summary {
-  scene: Scene;
-  /** With each list from coarse to fine cut off at the source that is showing. */
-  staged: Scene;
-  notes: Opened["notes"];
-}
+/** How far a load's progress has come after each step. The first frame takes it to 1. */
+const PROGRESS_AFTER = { sceneFile: 0.05, download: 0.3, decoding: 0.98 };
 
-interface Showing {
-  /** Whether it is the present scene, changed. */
-  reuse: boolean;
+interface ShowOptions {
+  /** Whether this changes the present scene, rather than replacing it. */
+  isUpdate: boolean;
   movesCamera: boolean;
-  /** A finer source of a list, to show from now on. */
-  promoted?: Source;
+  /** A finer progressive source, to show from now on. */
+  upgraded?: Source;
   onProgress?(fraction: number): void;
 }
 
-export interface SceneOwner extends Omit<StreamingOwner, "promote"> {
+export interface SceneOwner extends Omit<StreamingOwner, "upgrade"> {
   liveInstance(): Promise<WasmInstance>;
   camera(): Camera;
   onProgress(fraction: number): void;
-  /** A failure here leaves the present scene on show. */
+  /** Called before a scene is decoded. If it fails, the present scene stays. */
   willShow(scene: Scene): Promise<void>;
   onShown(movesCamera: boolean): void;
 }
 
+function hasProgressiveSources(scene: Scene): boolean {
+  let hasAny = false;
+  mapProgressive(scene, (list) => {
+    hasAny = true;
+    return list;
+  });
+  return hasAny;
+}
+
 export class SceneStore {
-  shown: Shown | undefined;
+  shown: ShownScene | undefined;
   /** Absent until a scene needs it. */
   streaming: Streaming | undefined;
   readonly #assets: Assets;
@@ -63,97 +69,95 @@ export class SceneStore {
     for (const change of this.#unfinished) change.abort(reason);
   }
 
-  async #change(work: (signal: AbortSignal) => Promise<void>, outer?: AbortSignal): Promise<void> {
+  /** Runs `work` after the earlier changes. An abort rejects at once, and lets the next change start. */
+  async #enqueue(work: (signal: AbortSignal) => Promise<void>, callerSignal?: AbortSignal): Promise<void> {
     this.#lifetime.throwIfAborted();
-    outer?.throwIfAborted();
+    callerSignal?.throwIfAborted();
     const change = new AbortController();
     const abort = (): void => change.abort(aborted("The load was aborted."));
-    outer?.addEventListener("abort", abort);
+    callerSignal?.addEventListener("abort", abort);
     this.#unfinished.add(change);
     try {
-      const start = (): Promise<void> => {
+      const done = this.#changes.add(() => {
         change.signal.throwIfAborted();
-        return work(change.signal);
-      };
-      await unlessAborted(
-        this.#changes.add(() => unlessAborted(start(), change.signal)),
-        change.signal,
-      );
+        return unlessAborted(work(change.signal), change.signal);
+      });
+      await unlessAborted(done, change.signal);
     } finally {
-      outer?.removeEventListener("abort", abort);
+      callerSignal?.removeEventListener("abort", abort);
       this.#unfinished.delete(change);
     }
   }
 
-  readonly #expectStreams = async (): Promise<void> => {
-    const { Streaming } = await loadStreaming();
-    const promote: StreamingOwner["promote"] = (promoted, blob, outer) =>
-      this.#change((signal) => {
-        const { scene, notes } = this.shown as Shown;
-        const fetched = blob && new Map([[promoted, { blob, url: String(promoted) }]]);
-        return this.#show({ scene, notes, fetched }, signal, { reuse: true, movesCamera: false, promoted });
-      }, outer);
+  readonly #startStreaming = async (): Promise<void> => {
+    const { Streaming } = await loadStreamingCode();
     this.#lifetime.throwIfAborted();
-    this.streaming ??= new Streaming(this.#assets, { ...this.#owner, promote }, this.#lifetime);
+    this.streaming ??= new Streaming(this.#assets, { ...this.#owner, upgrade: this.#upgrade }, this.#lifetime);
   };
 
-  async #show({ scene, notes, fetched }: Opened, signal: AbortSignal, showing: Showing): Promise<void> {
-    const { reuse, movesCamera, promoted, onProgress } = showing;
-    let hasLadders = false;
-    mapLadders(scene, (list) => {
-      hasLadders = true;
-      return list;
-    });
-    if (hasLadders || scene?.attribution) await this.#expectStreams();
-    const staged = this.streaming?.ladders.staged(scene, reuse, promoted) ?? scene;
-    const onCommit: Decoding["onCommit"] = (summary, opened) => {
-      summary.info.assumptions.unshift(...(notes?.assumptions ?? []));
-      summary.info.warnings.unshift(...(notes?.warnings ?? []));
-      summary.info.streamed = [];
-      this.shown = { ...summary, scene, staged, notes };
-      this.streaming?.follow(instance, this.shown, opened, !reuse);
-      this.#owner.onShown(movesCamera);
-    };
+  readonly #upgrade: StreamingOwner["upgrade"] = (source, blob, callerSignal) =>
+    this.#enqueue((signal) => {
+      const { scene, notes } = this.shown as ShownScene;
+      const fetched = blob && new Map([[source, { blob, url: String(source) }]]);
+      return this.#show({ scene, notes, fetched }, signal, { isUpdate: true, movesCamera: false, upgraded: source });
+    }, callerSignal);
+
+  async #show({ scene, notes, fetched }: OpenedScene, signal: AbortSignal, options: ShowOptions): Promise<void> {
+    const { isUpdate, movesCamera, upgraded, onProgress } = options;
+    // The attribution overlay is fetched with the code for streaming.
+    if (hasProgressiveSources(scene) || scene?.attribution) await this.#startStreaming();
+    const resident = this.streaming?.progressive.residentPart(scene, { isUpdate, upgraded }) ?? scene;
     await this.#owner.willShow(scene);
     const instance = await this.#owner.liveInstance();
     signal.throwIfAborted();
-    const [assets, expectStreams] = [this.#assets, this.#expectStreams];
+    const onCommit: DecodeOptions["onCommit"] = (summary, streams) => {
+      summary.info.assumptions.unshift(...(notes?.assumptions ?? []));
+      summary.info.warnings.unshift(...(notes?.warnings ?? []));
+      summary.info.streamed = [];
+      this.shown = { ...summary, scene, resident, notes };
+      if (!isUpdate) this.streaming?.resetErrors();
+      this.streaming?.setScene(instance, this.shown, streams);
+      this.#owner.onShown(movesCamera);
+    };
     await decodeScene(
-      { scene: staged, fetched },
-      { instance, assets, signal, reuse, expectStreams, onProgress, onCommit },
+      { scene: resident, fetched },
+      { instance, assets: this.#assets, signal, isUpdate, startStreaming: this.#startStreaming, onProgress, onCommit },
     );
   }
 
-  async load(what: Source | File[] | Scene, outer?: AbortSignal): Promise<void> {
-    if (outer?.aborted) throw aborted("The load was aborted.");
+  async load(what: Source | File[] | Scene, callerSignal?: AbortSignal): Promise<void> {
+    if (callerSignal?.aborted) throw aborted("The load was aborted.");
     // A copy, because the caller may change the object before its turn comes.
     const given = mapSources(what, (source) => source);
     this.#abortAll(aborted("A later load replaced this one."));
-    await this.#change(async (signal) => {
-      let done = -1;
-      const progress = (fraction: number): void => {
-        if (fraction <= done || signal.aborted) return;
-        done = fraction;
+    await this.#enqueue(async (signal) => {
+      let reported = -1;
+      const report = (fraction: number): void => {
+        if (fraction <= reported || signal.aborted) return;
+        reported = fraction;
         this.#owner.onProgress(fraction);
       };
-      progress(0);
-      const opened = await open(given, this.#assets, signal, (fraction) => progress(0.3 * fraction));
-      const start = opened.fetched ? done : Math.min(done, 0.05);
-      const onProgress = (fraction: number): void => progress(start + (0.98 - start) * fraction);
-      await this.#show(opened, signal, { reuse: false, movesCamera: true, onProgress });
-    }, outer);
+      report(0);
+      const onDownload = (fraction: number): void => report(PROGRESS_AFTER.download * fraction);
+      const opened = await openScene(given, this.#assets, signal, onDownload);
+      // If what was downloaded is only a scene file, nearly all of the work is still to come.
+      const start = opened.fetched ? reported : Math.min(reported, PROGRESS_AFTER.sceneFile);
+      const onProgress = (fraction: number): void => report(start + (PROGRESS_AFTER.decoding - start) * fraction);
+      await this.#show(opened, signal, { isUpdate: false, movesCamera: true, onProgress });
+    }, callerSignal);
   }
 
   async update(patch: DeepPartial<Scene>): Promise<void> {
-    const changes = resolved(patch, document.baseURI);
-    await this.#change(async (signal) => {
+    const changes = withAbsoluteUrls(patch, document.baseURI);
+    await this.#enqueue(async (signal) => {
       const scene = applyPatch(this.toScene(), changes);
       const before = this.shown?.notes;
+      // A key that the patch sets is no longer a guess.
       const notes = before && {
         ...before,
         assumptions: before.assumptions.filter(({ key }) => !isChangedBy(changes, key)),
       };
-      await this.#show({ scene, notes }, signal, { reuse: true, movesCamera: changes.camera !== undefined });
+      await this.#show({ scene, notes }, signal, { isUpdate: true, movesCamera: changes.camera !== undefined });
     });
   }
 
@@ -164,21 +168,21 @@ export class SceneStore {
 
   /** Decodes the present scene again, into an instance that replaces a failed one. */
   async refill(instance: WasmInstance): Promise<void> {
-    const { shown } = this;
-    if (!shown) return;
+    if (!this.shown) return;
     await decodeScene(
-      { scene: shown.staged },
+      { scene: this.shown.resident },
       {
         instance,
         assets: this.#assets,
         signal: this.#lifetime,
-        reuse: false,
-        expectStreams: this.#expectStreams,
-        onCommit: (_, opened) => this.streaming?.resume(instance, opened),
+        isUpdate: false,
+        startStreaming: this.#startStreaming,
+        onCommit: (_, streams) => this.streaming?.attach(instance, streams),
       },
     );
   }
 
+  /** Resolves when no load or update is waiting or running. */
   drained(): Promise<void> {
     return this.#changes.drained();
   }

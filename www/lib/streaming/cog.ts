@@ -1,7 +1,7 @@
 // Finds and reads the blocks of a Cloud Optimized GeoTIFF. The lists of blocks can run to megabytes, so are read by pages.
 import { headOf } from "../load/signatures.ts";
-import type { ReadChunk } from "./feed.ts";
 import { bytesOf, type Slices } from "./slices.ts";
+import type { ReadChunk } from "./stream-source.ts";
 
 const PAGE_ENTRIES = 2048;
 const KEPT_PAGES = 256;

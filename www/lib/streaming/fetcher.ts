@@ -2,10 +2,11 @@
 import type { Assets } from "../backend/assets.ts";
 import type { Wasm, WasmInstance } from "../backend/wasm-instance.ts";
 import { asFailure } from "../errors.ts";
-import { Decoders } from "../load/decoders.ts";
+import { DecoderPool } from "../load/decoders.ts";
+import type { InputFiles } from "../load/types.ts";
+import { MAX_REQUESTS, Patience } from "../net/retry.ts";
 import type { ViewerError } from "../types.ts";
-import type { Feed, Feeds, Files } from "./feed.ts";
-import { MAX_REQUESTS, Patience } from "./patience.ts";
+import type { StreamSource, StreamSources } from "./stream-source.ts";
 
 /** Workers that have had nothing to do for this long are ended. */
 const IDLE_WORKERS_MS = 10_000;
@@ -14,14 +15,14 @@ export interface FetcherOwner {
   /** There is something new to draw. */
   onChange(): void;
   /** A chunk is given up, for now. */
-  onFault(error: ViewerError): void;
+  onError(error: ViewerError): void;
 }
 
 interface Chunk {
   key: string;
   /** The feed's id, the level, x and y. */
   address: [number, number, number, number];
-  feed: Feed;
+  feed: StreamSource;
   patience: Patience;
 }
 
@@ -33,13 +34,13 @@ interface Flight {
 }
 
 export class Fetcher {
-  feeds: Feeds = new Map();
+  sources: StreamSources = new Map();
   readonly #assets: Assets;
   readonly #owner: FetcherOwner;
-  readonly #patience = new WeakMap<Feed, Patience>();
+  readonly #patience = new WeakMap<StreamSource, Patience>();
   readonly #flights = new Map<string, Flight>();
   #engine: { instance: WasmInstance; streams: Wasm.Streams } | undefined;
-  #workers: { decoders: Decoders; end: AbortController } | undefined;
+  #workers: { decoders: DecoderPool; end: AbortController } | undefined;
   #waiters: (() => void)[] = [];
   #timer: ReturnType<typeof setTimeout> | undefined;
   #isStalled = false;
@@ -55,12 +56,12 @@ export class Fetcher {
     });
   }
 
-  /** Takes over `streams`, and fetches for those of them that are in `feeds`. Requests that still serve go on. */
-  follow(instance: WasmInstance, streams: Wasm.Streams | undefined, feeds: Feeds): void {
+  /** Takes over `streams`, and fetches for those of them that are in `sources`. Requests that still serve go on. */
+  attach(instance: WasmInstance, streams: Wasm.Streams | undefined, sources: StreamSources): void {
     this.#release();
     this.#engine = streams && { instance, streams };
     const ids = this.#ask((streams) => [...streams.ids()]) ?? [];
-    this.feeds = new Map([...feeds].filter(([id]) => ids.includes(id)));
+    this.sources = new Map([...sources].filter(([id]) => ids.includes(id)));
     this.refresh();
   }
 
@@ -74,7 +75,7 @@ export class Fetcher {
     return engine?.instance.isAlive ? engine.instance.call(() => question(engine.streams)) : undefined;
   }
 
-  #patienceWith(feed: Feed): Patience {
+  #patienceWith(feed: StreamSource): Patience {
     const patience = this.#patience.get(feed) ?? new Patience();
     this.#patience.set(feed, patience);
     return patience;
@@ -84,7 +85,7 @@ export class Fetcher {
     const [numbers, chunks] = [this.#ask((streams) => streams.wanted()) ?? new Int32Array(), [] as Chunk[]];
     for (let at = 0; at < numbers.length; at += 4) {
       const address = [...numbers.subarray(at, at + 4)] as Chunk["address"];
-      const feed = this.feeds.get(address[0]);
+      const feed = this.sources.get(address[0]);
       if (feed) chunks.push({ key: address.join(), address, feed, patience: this.#patienceWith(feed) });
     }
     return chunks;
@@ -135,7 +136,7 @@ export class Fetcher {
     const [cancel, [id, level, x, y]] = [new AbortController(), address];
     const flight: Flight = { chunk, isProbe, cancel };
     const isLive = (): boolean =>
-      !cancel.signal.aborted && this.feeds.has(id) && Boolean(this.#engine?.instance.isAlive);
+      !cancel.signal.aborted && this.sources.has(id) && Boolean(this.#engine?.instance.isAlive);
     this.#flights.set(key, flight);
     try {
       const files = await feed.read(level, x, y, cancel.signal);
@@ -148,7 +149,7 @@ export class Fetcher {
     } catch (error) {
       if (!isLive()) return;
       patience.failed(key, error, isProbe);
-      if (patience.isGivenUp(key)) this.#owner.onFault(asFailure(error));
+      if (patience.isGivenUp(key)) this.#owner.onError(asFailure(error));
     } finally {
       if (this.#flights.get(key) === flight) {
         this.#flights.delete(key);
@@ -167,10 +168,10 @@ export class Fetcher {
     }
   }
 
-  async #decode(id: number, level: number, files: Files): Promise<Uint8Array | undefined> {
+  async #decode(id: number, level: number, files: InputFiles): Promise<Uint8Array | undefined> {
     if (!this.#workers) {
       const end = new AbortController();
-      this.#workers = { decoders: new Decoders(this.#assets, end.signal), end };
+      this.#workers = { decoders: new DecoderPool(this.#assets, end.signal), end };
     }
     let decoded: Uint8Array | undefined;
     await this.#workers.decoders.decode(
@@ -190,7 +191,7 @@ export class Fetcher {
   }
 
   #forgive(): void {
-    for (const feed of this.feeds.values()) this.#patienceWith(feed).forgive();
+    for (const feed of this.sources.values()) this.#patienceWith(feed).forgive();
     this.refresh();
   }
 
@@ -219,7 +220,7 @@ export class Fetcher {
       while (isMissing()) {
         // The heights are the first stream.
         const [id = 0] = this.#ask((streams) => streams.ids()) ?? [];
-        if (!this.refresh()) throw asFailure(this.#patienceWith(this.feeds.get(id) as Feed).lastError);
+        if (!this.refresh()) throw asFailure(this.#patienceWith(this.sources.get(id) as StreamSource).lastError);
         await this.#nextOutcome();
       }
       return read();

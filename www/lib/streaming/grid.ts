@@ -1,17 +1,17 @@
 // The files of a grid, from a template with {x} and {y}. Its first row and column tell how far it reaches.
 
 import { failure } from "../errors.ts";
+import type { InputFiles } from "../load/types.ts";
 import { checkFileSize, nameOf } from "../net/download.ts";
 import { notFound, request } from "../net/request.ts";
-import type { Files } from "./feed.ts";
-import { MAX_REQUESTS, patiently } from "./patience.ts";
+import { MAX_REQUESTS, patiently } from "../net/retry.ts";
 
 /** Stops the search of a server that answers every address. */
 const MAX_ACROSS = 64;
 
-export async function downloadGrid(template: string, signal: AbortSignal): Promise<Files> {
+export async function downloadGrid(template: string, signal: AbortSignal): Promise<InputFiles> {
   const urlOf = (x: number, y: number): string => template.replaceAll("{x}", `${x}`).replaceAll("{y}", `${y}`);
-  const files: Files = [];
+  const files: InputFiles = [];
   let bytes = 0;
   const fetchFile = async (x: number, y: number): Promise<boolean> => {
     const blob = (await patiently(() => request(urlOf(x, y), signal), signal))?.blob;

@@ -9,14 +9,14 @@ import { type Downloaded, download } from "../net/download.ts";
 import { Fault } from "../net/request.ts";
 import { Attribution } from "../overlays/attribution.ts";
 import { mapSources } from "../scene/scene-data.ts";
-import type { Shown } from "../scene/scene-store.ts";
+import type { ShownScene } from "../scene/shown-scene.ts";
 import type { TerrainInfo, ViewerError } from "../types.ts";
-import type { Feeds } from "./feed.ts";
 import { Fetcher } from "./fetcher.ts";
-import { type LadderOwner, Ladders } from "./ladders.ts";
+import { type ProgressiveOwner, ProgressiveSources } from "./progressive-sources.ts";
 import { openSlices } from "./slices.ts";
+import type { StreamSources } from "./stream-source.ts";
 
-export { Opener } from "./opener.ts";
+export { StreamOpener } from "./opener.ts";
 
 /** A cause that comes back after this long without a failure is a new outage. */
 const QUIET_MS = 60_000;
@@ -24,7 +24,7 @@ const QUIET_MS = 60_000;
 const MAX_PINNED_TILES = 64;
 const TILE_CELLS = 256;
 
-export interface StreamingOwner extends LadderOwner {
+export interface StreamingOwner extends ProgressiveOwner {
   element: HTMLElement;
   /** There is more detail to draw. */
   refine(): void;
@@ -42,7 +42,7 @@ export async function downloadUnlessStreamable(
 }
 
 export class Streaming {
-  readonly ladders: Ladders;
+  readonly progressive: ProgressiveSources;
   readonly #owner: StreamingOwner;
   readonly #lifetime: AbortSignal;
   readonly #fetcher: Fetcher;
@@ -53,11 +53,11 @@ export class Streaming {
   #cellSize: Point = [1, 1];
 
   constructor(assets: Assets, owner: StreamingOwner, lifetime: AbortSignal) {
-    const onFault = (error: ViewerError): void => this.#reportOnce(error);
+    const onError = (error: ViewerError): void => this.#reportOnce(error);
     this.#owner = owner;
     this.#lifetime = lifetime;
-    this.#fetcher = new Fetcher(assets, { onChange: owner.refine, onFault }, lifetime);
-    this.ladders = new Ladders({ promote: owner.promote, onFault }, lifetime);
+    this.#fetcher = new Fetcher(assets, { onChange: owner.refine, onError }, lifetime);
+    this.progressive = new ProgressiveSources({ upgrade: owner.upgrade, onError }, lifetime);
     this.#attribution = new Attribution(owner.element);
   }
 
@@ -65,33 +65,37 @@ export class Streaming {
     const [cause, now] = [error instanceof Fault ? error.kind : error.code, performance.now()];
     const isNew = now - (this.#causes.get(cause) ?? Number.NEGATIVE_INFINITY) > QUIET_MS;
     this.#causes.set(cause, now);
-    if (isNew) this.#owner.onFault(error);
+    if (isNew) this.#owner.onError(error);
   }
 
-  /** Called as a scene is shown, with the streams that were opened for it. Adds what they have to say to its info. */
-  follow(instance: WasmInstance, { scene, staged, info }: Shown, opened: Feeds | undefined, isNewScene: boolean): void {
-    if (isNewScene) this.#causes.clear();
-    this.resume(instance, opened);
-    this.ladders.follow(scene, staged);
+  /** Call when a load replaces the scene, so that its errors are reported even if the last scene had the same. */
+  resetErrors(): void {
+    this.#causes.clear();
+  }
+
+  /** Call as a scene is shown, with the streams that were opened for it. Adds their assumptions and warnings to its info. */
+  setScene(instance: WasmInstance, { scene, resident, info }: ShownScene, opened: StreamSources | undefined): void {
+    this.attach(instance, opened);
+    this.progressive.setScene(scene, resident);
     this.#cellSize = info.cellSize;
     this.#attribution.show([
       scene.attribution,
-      ...[...this.#fetcher.feeds.values()].map(({ attribution }) => attribution),
+      ...[...this.#fetcher.sources.values()].map(({ attribution }) => attribution),
     ]);
-    mapSources(staged, (source, key) => {
+    mapSources(resident, (source, key) => {
       this.#describe(info, source, key);
       return source;
     });
   }
 
   /** All that is needed when the same scene has been put into a new instance. */
-  resume(instance: WasmInstance, opened: Feeds | undefined): void {
+  attach(instance: WasmInstance, opened: StreamSources | undefined): void {
     const streams = instance.call((engine) => engine.streams());
-    this.#fetcher.follow(instance, streams, new Map([...this.#fetcher.feeds, ...(opened ?? [])]));
+    this.#fetcher.attach(instance, streams, new Map([...this.#fetcher.sources, ...(opened ?? [])]));
   }
 
   #describe(info: TerrainInfo, source: unknown, key: string): void {
-    const feed = [...this.#fetcher.feeds.values()].find((feed) => feed.source === source);
+    const feed = [...this.#fetcher.sources.values()].find((feed) => feed.source === source);
     if (!feed) return;
     info.streamed.push(key);
     if (feed.assumption) info.assumptions.push(structuredClone(feed.assumption));
@@ -104,13 +108,13 @@ export class Streaming {
   }
 
   /** Waits for the tiles of the view that was last prepared. True if there were none to wait for. */
-  hasTiles(): Promise<boolean> {
+  tilesCaughtUp(): Promise<boolean> {
     return this.#fetcher.caughtUp();
   }
 
   /** Likewise, and for finer textures. */
   async caughtUp(): Promise<boolean> {
-    return (await this.hasTiles()) && this.ladders.caughtUp();
+    return (await this.tilesCaughtUp()) && this.progressive.caughtUp();
   }
 
   /** Reads the points in runs, so that a long line does not hold all its tiles at once. */

@@ -3,19 +3,19 @@ import type { Assets } from "../backend/assets.ts";
 import type { Wasm, WasmInstance } from "../backend/wasm-instance.ts";
 import { failure, loadCode } from "../errors.ts";
 import type { Terrain } from "../generated/scene.ts";
-import type { Decoders } from "../load/decoders.ts";
-import type { Job } from "../load/decoding.ts";
+import type { DecoderPool } from "../load/decoders.ts";
 import { isSceneFile } from "../load/scene-text.ts";
 import { isPmtiles, isTiff } from "../load/signatures.ts";
 import { isTemplate, MAX_WHOLE_BYTES } from "../load/streamable.ts";
+import type { DecodeJob, InputFiles } from "../load/types.ts";
 import { type Downloaded, download, nameOf } from "../net/download.ts";
 import { rangeIgnored } from "../net/request.ts";
+import { patiently } from "../net/retry.ts";
 import { Cog, type CogLevel } from "./cog.ts";
-import type { Bounds, Feed, Feeds, Files, ReadChunk } from "./feed.ts";
 import { Fetcher } from "./fetcher.ts";
 import { downloadGrid } from "./grid.ts";
-import { patiently } from "./patience.ts";
 import { ofBlob, openSlices, type Slices } from "./slices.ts";
+import type { Bounds, ReadChunk, StreamSource, StreamSources } from "./stream-source.ts";
 import { survey, WORLD } from "./survey.ts";
 import { ofTemplates, ofTileJson, type TileSet } from "./tile-sets.ts";
 
@@ -23,7 +23,7 @@ export interface Load {
   instance: WasmInstance;
   pending: Wasm.Pending;
   assets: Assets;
-  decoders: Decoders;
+  decoders: DecoderPool;
   terrain: Terrain;
   /** Aborted when the load ends, however it does. */
   signal: AbortSignal;
@@ -32,43 +32,43 @@ export interface Load {
 }
 
 /** What a stream is made from, apart from its source. */
-interface Found extends Omit<Feed, "source"> {
+interface Found extends Omit<StreamSource, "source"> {
   description: Uint8Array;
   /** JSON, for a tile set. */
   tiles?: string;
 }
 
+/** What a source turned out to be, with whatever was downloaded to find that out. */
+export type OpenResult = { kind: "stream" } | { kind: "grid"; files: InputFiles } | { kind: "file"; whole?: Blob };
+
 let lastId = 0;
 
-export class Opener {
-  readonly feeds: Feeds = new Map();
+export class StreamOpener {
+  readonly sources: StreamSources = new Map();
   readonly #load: Load;
 
   constructor(load: Load) {
     this.#load = load;
   }
 
-  /**
-   * Gives "streamed", or else whatever was read on the way to finding out that the source is not: the files of a grid,
-   * the whole file, or nothing.
-   */
+  /** Sets up a stream for the job's source, if it should have one. */
   async open(
-    job: Job,
+    job: DecodeJob,
     source: string | Blob,
-    atHand: Downloaded | undefined,
+    fetched: Downloaded | undefined,
     onProgress: (fraction: number) => void,
-  ): Promise<"streamed" | Files | Blob | undefined> {
+  ): Promise<OpenResult> {
     const { signal } = this.#load;
     if (typeof source === "string" && isTemplate(source)) {
-      if (job.isHeights && !source.includes("{z}")) return downloadGrid(source, signal);
+      if (job.isHeights && !source.includes("{z}")) return { kind: "grid", files: await downloadGrid(source, signal) };
       return this.#stream(job, source, await this.#ofTiles(job, ofTemplates(source, [source])));
     }
-    const file = atHand
-      ? ofBlob(atHand.blob, nameOf(source), atHand.url)
+    const file = fetched
+      ? ofBlob(fetched.blob, nameOf(source), fetched.url)
       : await openSlices(source, signal, onProgress);
     const set = await this.#tileSetIn(file, source, onProgress);
     const found = set ? await this.#ofTiles(job, set) : await this.#ofCog(job, file);
-    if (!found) return file.whole;
+    if (!found) return { kind: "file", whole: file.whole };
     const wasDownloaded = typeof source === "string" && file.whole && file.whole.size > file.start.size;
     const isWasteful = wasDownloaded && /^http/.test(source) && !(await isSceneFile(file.name, file.start));
     const warning = isWasteful ? rangeIgnored(file.name, "so all of the file was downloaded") : undefined;
@@ -82,14 +82,14 @@ export class Opener {
     return instance.call(() => question(pending));
   }
 
-  #stream(job: Job, source: string | Blob, { description, tiles, ...feed }: Found): "streamed" {
+  #stream(job: DecodeJob, source: string | Blob, { description, tiles, ...feed }: Found): OpenResult {
     const id = ++lastId;
     this.#ask((pending) => pending.stream(job.number, id, nameOf(source), description, tiles));
-    this.feeds.set(id, { ...feed, source });
-    return "streamed";
+    this.sources.set(id, { ...feed, source });
+    return { kind: "stream" };
   }
 
-  async #describe(task: number[] | null, files: Files): Promise<Uint8Array> {
+  async #describe(task: number[] | null, files: InputFiles): Promise<Uint8Array> {
     let description: Uint8Array = new Uint8Array();
     await this.#load.decoders.decode(task ?? [], files, (packet) => {
       description = packet;
@@ -111,7 +111,7 @@ export class Opener {
     return ofTileJson(file.name, file.whole ?? (await download(String(source), signal, onProgress)).blob, file.base);
   }
 
-  async #ofCog(job: Job, file: Slices): Promise<Found | undefined> {
+  async #ofCog(job: DecodeJob, file: Slices): Promise<Found | undefined> {
     const { signal } = this.#load;
     const isSmall = (size = Number.POSITIVE_INFINITY): boolean => size <= MAX_WHOLE_BYTES;
     if (isSmall(file.size) || !(await isTiff(file.start))) return undefined;
@@ -131,7 +131,7 @@ export class Opener {
     throw failure("format", `${name}: tile sets are in Web Mercator, and the terrain is not. ${remedy}`);
   }
 
-  async #ofTiles(job: Job, own: TileSet): Promise<Found> {
+  async #ofTiles(job: DecodeJob, own: TileSet): Promise<Found> {
     const { terrain, signal } = this.#load;
     const { bounds: givenBounds, zoomRange } = job.isHeights ? terrain : ({} as Terrain);
     const set = zoomRange ? { ...own, minZoom: zoomRange[0], maxZoom: zoomRange[1] } : own;
@@ -152,13 +152,13 @@ export class Opener {
   }
 
   /** Fetches the overviews, without which the scene cannot be shown. */
-  async finish(): Promise<void> {
+  async fetchOverviews(): Promise<void> {
     const { instance, assets, signal } = this.#load;
-    if (this.feeds.size === 0) return;
+    if (this.sources.size === 0) return;
     const streams = this.#ask((pending) => pending.streams());
     await new Promise((resolve, reject) => {
-      const fetcher = new Fetcher(assets, { onChange: () => {}, onFault: reject }, signal);
-      fetcher.follow(instance, streams, this.feeds);
+      const fetcher = new Fetcher(assets, { onChange: () => {}, onError: reject }, signal);
+      fetcher.attach(instance, streams, this.sources);
       fetcher.caughtUp().then(resolve, reject);
     });
   }

@@ -3,7 +3,7 @@
 import { failure, messageOf } from "../errors.ts";
 import { nameOf } from "../net/download.ts";
 import { cutOff, notFound, request } from "../net/request.ts";
-import { patiently } from "./patience.ts";
+import { patiently } from "../net/retry.ts";
 
 /** Enough for the directories of a COG, and for the header and root of a PMTiles archive. */
 const START_BYTES = 2 ** 16;

@@ -1,8 +1,9 @@
 // Finds one tile of a set, to learn its size and encoding from, and the zooms that the set does not state.
 import { failure } from "../errors.ts";
+import type { InputFiles } from "../load/types.ts";
 import { Fault } from "../net/request.ts";
-import type { Bounds, Files } from "./feed.ts";
-import { patiently } from "./patience.ts";
+import { patiently } from "../net/retry.ts";
+import type { Bounds } from "./stream-source.ts";
 import type { TileSet } from "./tile-sets.ts";
 
 export const WORLD: Bounds = [-180, -90, 180, 90];
@@ -21,7 +22,7 @@ const PLACES = [
 ] as const;
 
 export interface Survey {
-  tile: Files;
+  tile: InputFiles;
   /** The lowest that is needed. */
   minZoom: number;
   maxZoom: number;

@@ -3,7 +3,7 @@ import { failure } from "../errors.ts";
 import { readSceneFile } from "../load/scene-text.ts";
 import { request } from "../net/request.ts";
 import { absolute } from "../scene/scene-data.ts";
-import type { Bounds, ReadChunk } from "./feed.ts";
+import type { Bounds, ReadChunk } from "./stream-source.ts";
 
 export interface TileSet {
   name: string;

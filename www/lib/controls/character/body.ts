@@ -2,7 +2,7 @@
 import { clamp } from "../../vector.ts";
 import type { Point } from "../gestures.ts";
 import { DEEPEST_M, type Footing, footingAt } from "./footing.ts";
-import { STEP_S, shortestTurn, toward, type World } from "./mode.ts";
+import { STEP_S, shortestTurn, type TerrainQueries, toward } from "./mode.ts";
 
 /** Metres a second. */
 export const SPEEDS = { walk: 2, run: 5.5, slide: 4, jump: 4.2 };
@@ -46,7 +46,7 @@ const bars = (here: Footing, there: Footing, feet: number): boolean =>
   (there.depth > DEEPEST_M && there.depth > here.depth) || (there.isSteep && there.y > feet);
 
 /** Goes as far as the ground allows, sliding along whatever is in the way. */
-function moved(world: World, body: Body, here: Footing): { x: number; z: number; footing: Footing } {
+function moved(world: TerrainQueries, body: Body, here: Footing): { x: number; z: number; footing: Footing } {
   for (const angle of body.east === 0 && body.south === 0 ? [] : DEFLECTIONS) {
     const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
     const [east, south] = [body.east * cos - body.south * sin, body.east * sin + body.south * cos];
@@ -84,7 +84,7 @@ function fallen({ y, rise, aloft }: Body, ground: number, covered: number): Pick
 }
 
 /** `wanted` is a velocity, east and south. */
-export function walked(world: World, before: Body, wanted: Point, jumps: boolean): Body {
+export function walked(world: TerrainQueries, before: Body, wanted: Point, jumps: boolean): Body {
   const here = footingAt(world, before.x, before.z);
   if (!here) return before;
   const body = accelerated(before, here, wanted, jumps);

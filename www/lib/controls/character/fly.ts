@@ -12,9 +12,9 @@ import {
   STEP_S,
   sizeOf,
   steered,
+  type TerrainQueries,
   toward,
   type View,
-  type World,
 } from "./mode.ts";
 
 const HEIGHTS_PER_SECOND = 0.6;
@@ -28,11 +28,11 @@ const ZOOM_SECONDS = 0.1;
 type Flyer = Gaze & Record<"x" | "y" | "z" | "right" | "ahead" | "up" | "boost" | "surge" | "range" | "fov", number>;
 
 export class Fly implements Mode<Flyer> {
-  readonly #world: World;
+  readonly #world: TerrainQueries;
   /** So that a camera that was set reads back exactly. */
   #given: { state: Flyer; camera: FullCamera } | undefined;
 
-  constructor(world: World) {
+  constructor(world: TerrainQueries) {
     this.#world = world;
   }
 
@@ -65,7 +65,7 @@ export class Fly implements Mode<Flyer> {
     const next = { ...state, ...gaze, right, ahead, up, boost, surge };
     if (right === 0 && ahead === 0 && up === 0 && state.surge === 0) return next;
 
-    const [clearance, farthest] = this.#world.reach();
+    const [clearance, farthest] = this.#world.distanceLimits();
     const height = Math.max(state.y - this.#world.floorAt(state.x, state.z) + clearance, LOWEST * clearance);
     const pace = height * HEIGHTS_PER_SECOND * boost * STEP_S;
     const [east, rise, south] = add(

@@ -2,14 +2,14 @@
 // view where shortening the boom would end inside it. It keeps no state, so it is the same at any frame rate.
 import type { Vec3 } from "../../types.ts";
 import { add, distance, scale } from "../../vector.ts";
-import { forwardOf, type Gaze, surfaceAt, type World } from "./mode.ts";
+import { forwardOf, type Gaze, surfaceAt, type TerrainQueries } from "./mode.ts";
 
 export const CLEARANCE_M = 0.35;
 const PROBES = 32;
 /** Radians. To look up further than this, the boom shortens instead. */
 const MIN_SWUNG_PITCH = -0.25;
 
-function leastClearPitch(world: World, [x, y, z]: Vec3, heading: number, boom: number): number {
+function leastClearPitch(world: TerrainQueries, [x, y, z]: Vec3, heading: number, boom: number): number {
   let pitch = -Math.PI / 2;
   for (let probe = 1; probe <= PROBES; probe++) {
     const back = (boom * probe) / PROBES;
@@ -20,7 +20,7 @@ function leastClearPitch(world: World, [x, y, z]: Vec3, heading: number, boom: n
   return pitch;
 }
 
-function clearLength(world: World, head: Vec3, backward: Vec3, boom: number): number {
+function clearLength(world: TerrainQueries, head: Vec3, backward: Vec3, boom: number): number {
   // The probes could miss a thin ridge, and a ray cannot.
   const hit = world.raycast(head, backward);
   const length = hit ? Math.min(boom, 0.9 * distance(head, hit)) : boom;
@@ -37,7 +37,12 @@ function clearLength(world: World, head: Vec3, backward: Vec3, boom: number): nu
 }
 
 /** Where the camera goes, how it is turned, and how far it is from the head. */
-export function followed(world: World, head: Vec3, gaze: Gaze, boom: number): Gaze & { eye: Vec3; length: number } {
+export function followed(
+  world: TerrainQueries,
+  head: Vec3,
+  gaze: Gaze,
+  boom: number,
+): Gaze & { eye: Vec3; length: number } {
   const { heading } = gaze;
   if (boom === 0) return { heading, pitch: gaze.pitch, eye: head, length: 0 };
   const swung = leastClearPitch(world, head, heading, boom) - Math.max(MIN_SWUNG_PITCH - gaze.pitch, 0);

@@ -1,7 +1,7 @@
 // Where a person can stand.
 import { clamp } from "../../vector.ts";
 import type { Point } from "../gestures.ts";
-import { sizeOf, type World, waterLevelOf } from "./mode.ts";
+import { sizeOf, type TerrainQueries, waterLevelOf } from "./mode.ts";
 
 /** The slope is read across this radius, so a kerb is no cliff, and the avatar keeps this far from any edge. */
 const RADIUS_M = 0.3;
@@ -21,7 +21,7 @@ export interface Footing {
 }
 
 /** Undefined beside a hole or the map's edge. */
-export function footingAt(world: World, x: number, z: number): Footing | undefined {
+export function footingAt(world: TerrainQueries, x: number, z: number): Footing | undefined {
   const at = (east: number, south: number): number =>
     world.heightAt(x + east * RADIUS_M, z + south * RADIUS_M) ?? Number.NaN;
   const y = at(0, 0);
@@ -32,7 +32,7 @@ export function footingAt(world: World, x: number, z: number): Footing | undefin
 }
 
 /** The point itself if it will do, or else dry and gentle ground near it. If there is none, the best of the rest. */
-export function standingPlace(world: World, [wantedX, wantedZ]: Point): Point {
+export function standingPlace(world: TerrainQueries, [wantedX, wantedZ]: Point): Point {
   const [width, depth] = sizeOf(world);
   const [x, z] = [clamp(wantedX, 0, width), clamp(wantedZ, 0, depth)];
   const own = footingAt(world, x, z);

@@ -3,7 +3,7 @@
 import { distance, mix } from "../../vector.ts";
 import { type FullCamera, poseOf } from "../pose.ts";
 import { CLEARANCE_M } from "./follow.ts";
-import { cameraAt, shortestTurn, surfaceAt, type World } from "./mode.ts";
+import { cameraAt, shortestTurn, surfaceAt, type TerrainQueries } from "./mode.ts";
 
 /** A gap smaller than this closes at an even pace. */
 const NEAR_M = 10;
@@ -13,12 +13,12 @@ export const secondsBetween = (from: FullCamera, to: FullCamera): number =>
 
 export class Handover {
   readonly finish: () => void;
-  readonly #world: World;
+  readonly #world: TerrainQueries;
   readonly #from: FullCamera;
   readonly #seconds: number;
   #elapsed = 0;
 
-  constructor(world: World, from: FullCamera, seconds: number, finish: () => void) {
+  constructor(world: TerrainQueries, from: FullCamera, seconds: number, finish: () => void) {
     this.#world = world;
     this.#from = from;
     this.#seconds = seconds;

@@ -8,12 +8,12 @@ import { watchGamepads } from "./gamepad.ts";
 import { Handover, secondsBetween } from "./handover.ts";
 import { type Action, combined, type Intent, NO_INTENT, type Report } from "./input.ts";
 import { KEYS, watchKeyboard } from "./keyboard.ts";
-import type { Mode, Numbers, View, World } from "./mode.ts";
+import type { Mode, Numbers, TerrainQueries, View } from "./mode.ts";
 import { Stepper } from "./stepper.ts";
 import { type TouchButton, watchTouch } from "./touch.ts";
 import { FIRST_PERSON_RANGE_M, Walk } from "./walk.ts";
 
-export type { World };
+export type { TerrainQueries };
 export type Kind = "walk" | "fly";
 
 const TOUCH_BUTTONS: Record<Kind, TouchButton[]> = {
@@ -31,7 +31,7 @@ const MIN_ORBIT_M = 20;
 
 export class CharacterController {
   readonly kind: Kind;
-  readonly #world: World;
+  readonly #world: TerrainQueries;
   readonly #wake: () => void;
   readonly #mode: Mode<Numbers>;
   readonly #stepper: Stepper<Numbers>;
@@ -43,7 +43,7 @@ export class CharacterController {
   #handover: Handover | undefined;
   #isStale = true;
 
-  constructor(kind: Kind, camera: FullCamera, world: World, element: HTMLElement, wake: () => void) {
+  constructor(kind: Kind, camera: FullCamera, world: TerrainQueries, element: HTMLElement, wake: () => void) {
     this.kind = kind;
     this.#world = world;
     this.#wake = (): void => {

@@ -1,9 +1,9 @@
 // What walking and flying have in common: a state made of numbers, which fixed steps advance.
-import type { Shown } from "../../scene/scene-store.ts";
+import type { ShownScene } from "../../scene/shown-scene.ts";
 import type { Vec3 } from "../../types.ts";
 import { add, clamp, scale } from "../../vector.ts";
 import type { Point } from "../gestures.ts";
-import type { Land } from "../orbit.ts";
+import type { OrbitLimits } from "../orbit.ts";
 import type { FullCamera, Pose } from "../pose.ts";
 import type { Action, Intent } from "./input.ts";
 
@@ -15,8 +15,8 @@ const TURN_RAD_PER_SECOND = 2;
 const TILT_RAD_PER_SECOND = 1.2;
 const MAX_PITCH = 1.5;
 
-export interface World extends Land {
-  shown(): Shown | undefined;
+export interface TerrainQueries extends OrbitLimits {
+  shown(): ShownScene | undefined;
   heightAt(x: number, z: number): number | null;
   sampleHeights(points: Point[]): Promise<unknown>;
   raycast(origin: Vec3, direction: Vec3): Vec3 | null;
@@ -69,13 +69,14 @@ export function cameraAt(position: Vec3, gaze: Gaze, range: number, fov: number)
 }
 
 /** East and south. */
-export function sizeOf(world: World): Point {
+export function sizeOf(world: TerrainQueries): Point {
   const info = world.shown()?.info;
   return info ? [(info.columns - 1) * info.cellSize[0], (info.rows - 1) * info.cellSize[1]] : [0, 0];
 }
 
-export const waterLevelOf = (world: World): number => world.shown()?.scene.water?.level ?? Number.NEGATIVE_INFINITY;
+export const waterLevelOf = (world: TerrainQueries): number =>
+  world.shown()?.scene.water?.level ?? Number.NEGATIVE_INFINITY;
 
 /** The ground or the water, whichever is higher. */
-export const surfaceAt = (world: World, x: number, z: number): number =>
+export const surfaceAt = (world: TerrainQueries, x: number, z: number): number =>
   Math.max(world.heightAt(x, z) ?? Number.NEGATIVE_INFINITY, waterLevelOf(world));

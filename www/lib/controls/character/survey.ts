@@ -1,7 +1,7 @@
 // Streamed heights change as tiles arrive. This fetches the finest around the walker, and says where they are final.
 import { clamp } from "../../vector.ts";
 import type { Point } from "../gestures.ts";
-import { sizeOf, type World } from "./mode.ts";
+import { sizeOf, type TerrainQueries } from "./mode.ts";
 
 /** Less than a tile, so that points this far apart miss none. */
 const SPACING_CELLS = 128;
@@ -10,13 +10,13 @@ const MIN_REACH_M = 48;
 const MAX_SPACINGS = 8;
 
 export class Survey {
-  readonly #world: World;
+  readonly #world: TerrainQueries;
   readonly #onArrived: () => void;
   /** The centres of the last square that arrived, and of the one that is on its way. */
   #known: Point | undefined;
   #awaited: Point | undefined;
 
-  constructor(world: World, onArrived: () => void) {
+  constructor(world: TerrainQueries, onArrived: () => void) {
     this.#world = world;
     this.#onArrived = onArrived;
   }

@@ -16,9 +16,9 @@ import {
   STEP_S,
   steered,
   surfaceAt,
+  type TerrainQueries,
   toward,
   type View,
-  type World,
 } from "./mode.ts";
 import { Survey } from "./survey.ts";
 
@@ -47,11 +47,11 @@ type Walker = Body &
   };
 
 export class Walk implements Mode<Walker> {
-  readonly #world: World;
+  readonly #world: TerrainQueries;
   readonly #onGround: () => void;
   #survey: Survey;
 
-  constructor(world: World, onGround: () => void) {
+  constructor(world: TerrainQueries, onGround: () => void) {
     this.#world = world;
     this.#onGround = onGround;
     this.#survey = new Survey(world, onGround);

@@ -4,9 +4,9 @@ import { failure } from "../../errors.ts";
 import type { Scene } from "../../generated/scene.ts";
 import { checkFileSize, nameOf } from "../../net/download.ts";
 import { mapSources } from "../../scene/scene-data.ts";
-import type { Opened } from "../opening.ts";
 import { readSceneFile } from "../scene-text.ts";
 import { isZip } from "../signatures.ts";
+import type { OpenedScene } from "../types.ts";
 import { Choices } from "./choices.ts";
 import { compose } from "./compose.ts";
 import { folderOf, type Member, membersOf } from "./paths.ts";
@@ -33,7 +33,7 @@ async function withZipsOpen(members: Member[], shut: Member[], unzip: Unzip): Pr
   return opened;
 }
 
-function fromSceneFile(given: Scene, sceneFile: Member, members: Member[]): Opened {
+function fromSceneFile(given: Scene, sceneFile: Member, members: Member[]): OpenedScene {
   const choices = new Choices();
   choices.use(sceneFile.file);
   const scene = mapSources(withMembers(given, sceneFile, members), (source) => {
@@ -46,7 +46,7 @@ function fromSceneFile(given: Scene, sceneFile: Member, members: Member[]): Open
   return { scene, notes: { assumptions: [], warnings: choices.unused(own, `${sceneFile.path} does not name it.`) } };
 }
 
-async function fromMembers(name: string, members: Member[], signal: AbortSignal): Promise<Opened> {
+async function fromMembers(name: string, members: Member[], signal: AbortSignal): Promise<OpenedScene> {
   const sceneFile = await findSceneFile(members);
   if (sceneFile) return fromSceneFile(await readSceneFile(sceneFile.path, sceneFile.file), sceneFile, members);
   const [first, second] = members;
@@ -58,7 +58,7 @@ async function fromMembers(name: string, members: Member[], signal: AbortSignal)
   return { scene, notes: { assumptions: choices.assumptions, warnings } };
 }
 
-export async function openFiles(files: File[], unzip: Unzip, signal: AbortSignal): Promise<Opened> {
+export async function openFiles(files: File[], unzip: Unzip, signal: AbortSignal): Promise<OpenedScene> {
   const members = membersOf(files);
   const [first, second] = members;
   const name = first && !second ? nameOf(first.file) : "load";
@@ -74,7 +74,7 @@ export async function openFiles(files: File[], unzip: Unzip, signal: AbortSignal
   return fromSceneFile(scene, sceneFile, await withZipsOpen(members, named, unzip));
 }
 
-export function openUnzipped(name: string, files: File[], signal: AbortSignal): Promise<Opened> {
+export function openUnzipped(name: string, files: File[], signal: AbortSignal): Promise<OpenedScene> {
   return fromMembers(name, membersOf(files), signal);
 }
 

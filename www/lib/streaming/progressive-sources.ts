@@ -3,25 +3,25 @@ import { asFailure, isAbort } from "../errors.ts";
 import type { Scene } from "../generated/scene.ts";
 import { mayStream } from "../load/streamable.ts";
 import { notFound, request } from "../net/request.ts";
-import { mapLadders, mapSources } from "../scene/scene-data.ts";
+import { patiently } from "../net/retry.ts";
+import { mapProgressive, mapSources } from "../scene/scene-data.ts";
 import type { Source, ViewerError } from "../types.ts";
-import { patiently } from "./patience.ts";
 
-export interface LadderOwner {
+export interface ProgressiveOwner {
   /** Shows the present scene with this source, which `blob` holds if it had to be fetched. */
-  promote(source: Source, blob: Blob | undefined, signal: AbortSignal): Promise<void>;
-  onFault(error: ViewerError): void;
+  upgrade(source: Source, blob: Blob | undefined, signal: AbortSignal): Promise<void>;
+  onError(error: ViewerError): void;
 }
 
-export class Ladders {
-  readonly #owner: LadderOwner;
+export class ProgressiveSources {
+  readonly #owner: ProgressiveOwner;
   readonly #lifetime: AbortSignal;
   readonly #climbs = new Map<Source, { cancel: AbortController; done: Promise<void> }>();
   readonly #failed = new Set<Source>();
   #lists: Source[][] = [];
   #shown = new Set<Source>();
 
-  constructor(owner: LadderOwner, lifetime: AbortSignal) {
+  constructor(owner: ProgressiveOwner, lifetime: AbortSignal) {
     this.#owner = owner;
     this.#lifetime = lifetime;
     const tryAgain = (): void => {
@@ -32,23 +32,23 @@ export class Ladders {
     lifetime.addEventListener("abort", () => this.#climb());
   }
 
-  /** With each list replaced by the source to show: the finest that is showing or `promoted`, or else the first. */
-  staged(scene: Scene, keepsShown: boolean, promoted?: Source): Scene {
-    const isReached = (source: Source): boolean => source === promoted || (keepsShown && this.#shown.has(source));
-    return mapLadders(scene, (list) => {
+  /** With each list replaced by the source to show: the finest that is showing or `upgraded`, or else the first. */
+  residentPart(scene: Scene, { isUpdate, upgraded }: { isUpdate: boolean; upgraded?: Source }): Scene {
+    const isReached = (source: Source): boolean => source === upgraded || (isUpdate && this.#shown.has(source));
+    return mapProgressive(scene, (list) => {
       const reached = Math.max(list.findLastIndex(isReached), 0);
       return list.slice(0, reached + 1);
     });
   }
 
-  follow(scene: Scene, staged: Scene): void {
+  setScene(scene: Scene, resident: Scene): void {
     [this.#lists, this.#shown] = [[], new Set()];
-    mapLadders(scene, (list) => {
+    mapProgressive(scene, (list) => {
       this.#lists.push(list);
       return list;
     });
     mapSources(
-      mapLadders(staged, (list) => list.slice(-1)),
+      mapProgressive(resident, (list) => list.slice(-1)),
       (source) => {
         this.#shown.add(source);
         return source;
@@ -80,11 +80,11 @@ export class Ladders {
       const isPlainUrl = typeof source === "string" && !(await mayStream(source));
       const answer = isPlainUrl ? await patiently(() => request(source, signal), signal) : undefined;
       if (isPlainUrl && !answer) throw notFound(source);
-      await this.#owner.promote(source, answer?.blob, signal);
+      await this.#owner.upgrade(source, answer?.blob, signal);
     } catch (error) {
       if (isAbort(error) || signal.aborted) return;
       this.#failed.add(source);
-      this.#owner.onFault(asFailure(error));
+      this.#owner.onError(asFailure(error));
     }
   }
 

@@ -1,6 +1,6 @@
 // When to try again, and when to stop waiting. Each failure earns strikes, and each strike doubles the next pause.
 import { sleep, unlessAborted } from "../async.ts";
-import { Fault } from "../net/request.ts";
+import { Fault } from "./request.ts";
 
 export const MAX_REQUESTS = 6;
 /** With this many, the cause is reported, and nothing waits for the request any longer. */

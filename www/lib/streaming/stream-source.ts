@@ -1,15 +1,14 @@
-import type { DecodeRequest } from "../load/worker.ts";
+import type { InputFiles } from "../load/types.ts";
 import type { Source, TerrainInfo } from "../types.ts";
 
-export type Files = DecodeRequest["files"];
 /** West, south, east and north, in degrees. */
 export type Bounds = [number, number, number, number];
 
 /** The decoder's input for one chunk, or undefined if the source has none there. */
-export type ReadChunk = (level: number, x: number, y: number, signal: AbortSignal) => Promise<Files | undefined>;
+export type ReadChunk = (level: number, x: number, y: number, signal: AbortSignal) => Promise<InputFiles | undefined>;
 
 /** A source that is being streamed. */
-export interface Feed {
+export interface StreamSource {
   source: Source;
   read: ReadChunk;
   attribution?: string;
@@ -18,4 +17,4 @@ export interface Feed {
 }
 
 /** By the id that the engine knows each by. */
-export type Feeds = Map<number, Feed>;
+export type StreamSources = Map<number, StreamSource>;

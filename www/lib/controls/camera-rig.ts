@@ -4,7 +4,7 @@ import { failure } from "../errors.ts";
 import type { Camera, Scene } from "../generated/scene.ts";
 import type { Vec3 } from "../types.ts";
 import { add, distance, mix, scale } from "../vector.ts";
-import type { CharacterController, World } from "./character/index.ts";
+import type { CharacterController, TerrainQueries } from "./character/index.ts";
 import { Flight } from "./flight.ts";
 import type { GestureTarget, Point } from "./gestures.ts";
 import { aboveGround, Orbit } from "./orbit.ts";
@@ -14,7 +14,7 @@ const IDLE_TURN_RAD_PER_SECOND = 0.08;
 const IDLE_AFTER_MS = 3000;
 const RISE_SECONDS = 0.5;
 
-export interface RigOwner extends World {
+export interface CameraRigOwner extends TerrainQueries {
   element: HTMLElement;
   isEnabled(): boolean;
   /** CSS pixels. */
@@ -25,12 +25,12 @@ export interface RigOwner extends World {
   onWillMove(): void;
 }
 
-export class Rig implements GestureTarget {
+export class CameraRig implements GestureTarget {
   camera: FullCamera = { position: [0, 1, 1], target: [0, 0, 0], fov: 50 };
   /** As the engine's `setFigure` takes it. */
   avatar = new Float64Array();
   autoRotates = false;
-  readonly #owner: RigOwner;
+  readonly #owner: CameraRigOwner;
   readonly #orbit: Orbit;
   #flight: Flight | undefined;
   #character: CharacterController | undefined;
@@ -38,12 +38,12 @@ export class Rig implements GestureTarget {
   #grabbedDistance = 1;
   #idleTimer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(owner: RigOwner) {
+  constructor(owner: CameraRigOwner) {
     this.#owner = owner;
     this.#orbit = new Orbit(owner);
   }
 
-  get numbers(): Float64Array {
+  get cameraArray(): Float64Array {
     return Float64Array.of(...this.camera.position, ...this.camera.target, this.camera.fov);
   }
 
@@ -53,8 +53,8 @@ export class Rig implements GestureTarget {
     return this.autoRotates && this.#idleTimer === undefined && !prefersReducedMotion() ? "idle" : "none";
   }
 
-  /** Fetches what `choose` will need. */
-  async prepare(controls: Scene["controls"]): Promise<void> {
+  /** Fetches what `setControls` will need. */
+  async loadControls(controls: Scene["controls"]): Promise<void> {
     if (controls !== "walk" && controls !== "fly") return;
     try {
       this.#characterClass ??= (await import("./character/index.ts")).CharacterController;
@@ -64,7 +64,7 @@ export class Rig implements GestureTarget {
   }
 
   /** Call whenever the scene has changed. */
-  choose(controls: Scene["controls"]): void {
+  setControls(controls: Scene["controls"]): void {
     const [owner, former] = [this.#owner, this.#character];
     const kind = controls === "walk" || controls === "fly" ? controls : undefined;
     former?.refresh();

@@ -1,0 +1,8 @@
+// Code that most pages never need, and that is fetched on first use.
+import { loadCode } from "../errors.ts";
+
+export const loadStreamingCode = (): Promise<typeof import("../streaming/index.ts")> =>
+  loadCode("streaming", import("../streaming/index.ts"));
+
+export const loadBundleCode = (): Promise<typeof import("./bundle/index.ts")> =>
+  loadCode("zips and sets", import("./bundle/index.ts"));

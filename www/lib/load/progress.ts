@@ -1,0 +1,19 @@
+/** Adds up the progress of the parts of a load, each of which has a weight. The weights add up to 1. */
+export class Progress {
+  readonly #done = new Map<unknown, number>();
+  readonly #signal: AbortSignal;
+  readonly #onProgress: ((fraction: number) => void) | undefined;
+
+  /** Nothing is reported once `signal` is aborted. */
+  constructor(signal: AbortSignal, onProgress: ((fraction: number) => void) | undefined) {
+    this.#signal = signal;
+    this.#onProgress = onProgress;
+  }
+
+  /** `done` is the part's weight, times the fraction of it that is finished. */
+  set(part: unknown, done: number): void {
+    if (this.#signal.aborted) return;
+    this.#done.set(part, done);
+    this.#onProgress?.([...this.#done.values()].reduce((sum, value) => sum + value));
+  }
+}

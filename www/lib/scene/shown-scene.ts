@@ -1,0 +1,10 @@
+import type { Scene } from "../generated/scene.ts";
+import type { SceneNotes, SceneSummary } from "../load/types.ts";
+
+/** The scene that the engine holds now. */
+export interface ShownScene extends SceneSummary {
+  scene: Scene;
+  /** `scene` as far as it is decoded: each list of progressive sources ends at the one that is showing. */
+  resident: Scene;
+  notes: SceneNotes | undefined;
+}
