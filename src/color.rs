@@ -5,6 +5,15 @@ use std::sync::LazyLock;
 
 pub type Rgba = [u8; 4];
 
+/// How a texture's red, green and blue are encoded, which decides how they are averaged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ColorSpace {
+    /// Colours. They are averaged in linear light.
+    Srgb,
+    /// Data such as weights and normals. The stored values are averaged.
+    Linear,
+}
+
 static LINEAR_FROM_SRGB: LazyLock<[f32; 256]> = LazyLock::new(|| {
     std::array::from_fn(|byte| {
         let encoded = byte as f32 / 255.0;
@@ -42,12 +51,12 @@ pub fn snorm(value: f32) -> u8 {
     (value * 127.0 + 128.5) as u8
 }
 
-/// Rec. 709.
+/// Relative luminance, with the weights of Rec. 709.
 pub fn luminance(linear: Vec3) -> f32 {
     linear.dot(Vec3::new(0.2126, 0.7152, 0.0722))
 }
 
-/// Blends two texels by `weight` / 256, two channels to a multiply.
+/// Blends two texels by `weight` / 256, with two channels in each multiplication.
 #[inline]
 pub fn mix_texels(from: Rgba, to: Rgba, weight: u32) -> Rgba {
     const LANES: u32 = 0x00ff_00ff;

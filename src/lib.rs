@@ -5,6 +5,7 @@ pub mod color;
 pub mod error;
 #[cfg(feature = "render")]
 pub mod figure;
+pub mod geo;
 #[cfg(feature = "import")]
 pub mod import;
 pub mod light;

@@ -2,7 +2,7 @@
 
 use super::File;
 use super::raster::{self, Kind, Raster};
-use crate::color::{Rgba, mix_texels, srgb_from_linear};
+use crate::color::{ColorSpace, Rgba, mix_texels, srgb_from_linear};
 use crate::error::Result;
 use crate::protocol::{Packet, Task};
 use crate::scene::Assumption;
@@ -75,9 +75,9 @@ impl Image {
             .collect()
     }
 
-    fn emit(self, is_color: bool, assumptions: Vec<Assumption>, emit: &mut dyn FnMut(Packet)) {
+    fn emit(self, space: ColorSpace, assumptions: Vec<Assumption>, emit: &mut dyn FnMut(Packet)) {
         emit(Packet::Map { size: self.size.to_array(), assumptions });
-        build_map_tiles(self.size, self.texels, is_color, |tile| emit(Packet::MapTile(tile)));
+        build_map_tiles(self.size, self.texels, space, |tile| emit(Packet::MapTile(tile)));
     }
 }
 
@@ -89,7 +89,8 @@ pub fn import_map(task: &Task, file: File, emit: &mut dyn FnMut(Packet)) -> Resu
         Task::NormalMap => Image::normals(file)?,
         _ => Image::grey(file)?,
     };
-    image.emit(*task == Task::ColorMap, Vec::new(), emit);
+    let space = if *task == Task::ColorMap { ColorSpace::Srgb } else { ColorSpace::Linear };
+    image.emit(space, Vec::new(), emit);
     Ok(())
 }
 
@@ -130,6 +131,6 @@ pub fn import_weights(
         weights = Image { texels: weights.enlarged(size), size };
         weights.texels.iter_mut().zip(mask.enlarged(size)).for_each(|(texel, mask)| texel[channel] = mask[0]);
     }
-    weights.emit(false, assumptions, emit);
+    weights.emit(ColorSpace::Linear, assumptions, emit);
     Ok(())
 }

@@ -38,7 +38,7 @@ fn build<T: Texel>(
     mix: impl Fn(T, T, f32) -> T,
 ) -> Tile<T> {
     let mut values = vec![blank; fit.extent.element_product() as usize];
-    if chunks.iter().any(Option::is_none) && pyramid.level_at_hand(key).is_some() {
+    if chunks.iter().any(Option::is_none) && pyramid.resident_level(key).is_some() {
         for (y, row) in (0..).zip(values.chunks_exact_mut(fit.extent.x as usize)) {
             pyramid.read_row(key.level, key.index() * TILE_CELLS + IVec2::new(0, y), row);
         }

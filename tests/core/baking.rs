@@ -1,5 +1,5 @@
 use crate::support::{assert_near, hills, terrain};
-use fellscape::color::Rgba;
+use fellscape::color::{ColorSpace, Rgba};
 use fellscape::light::direction;
 use fellscape::terrain::{APRON, BAKED_SIZE, Key, Map, Terrain, bake_relief, bake_shadow, build_map_tiles};
 use glam::{IVec2, Vec2, Vec3};
@@ -67,7 +67,7 @@ fn a_map_of_any_size_spans_the_terrain_corner_to_corner() {
     let size = IVec2::new(52, 18);
     let map = Map::new(size);
     let texels = (0..size.y).flat_map(|y| (0..size.x).map(move |x| [5 * x as u8, 15 * y as u8, 0, 0])).collect();
-    build_map_tiles(size, texels, false, |tile| map.insert(tile));
+    build_map_tiles(size, texels, ColorSpace::Linear, |tile| map.insert(tile));
     let plane = map.resample(IVec2::new(200, 100), FIRST_TILE);
     for (x, y) in [(0, 0), (200, 100), (50, 80), (133, 7)] {
         assert_near(texel(&plane, x, y)[0], 255.0 * f64::from(x) / 200.0, 1.0);

@@ -1,18 +1,8 @@
 //! Grids whose cells are measured in degrees, or in a unit that the file does not name.
 
+use crate::geo::{Projection, metres_per_degree};
 use crate::scene::Assumption;
-use crate::terrain::{EQUATORIAL_RADIUS_M, Projection};
 use glam::DVec2;
-
-const ECCENTRICITY_SQUARED: f64 = 0.006_694_379_990_14;
-
-/// Metres in a degree of longitude and of latitude, on the WGS 84 ellipsoid.
-pub fn metres_per_degree(latitude: f64) -> DVec2 {
-    let (sin, cos) = latitude.to_radians().sin_cos();
-    let flattened = 1.0 - ECCENTRICITY_SQUARED * sin * sin;
-    DVec2::new(cos.abs().max(1e-6), (1.0 - ECCENTRICITY_SQUARED) / flattened) * EQUATORIAL_RADIUS_M.to_radians()
-        / flattened.sqrt()
-}
 
 /// Cells are degrees if they are small and the grid fits on the globe. One that starts at 0, 0 is a local model.
 pub fn guess_cell_m(cell: DVec2, centre: DVec2, size: DVec2) -> ([f64; 2], Projection, Assumption) {

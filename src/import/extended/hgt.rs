@@ -1,11 +1,10 @@
 //! SRTM tiles: one degree square of big-endian metres, north first, named for the south-west corner.
 
-use super::degrees::metres_per_degree;
 use crate::error::{Error, Result};
+use crate::geo::{Georeference, Projection, metres_per_degree};
 use crate::import::File;
 use crate::import::raster::{Kind, Metadata, Raster};
 use crate::scene::Assumption;
-use crate::terrain::{Georeference, Projection};
 use glam::{DVec2, IVec2};
 
 const SIZES: [IVec2; 4] =

@@ -2,10 +2,10 @@
 
 use super::directory::Directory;
 use crate::error::Result;
-use crate::import::extended::degrees::{guess_cell_m, metres_per_degree};
+use crate::geo::{EQUATORIAL_RADIUS_M, Georeference, Projection, mercator_latitude, metres_per_degree};
+use crate::import::extended::degrees::guess_cell_m;
 use crate::import::raster::{Kind, Metadata};
 use crate::scene::Assumption;
-use crate::terrain::{EQUATORIAL_RADIUS_M, Georeference, Projection, mercator_latitude};
 use glam::{DAffine2, DVec2, IVec2};
 
 const PIXEL_SCALE: u16 = 33550;

@@ -1,19 +1,21 @@
 //! Builds a height pyramid and its nodes' bounds from a whole raster.
 //!
 //! Coarser levels are tent-filtered, because keeping every second sample aliases the lighting. Level 0 is never
-//! held as floats: it is read from the decoder's own buffer a run at a time.
+//! held as floats: it is read from the decoder's own buffer a row at a time.
 
-use super::patch::{locate, on_triangles};
-use super::pyramid::{cut_level, level_size, top_level};
-use super::{NODE_CELLS, NODES_ACROSS_TILE, NodeBounds, Tile};
+use super::cell::{interpolate_triangles, locate_cell};
+use super::key::{NODE_CELLS, NODES_ACROSS_TILE};
+use super::node_bounds::NodeBounds;
+use super::tiles::{Tile, cut_level, level_size, top_level};
 use glam::IVec2;
 use serde::{Deserialize, Serialize};
 
-/// A node is compared with the level this many below it, and inherits the error of that level. Comparing with
+/// A node is compared with the level that is this many finer, and inherits the error of that level. Comparing with
 /// level 0 would cost N log N; comparing with the next level alone adds up errors that rarely coincide.
-const ERROR_REACH: i32 = 3;
+const ERROR_REFERENCE_LEVELS: i32 = 3;
 const SIDE: usize = NODE_CELLS as usize + 1;
 
+/// A raster of heights that is read by rows.
 pub trait HeightRows {
     fn size(&self) -> IVec2;
     /// Fills `out` from `first` eastward, with NaN where a sample is missing.
@@ -50,8 +52,9 @@ fn tent(before: f32, centre: f32, after: f32) -> f32 {
     if around.is_nan() { centre } else { 0.5 * centre + 0.5 * around }
 }
 
-fn halve(finer: &dyn HeightRows) -> Level {
-    let (from, size) = (finer.size(), level_size(finer.size(), 1));
+fn downsample(finer: &dyn HeightRows) -> Level {
+    let from = finer.size();
+    let size = level_size(from, 1);
     let width = from.x as usize;
     let mut values = Vec::with_capacity(size.x as usize * size.y as usize);
     let [mut above, mut row, mut below] = [(); 3].map(|()| vec![0.0; width]);
@@ -71,12 +74,13 @@ fn halve(finer: &dyn HeightRows) -> Level {
     Level { size, values }
 }
 
-struct Nodes {
+/// The bounds of every node of one level.
+struct LevelBounds {
     count: IVec2,
     bounds: Vec<NodeBounds>,
 }
 
-impl Nodes {
+impl LevelBounds {
     fn get(&self, index: IVec2) -> NodeBounds {
         if index.cmplt(self.count).all() {
             self.bounds[(index.y * self.count.x + index.x) as usize]
@@ -85,14 +89,14 @@ impl Nodes {
         }
     }
 
-    /// The nodes here that lie under one node `levels` coarser.
-    fn under(&self, index: IVec2, levels: i32) -> impl Iterator<Item = NodeBounds> {
+    /// The nodes of this level that descend from one node that is `levels` coarser.
+    fn descendants(&self, index: IVec2, levels: i32) -> impl Iterator<Item = NodeBounds> {
         let across = 1 << levels;
         (0..across * across).map(move |number| self.get(index * across + IVec2::new(number % across, number / across)))
     }
 }
 
-fn measure_node(levels: &[&dyn HeightRows], finer_nodes: &[Nodes], index: IVec2) -> NodeBounds {
+fn measure_node(levels: &[&dyn HeightRows], finer_nodes: &[LevelBounds], index: IVec2) -> NodeBounds {
     let level = finer_nodes.len();
     let first = index * NODE_CELLS;
     let extent = (levels[level].size() - first).min(IVec2::splat(SIDE as i32));
@@ -101,57 +105,60 @@ fn measure_node(levels: &[&dyn HeightRows], finer_nodes: &[Nodes], index: IVec2)
     for (y, row) in (0..extent.y).zip(&mut grid) {
         let row = &mut row[..extent.x as usize];
         levels[level].read(first + IVec2::new(0, y), row);
-        bounds.take_in(row);
+        bounds.include_samples(row);
     }
     let Some(children) = finer_nodes.last() else { return bounds };
 
-    let steps = ERROR_REACH.min(level as i32);
+    let steps = ERROR_REFERENCE_LEVELS.min(level as i32);
     let reference = level - steps as usize;
-    let inherited = finer_nodes[reference].under(index, steps).fold(0.0_f32, |most, node| most.max(node.error));
+    let inherited =
+        finer_nodes[reference].descendants(index, steps).fold(0.0_f32, |largest, node| largest.max(node.error));
     bounds.error = inherited + deviation(&grid, levels[reference], first << steps, steps);
-    children.under(index, 1).fold(bounds, NodeBounds::around)
+    children.descendants(index, 1).fold(bounds, NodeBounds::include_child)
 }
 
-/// The farthest that the samples of a level `steps` finer are from the grid's triangles.
+/// The largest vertical distance between the grid's triangles and the samples of a level that is `steps` finer.
 fn deviation(grid: &[[f32; SIDE]; SIDE], finer: &dyn HeightRows, first: IVec2, steps: i32) -> f32 {
-    const MOST: usize = (NODE_CELLS << ERROR_REACH) as usize + 1;
+    const MAX_SAMPLES: usize = (NODE_CELLS << ERROR_REFERENCE_LEVELS) as usize + 1;
     let last = (finer.size() - 1 - first).min(IVec2::splat(NODE_CELLS << steps));
-    let place = |at: i32, last: i32| locate(at.into(), last.into(), f64::from(1 << steps));
-    let (mut row, mut columns) = ([0.0; MOST], [(0, 0.0); MOST]);
+    let locate = |at: i32, last: i32| locate_cell(at.into(), last.into(), f64::from(1 << steps));
+    let mut row = [0.0; MAX_SAMPLES];
+    let mut columns = [(0, 0.0); MAX_SAMPLES];
     let row = &mut row[..=last.x as usize];
-    (0..=last.x).zip(&mut columns).for_each(|(x, column)| *column = place(x, last.x));
-    let mut worst = 0.0;
+    (0..=last.x).zip(&mut columns).for_each(|(x, column)| *column = locate(x, last.x));
+    let mut largest = 0.0;
     for y in 0..=last.y {
         finer.read(first + IVec2::new(0, y), row);
-        let (cell_y, south) = place(y, last.y);
+        let (cell_y, south) = locate(y, last.y);
         let (upper, lower) = (&grid[cell_y], &grid[cell_y + 1]);
         for (&sample, &(x, east)) in row.iter().zip(&columns) {
-            let miss = (on_triangles([upper[x], upper[x + 1], lower[x], lower[x + 1]], east, south) - sample).abs();
-            worst = if miss > worst { miss } else { worst };
+            let distance =
+                (interpolate_triangles([upper[x], upper[x + 1], lower[x], lower[x + 1]], east, south) - sample).abs();
+            largest = if distance > largest { distance } else { largest };
         }
     }
-    worst
+    largest
 }
 
-/// Hands over every tile, coarsest level first. The raster must be at least 2 x 2.
+/// Emits every tile, coarsest level first. The raster must be at least 2 x 2.
 pub fn build_height_tiles(raster: &dyn HeightRows, mut emit: impl FnMut(HeightTile)) {
     let mut coarser: Vec<Level> = Vec::new();
     for _ in 0..top_level(raster.size()) {
-        coarser.push(halve(coarser.last().map_or(raster, |level| level)));
+        coarser.push(downsample(coarser.last().map_or(raster, |level| level)));
     }
     let levels: Vec<&dyn HeightRows> = [raster].into_iter().chain(coarser.iter().map(|level| level as _)).collect();
 
-    let mut nodes: Vec<Nodes> = Vec::new();
+    let mut nodes: Vec<LevelBounds> = Vec::new();
     for level in &levels {
         let count = (level.size() - 2 + NODE_CELLS) / NODE_CELLS;
         let bounds = (0..count.x * count.y)
             .map(|number| measure_node(&levels, &nodes, IVec2::new(number % count.x, number / count.x)))
             .collect();
-        nodes.push(Nodes { count, bounds });
+        nodes.push(LevelBounds { count, bounds });
     }
     for (number, (level, nodes)) in levels.iter().zip(&nodes).enumerate().rev() {
         for samples in cut_level(number as i32, level.size(), |first, out| level.read(first, out)) {
-            let nodes = nodes.under(samples.key.index(), NODES_ACROSS_TILE.ilog2() as i32).collect();
+            let nodes = nodes.descendants(samples.key.index(), NODES_ACROSS_TILE.ilog2() as i32).collect();
             emit(HeightTile { samples, nodes });
         }
     }

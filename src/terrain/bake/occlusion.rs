@@ -1,9 +1,9 @@
-//! How much sky each texel sees, from its horizon in eight directions (Max, "Horizon mapping", 1988).
+//! Ambient occlusion: how much sky each texel sees, from its horizon in eight directions (Max, "Horizon mapping", 1988).
 //!
 //! Each step of the search compares two whole rows, which vectorises. Farther ground is searched in coarser levels.
 
-use super::window::Window;
-use super::{APRON, BAKED_SIZE, Key, TILE_CELLS, Terrain};
+use super::region::HeightRegion;
+use crate::terrain::{APRON, BAKED_SIZE, Key, TILE_CELLS, Terrain};
 use glam::{IVec2, Vec2};
 
 const DIRECTIONS: [IVec2; 8] = [
@@ -16,25 +16,29 @@ const DIRECTIONS: [IVec2; 8] = [
     IVec2::new(0, -1),
     IVec2::new(1, -1),
 ];
+/// The distances at which the horizon is sampled, in texels of the tile's own level.
 const NEAR_STEPS: [i32; 6] = [1, 2, 4, 8, 15, 28];
+/// The same, in texels of a coarser cascade.
 const FAR_STEPS: [i32; 5] = [6, 9, 14, 21, 32];
-/// The distant horizon is found at every eighth texel, and then at every sixty-fourth.
-const RING_LEVELS: i32 = 3;
-const RING_RATIO: i32 = 1 << RING_LEVELS;
+/// The distant horizon is searched in this many cascades: at every 8th texel, and at every 64th.
+const CASCADES: u32 = 2;
+/// Each cascade is this many levels coarser than the one before.
+const CASCADE_LEVELS: i32 = 3;
+const CASCADE_RATIO: i32 = 1 << CASCADE_LEVELS;
 
 pub(super) struct Horizons {
-    /// 1 on open ground, however it tilts.
+    /// The visible fraction of the sky: 1 on open ground, however it tilts.
     pub sky: Vec<f32>,
     /// The tangent of the steepest rise to nearby ground.
     pub steepest_rise: Vec<f32>,
 }
 
-/// Raises `tangents` to the horizon that one row of the window has in `direction`.
-fn search_row(window: &Window, y: i32, direction: IVec2, steps: &[i32], tangents: &mut [f32]) {
-    let step_m = (direction.as_vec2() * window.cell_m).length();
-    let here = window.run(0, y, tangents.len());
+/// Raises `tangents` to the horizon that one row of the region has in `direction`.
+fn search_row(region: &HeightRegion, y: i32, direction: IVec2, steps: &[i32], tangents: &mut [f32]) {
+    let step_m = (direction.as_vec2() * region.cell_m).length();
+    let here = region.row(0, y, tangents.len());
     for &step in steps {
-        let there = window.run(direction.x * step, y + direction.y * step, tangents.len());
+        let there = region.row(direction.x * step, y + direction.y * step, tangents.len());
         let per_metre = 1.0 / (step_m * step as f32);
         for ((tangent, &here), &there) in tangents.iter_mut().zip(here).zip(there) {
             let rise = (there - here) * per_metre;
@@ -43,39 +47,40 @@ fn search_row(window: &Window, y: i32, direction: IVec2, steps: &[i32], tangents
     }
 }
 
-/// The horizons beyond a finer window's reach.
-struct Ring {
+/// The horizons of a coarser level, which reaches farther than the finer level's search.
+struct Cascade {
     first: IVec2,
     side: usize,
     tangents: [Vec<f32>; 8],
 }
 
-impl Ring {
-    /// Covers `side` samples from `first` in the level `RING_LEVELS` finer than `level`.
-    fn new(terrain: &Terrain, level: i32, first: IVec2, side: usize, rings: u32) -> Option<Self> {
-        if rings == 0 || level > terrain.root().level {
+impl Cascade {
+    /// Covers `side` samples from `first` in the level `CASCADE_LEVELS` finer than `level`.
+    fn new(terrain: &Terrain, level: i32, first: IVec2, side: usize, remaining: u32) -> Option<Self> {
+        if remaining == 0 || level > terrain.root().level {
             return None;
         }
-        let (first, side) = (first >> RING_LEVELS, side / RING_RATIO as usize + 3);
-        let window = Window::new(terrain, level, first, side);
-        let farther = Self::new(terrain, level + RING_LEVELS, first, side, rings - 1);
+        let first = first >> CASCADE_LEVELS;
+        let side = side / CASCADE_RATIO as usize + 3;
+        let region = HeightRegion::new(terrain, level, first, side);
+        let farther = Self::new(terrain, level + CASCADE_LEVELS, first, side, remaining - 1);
         let tangents = std::array::from_fn(|direction| {
             let mut tangents = vec![0.0; side * side];
             for (y, row) in (0..).zip(tangents.chunks_exact_mut(side)) {
                 if let Some(farther) = &farther {
-                    farther.enlarge_row(direction, first + IVec2::new(0, y), row);
+                    farther.upsample_row(direction, first + IVec2::new(0, y), row);
                 }
-                search_row(&window, y, DIRECTIONS[direction], &FAR_STEPS, row);
+                search_row(&region, y, DIRECTIONS[direction], &FAR_STEPS, row);
             }
             tangents
         });
         Some(Self { first, side, tangents })
     }
 
-    /// Interpolates a run of the finer level.
-    fn enlarge_row(&self, direction: usize, finer_first: IVec2, out: &mut [f32]) {
-        const RATIO: usize = RING_RATIO as usize;
-        let start = (finer_first - self.first * RING_RATIO).as_usizevec2();
+    /// Interpolates a span of one row of the finer level.
+    fn upsample_row(&self, direction: usize, finer_first: IVec2, out: &mut [f32]) {
+        const RATIO: usize = CASCADE_RATIO as usize;
+        let start = (finer_first - self.first * CASCADE_RATIO).as_usizevec2();
         let (upper, lower) = self.tangents[direction][start.y / RATIO * self.side..].split_at(self.side);
         let south = (start.y % RATIO) as f32 / RATIO as f32;
         let column = |x: usize| upper[x] + (lower[x] - upper[x]) * south;
@@ -94,32 +99,32 @@ impl Ring {
 }
 
 /// `slopes` holds the rise per metre, east and south, of each texel.
-pub(super) fn find_horizons(terrain: &Terrain, tile: Key, window: &Window, slopes: &[Vec<f32>; 2]) -> Horizons {
+pub(super) fn find_horizons(terrain: &Terrain, tile: Key, region: &HeightRegion, slopes: &[Vec<f32>; 2]) -> Horizons {
     let first = tile.index() * TILE_CELLS - APRON;
-    let ring = Ring::new(terrain, tile.level + RING_LEVELS, first, BAKED_SIZE, 2);
+    let cascade = Cascade::new(terrain, tile.level + CASCADE_LEVELS, first, BAKED_SIZE, CASCADES);
     let mut horizons = Horizons { sky: Vec::new(), steepest_rise: Vec::new() };
     for y in 0..BAKED_SIZE {
         let [east, south] = [0, 1].map(|axis| &slopes[axis][y * BAKED_SIZE..][..BAKED_SIZE]);
-        let [mut seen, mut open, mut steepest, mut far] = [[0.0_f32; BAKED_SIZE]; 4];
+        let [mut visible, mut unoccluded, mut steepest, mut far] = [[0.0_f32; BAKED_SIZE]; 4];
         for (number, &direction) in DIRECTIONS.iter().enumerate() {
             let mut near = [0.0; BAKED_SIZE];
-            search_row(window, y as i32, direction, &NEAR_STEPS, &mut near);
-            if let Some(ring) = &ring {
-                ring.enlarge_row(number, first + IVec2::new(0, y as i32), &mut far);
+            search_row(region, y as i32, direction, &NEAR_STEPS, &mut near);
+            if let Some(cascade) = &cascade {
+                cascade.upsample_row(number, first + IVec2::new(0, y as i32), &mut far);
             }
-            let heading: Vec2 = (direction.as_vec2() * window.cell_m).normalize();
+            let heading: Vec2 = (direction.as_vec2() * region.cell_m).normalize();
             let larger = |a: f32, b: f32| if a > b { a } else { b };
             for x in 0..BAKED_SIZE {
                 // The sky above a horizon at angle h gives cos² h of its light. The ground's own tilt is divided
                 // out, because the normal already accounts for it.
                 let tilt = larger(east[x] * heading.x + south[x] * heading.y, 0.0);
                 let horizon = larger(larger(near[x], far[x]), tilt);
-                seen[x] += 1.0 / (1.0 + horizon * horizon);
-                open[x] += 1.0 / (1.0 + tilt * tilt);
+                visible[x] += 1.0 / (1.0 + horizon * horizon);
+                unoccluded[x] += 1.0 / (1.0 + tilt * tilt);
                 steepest[x] = larger(steepest[x], near[x]);
             }
         }
-        horizons.sky.extend(seen.iter().zip(&open).map(|(seen, open)| seen / open));
+        horizons.sky.extend(visible.iter().zip(&unoccluded).map(|(visible, unoccluded)| visible / unoccluded));
         horizons.steepest_rise.extend_from_slice(&steepest);
     }
     horizons

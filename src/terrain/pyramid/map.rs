@@ -1,14 +1,19 @@
 //! Maps that span the terrain (splats, colour, normals), of any size, with corner texels on corner samples.
 
-use super::pyramid::{cut_level, level_size, top_level};
-use super::{APRON, BAKED_SIZE, Key, Pyramid, TILE_CELLS, Tile, spacing};
-use crate::color::{Rgba, linear_from_srgb, mix_texels, srgb_from_linear};
+use super::key::{APRON, BAKED_SIZE, Key, TILE_CELLS, spacing};
+use super::tiles::{Pyramid, Tile, cut_level, level_size, top_level};
+use crate::color::{ColorSpace, Rgba, linear_from_srgb, mix_texels, srgb_from_linear};
 use glam::{DVec2, IVec2};
 
 pub type Map = Pyramid<Rgba>;
 
-fn tent([before, centre, after]: [Rgba; 3], is_color: bool) -> Rgba {
-    if !is_color {
+/// In levels. It makes 1024 texels on 1025 samples, or the reverse, count as the same resolution.
+const LEVEL_TOLERANCE: f64 = 0.02;
+/// A small map is magnified on screen, where resampling would show as a shift, so it gets tiles this many levels finer.
+const SMALL_MAP_EXTRA_LEVELS: i32 = 2;
+
+fn tent([before, centre, after]: [Rgba; 3], space: ColorSpace) -> Rgba {
+    if space == ColorSpace::Linear {
         let sum =
             |channel: usize| u16::from(before[channel]) + 2 * u16::from(centre[channel]) + u16::from(after[channel]);
         return std::array::from_fn(|channel| ((sum(channel) + 2) / 4) as u8);
@@ -18,8 +23,8 @@ fn tent([before, centre, after]: [Rgba; 3], is_color: bool) -> Rgba {
     [red, green, blue, centre[3]]
 }
 
-/// Hands over every tile of a map. Colour is averaged in linear light, and anything else as it stands.
-pub fn build_map_tiles(size: IVec2, mut texels: Vec<Rgba>, is_color: bool, mut emit: impl FnMut(Tile<Rgba>)) {
+/// Emits every tile of a map, finest level first.
+pub fn build_map_tiles(size: IVec2, mut texels: Vec<Rgba>, space: ColorSpace, mut emit: impl FnMut(Tile<Rgba>)) {
     let taps = |at: i32, count: i32| {
         let at = (2 * at).min(count - 1) as usize;
         if at == 0 || at == count as usize - 1 { [at; 3] } else { [at - 1, at, at + 1] }
@@ -35,8 +40,8 @@ pub fn build_map_tiles(size: IVec2, mut texels: Vec<Rgba>, is_color: bool, mut e
         let mut halved = Vec::with_capacity(to.x as usize * to.y as usize);
         for y in 0..to.y {
             let rows = taps(y, from.y).map(row);
-            let merged: Vec<Rgba> = (0..from.x as usize).map(|x| tent(rows.map(|row| row[x]), is_color)).collect();
-            halved.extend((0..to.x).map(|x| tent(taps(x, from.x).map(|x| merged[x]), is_color)));
+            let merged: Vec<Rgba> = (0..from.x as usize).map(|x| tent(rows.map(|row| row[x]), space)).collect();
+            halved.extend((0..to.x).map(|x| tent(taps(x, from.x).map(|x| merged[x]), space)));
         }
         texels = halved;
     }
@@ -46,35 +51,34 @@ impl Map {
     /// The coarsest tile level that loses none of this map's detail on a terrain of `cells`.
     pub fn finest_tile_level(&self, cells: IVec2) -> i32 {
         let cells_per_texel = (cells.as_dvec2() / (self.size - 1).max(IVec2::ONE).as_dvec2()).min_element();
-        // 1024 texels on 1025 samples, or the reverse, is the same resolution.
-        let level = (cells_per_texel.log2() + 0.02).floor() as i32;
-        // A small map is magnified on screen, where resampling would show as a shift, and finer tiles cost little.
-        if self.size.max_element() <= TILE_CELLS { level - 2 } else { level }
+        let level = (cells_per_texel.log2() + LEVEL_TOLERANCE).floor() as i32;
+        if self.size.max_element() <= TILE_CELLS { level - SMALL_MAP_EXTRA_LEVELS } else { level }
     }
 
     /// Resamples the map onto a baked tile's texels.
     pub fn resample(&self, cells: IVec2, tile: Key) -> Vec<Rgba> {
         let step = (self.size - 1).as_dvec2() / cells.as_dvec2() * spacing(tile.level);
         let level = ((step.min_element().log2() + 0.5).floor() as i32).clamp(0, self.top_level());
-        let (step, last) = (step / spacing(level), self.level_size(level) - 1);
-        let place = |texel: usize| {
+        let step = step / spacing(level);
+        let last = self.level_size(level) - 1;
+        let tap = |texel: usize| {
             let at = (tile.index() * TILE_CELLS + (texel as i32 - APRON)).as_dvec2() * step;
             let at = at.clamp(DVec2::ZERO, last.as_dvec2());
             (at.as_ivec2(), (at.fract() * 256.0).round().as_uvec2())
         };
-        let places: Vec<_> = (0..BAKED_SIZE).map(place).collect();
-        let first_x = places[0].0.x;
-        let width = (places[BAKED_SIZE - 1].0.x - first_x + 2) as usize;
+        let taps: Vec<_> = (0..BAKED_SIZE).map(tap).collect();
+        let first_x = taps[0].0.x;
+        let width = (taps[BAKED_SIZE - 1].0.x - first_x + 2) as usize;
 
         let (mut upper, mut lower) = (vec![[0; 4]; width], vec![[0; 4]; width]);
         let mut texels = Vec::with_capacity(BAKED_SIZE * BAKED_SIZE);
-        for (row, weight) in &places {
+        for (row, weight) in &taps {
             self.read_row(level, IVec2::new(first_x, row.y), &mut upper);
             if weight.y > 0 {
                 self.read_row(level, IVec2::new(first_x, row.y + 1), &mut lower);
                 upper.iter_mut().zip(&lower).for_each(|(upper, &lower)| *upper = mix_texels(*upper, lower, weight.y));
             }
-            texels.extend(places.iter().map(|(column, weight)| {
+            texels.extend(taps.iter().map(|(column, weight)| {
                 let x = (column.x - first_x) as usize;
                 mix_texels(upper[x], upper[x + 1], weight.x)
             }));

@@ -1,7 +1,9 @@
-//! A raster as fixed-size tiles at every level. Level n has a sample on every 2^n-th of the file's, and one on the
-//! last, so any width and height is valid. Tiles may arrive in any order, or never: a coarser level stands in.
+//! A raster as fixed-size tiles at every level.
+//!
+//! Level n has a sample on every 2^n-th sample of the file, and one on the last, so any width and height is valid.
+//! Tiles may arrive in any order, or never. Reading a missing tile falls back to its nearest resident ancestor.
 
-use super::{Key, NODE_CELLS, TILE_CELLS, TILE_NODE_LEVELS};
+use super::key::{Key, NODE_CELLS, TILE_CELLS, TILE_NODE_LEVELS};
 use crate::color::{Rgba, mix_texels};
 use bytemuck::Pod;
 use glam::{DVec2, IVec2};
@@ -18,7 +20,7 @@ impl Texel for f32 {
     const ABSENT: Self = f32::NAN;
 
     fn mix(self, other: Self, fraction: f32) -> Self {
-        // A hole next door must not spread to a point that lies on this sample.
+        // A neighbouring hole must not spread to a point that lies on this sample.
         if fraction == 0.0 { self } else { self + (other - self) * fraction }
     }
 }
@@ -57,7 +59,7 @@ pub(super) fn top_level(size: IVec2) -> i32 {
     (TILE_NODE_LEVELS..).find(|&level| level_size(size, level).max_element() <= NODE_CELLS + 1).unwrap_or(0)
 }
 
-/// Cuts one level into tiles. `read` fills a run of one row.
+/// Cuts one level into tiles. `read` fills a span of one row.
 pub(super) fn cut_level<T: Texel>(
     level: i32,
     size: IVec2,
@@ -69,8 +71,8 @@ pub(super) fn cut_level<T: Texel>(
         let first = index * TILE_CELLS;
         let extent = (size - first).min(IVec2::splat(TILE_CELLS));
         let mut values = vec![T::ABSENT; extent.element_product() as usize];
-        for (row, run) in (0..).zip(values.chunks_exact_mut(extent.x as usize)) {
-            read(first + IVec2::new(0, row), run);
+        for (row, span) in (0..).zip(values.chunks_exact_mut(extent.x as usize)) {
+            read(first + IVec2::new(0, row), span);
         }
         Tile { key: Key::new(level, index), width: extent.x, values }
     })
@@ -93,8 +95,8 @@ impl<T: Texel> Pyramid<T> {
         self.tiles.borrow().contains_key(&key)
     }
 
-    /// The level of this tile, or of its nearest ancestor that has arrived.
-    pub fn level_at_hand(&self, tile: Key) -> Option<i32> {
+    /// The level of this tile, or of its nearest resident ancestor.
+    pub fn resident_level(&self, tile: Key) -> Option<i32> {
         (tile.level..32).find(|&level| self.contains(tile.ancestor(level)))
     }
 
@@ -107,39 +109,40 @@ impl<T: Texel> Pyramid<T> {
     }
 
     /// The rest of a tile's row, from `at`.
-    fn run(&self, level: i32, at: IVec2) -> Option<Ref<'_, [T]>> {
-        let run = Ref::filter_map(self.tiles.borrow(), |tiles| {
+    fn rest_of_row(&self, level: i32, at: IVec2) -> Option<Ref<'_, [T]>> {
+        let span = Ref::filter_map(self.tiles.borrow(), |tiles| {
             let tile = tiles.get(&Key::new(level, at / TILE_CELLS))?;
             let row = (at.y % TILE_CELLS * tile.width) as usize;
             tile.values.get(row + (at.x % TILE_CELLS) as usize..row + tile.width as usize)
         });
-        run.ok()
+        span.ok()
     }
 
-    /// Interpolates a run that lies within one missing tile.
-    fn stand_in(&self, level: i32, at: IVec2, out: &mut [T]) {
-        let Some(coarser) = self.level_at_hand(Key::new(level, at / TILE_CELLS)).filter(|&found| found > level) else {
+    /// Interpolates a span of one missing tile from its nearest resident ancestor.
+    fn read_fallback(&self, level: i32, at: IVec2, out: &mut [T]) {
+        let Some(coarser) = self.resident_level(Key::new(level, at / TILE_CELLS)).filter(|&found| found > level) else {
             return out.fill(T::ABSENT);
         };
         let steps = coarser - level;
-        let (first, fraction) = (at >> steps, |at: i32| (at & ((1 << steps) - 1)) as f32 / (1 << steps) as f32);
-        let place = |x: i32| ((x >> steps) - first.x) as usize;
+        let first = at >> steps;
+        let fraction = |at: i32| (at & ((1 << steps) - 1)) as f32 / (1 << steps) as f32;
+        let column = |x: i32| ((x >> steps) - first.x) as usize;
         let [mut upper, mut lower] = [[T::ABSENT; TILE_CELLS as usize / 2 + 1]; 2];
-        let count = place(at.x + out.len() as i32 - 1) + 2;
+        let count = column(at.x + out.len() as i32 - 1) + 2;
         self.read_row(coarser, first, &mut upper[..count]);
         if fraction(at.y) > 0.0 {
             self.read_row(coarser, first + IVec2::Y, &mut lower[..count]);
             upper.iter_mut().zip(&lower[..count]).for_each(|(upper, &lower)| *upper = upper.mix(lower, fraction(at.y)));
         }
-        (at.x..).zip(out).for_each(|(x, out)| *out = upper[place(x)].mix(upper[place(x) + 1], fraction(x)));
+        (at.x..).zip(out).for_each(|(x, out)| *out = upper[column(x)].mix(upper[column(x) + 1], fraction(x)));
     }
 
     /// One sample, which must be inside the level.
     pub fn get(&self, level: i32, at: IVec2) -> T {
         let mut sample = [T::ABSENT];
-        match self.run(level, at) {
-            Some(run) => return run[0],
-            None => self.stand_in(level, at, &mut sample),
+        match self.rest_of_row(level, at) {
+            Some(span) => return span[0],
+            None => self.read_fallback(level, at, &mut sample),
         }
         sample[0]
     }
@@ -151,14 +154,14 @@ impl<T: Texel> Pyramid<T> {
         let low = at.as_ivec2();
         let high = (low + 1).min(last);
         let fraction = (at - low.as_dvec2()).as_vec2();
-        let [north, south] = [low.y, high.y].map(|y| match self.run(level, IVec2::new(low.x, y)).as_deref() {
+        let [north, south] = [low.y, high.y].map(|y| match self.rest_of_row(level, IVec2::new(low.x, y)).as_deref() {
             Some([west, east, ..]) => west.mix(*east, fraction.x),
             _ => self.get(level, IVec2::new(low.x, y)).mix(self.get(level, IVec2::new(high.x, y)), fraction.x),
         });
         north.mix(south, fraction.y)
     }
 
-    /// Copies a run of one row. What lies outside the raster is left as it was.
+    /// Copies a span of one row. Elements of `out` that lie outside the raster are not changed.
     pub fn read_row(&self, level: i32, first: IVec2, out: &mut [T]) {
         let size = self.level_size(level);
         if !(0..size.y).contains(&first.y) {
@@ -169,9 +172,9 @@ impl<T: Texel> Pyramid<T> {
         while at.x < end {
             let target = &mut out[(at.x - first.x) as usize..(end - first.x) as usize];
             let count = target.len().min((TILE_CELLS - at.x % TILE_CELLS) as usize);
-            match self.run(level, at) {
-                Some(run) => target[..count].copy_from_slice(&run[..count]),
-                None => self.stand_in(level, at, &mut target[..count]),
+            match self.rest_of_row(level, at) {
+                Some(span) => target[..count].copy_from_slice(&span[..count]),
+                None => self.read_fallback(level, at, &mut target[..count]),
             }
             at.x += count as i32;
         }

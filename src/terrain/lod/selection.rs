@@ -4,18 +4,22 @@
 //! up to the tolerance, which a skirt under each patch's edge covers.
 
 use super::horizon::Horizon;
-use super::{Aabb, Key, NODE_CELLS, NodeBounds, TILE_NODE_LEVELS, Terrain, spacing};
+use crate::terrain::{Aabb, Key, NODE_CELLS, NodeBounds, TILE_NODE_LEVELS, Terrain, spacing};
 use crate::view::View;
 use glam::{DVec3, Vec3Swizzles};
 
 /// A vertex starts to move toward its parent's surface at this fraction of the parent's range.
 const MORPH_START: f64 = 0.7;
-/// Heights also place the snow line and the like, so they matter even from straight above.
+/// Heights also decide materials, such as the snow line, so a height error shows even from straight above.
 const MIN_FORESHORTENING: f64 = 0.6;
+/// A selection with too many patches is repeated with its tolerances multiplied by this.
+const TOLERANCE_STEP: f64 = 1.1;
+/// The texel tolerance is relaxed too once the error tolerance has grown by this factor.
+const ERROR_FACTOR_BEFORE_BLUR: f64 = 16.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Detail {
-    /// The most that the drawn surface may be from the file's, on screen.
+    /// The largest screen-space error between the drawn surface and the file's.
     pub error_px: f64,
     /// The most pixels that a texel of a baked tile may span.
     pub texel_px: f64,
@@ -24,13 +28,13 @@ pub struct Detail {
     pub max_patches: usize,
     pub water_level: Option<f64>,
     pub margin: Margin,
-    /// Leaves out what is behind a ridge. That is wrong where the eye can see in under the ground.
+    /// Turns on horizon culling. It must be off where the eye can see the ground from below.
     pub skips_hidden: bool,
-    /// Colours or contours give the height away, so an error shows as much from above as from the side.
+    /// Colours or contours reveal the height, so an error shows as much from above as from the side.
     pub shows_heights: bool,
 }
 
-/// Room for what stands on the ground near the eye.
+/// Padding for the culling boxes within `within_m` of the eye, so that they enclose the plants on the ground.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Margin {
     pub aside_m: f64,
@@ -55,11 +59,11 @@ pub struct Patch {
     pub tile: Key,
     pub distance_m: f64,
     pub min_y: f64,
-    /// At this distance the parent takes over.
+    /// Beyond this distance the parent is drawn instead.
     pub parent_range_m: f64,
     /// Falls to 0 before the node splits, so that even a tall node's far corners are unmorphed by then.
     pub morph_limit: f64,
-    /// It would split if its children's heights were here.
+    /// It would split if its children's heights were resident.
     pub is_too_coarse: bool,
 }
 
@@ -74,22 +78,22 @@ impl Patch {
 pub struct Selection {
     /// Nearest first.
     pub patches: Vec<Patch>,
-    /// The tolerance that was met: above the one asked for if that needed too many patches.
+    /// The tolerance that was met. It is above the requested one if that needed too many patches.
     pub error_px: f64,
     /// Nothing drawn is nearer than this.
     pub nearest_m: f64,
 }
 
-struct Walk<'a> {
+struct Traversal<'a> {
     terrain: &'a Terrain,
     view: &'a View,
-    sides: [DVec3; 4],
+    frustum_normals: [DVec3; 4],
     detail: Detail,
     base_y: f64,
     horizon: Horizon,
 }
 
-/// What a node takes from its parent.
+/// What a node inherits from its parent.
 #[derive(Clone, Copy)]
 struct Parent {
     range_m: f64,
@@ -99,30 +103,37 @@ struct Parent {
 
 impl Selection {
     pub fn update(&mut self, terrain: &Terrain, view: &View, detail: Detail) {
-        let (sides, horizon) = (view.side_normals(), Horizon::new(view.eye));
-        let mut walk = Walk { terrain, view, sides, detail, base_y: terrain.base_y(), horizon };
+        let frustum_normals = view.side_normals();
+        let horizon = Horizon::new(view.eye);
+        let mut traversal = Traversal { terrain, view, frustum_normals, detail, base_y: terrain.base_y(), horizon };
         loop {
             self.patches.clear();
-            (self.error_px, self.nearest_m) = (walk.detail.error_px, f64::INFINITY);
+            self.error_px = traversal.detail.error_px;
+            self.nearest_m = f64::INFINITY;
             if let Some(bounds) = terrain.node_bounds(terrain.root()) {
-                walk.visit(terrain.root(), bounds, Parent { range_m: f64::INFINITY, error_m: 0.0, tile: None }, self);
+                traversal.visit(
+                    terrain.root(),
+                    bounds,
+                    Parent { range_m: f64::INFINITY, error_m: 0.0, tile: None },
+                    self,
+                );
             }
             if self.patches.len() <= detail.max_patches {
                 break;
             }
-            walk.horizon = Horizon::new(view.eye);
-            walk.detail.error_px *= 1.1;
-            if walk.detail.error_px > 16.0 * detail.error_px {
-                walk.detail.texel_px *= 1.1;
+            traversal.horizon = Horizon::new(view.eye);
+            traversal.detail.error_px *= TOLERANCE_STEP;
+            if traversal.detail.error_px > ERROR_FACTOR_BEFORE_BLUR * detail.error_px {
+                traversal.detail.texel_px *= TOLERANCE_STEP;
             }
         }
         self.patches.sort_unstable_by(|a, b| a.distance_m.total_cmp(&b.distance_m));
     }
 }
 
-impl Walk<'_> {
-    /// Everything drawn for the node: its ground, the water and plants over it, and the cut sides under it.
-    fn drawn_box(&self, node: Key, bounds: &NodeBounds, mut aabb: Aabb) -> Aabb {
+impl Traversal<'_> {
+    /// Encloses all that is drawn for the node: its ground, the water and plants above, and the side walls below.
+    fn culling_box(&self, node: Key, bounds: &NodeBounds, mut aabb: Aabb) -> Aabb {
         let Margin { aside_m, above_m, within_m } = self.detail.margin;
         if within_m > 0.0 && aabb.distance(self.view.eye) < within_m {
             aabb = aabb.grown(aside_m, above_m);
@@ -135,13 +146,13 @@ impl Walk<'_> {
     }
 
     /// The child under the eye first and its opposite last, which is their order along every bearing.
-    fn near_to_far(&self, children: [(Key, NodeBounds); 4]) -> [(Key, NodeBounds); 4] {
+    fn front_to_back(&self, children: [(Key, NodeBounds); 4]) -> [(Key, NodeBounds); 4] {
         let middle = children[3].0.corner(NODE_CELLS) * self.terrain.cell_m;
         let nearest = self.view.eye.xz().cmpge(middle).bitmask() as usize;
         [0, 1, 2, 3].map(|step| children[nearest ^ step])
     }
 
-    /// The share of an error in height that can be seen, where the line of sight to the box is flattest.
+    /// The visible fraction of a height error, where the line of sight to the box is flattest.
     fn foreshortening(&self, aabb: &Aabb) -> f64 {
         let has_shore = self.detail.water_level.is_some_and(|level| (aabb.min.y..=aabb.max.y).contains(&level));
         let eye = self.view.eye;
@@ -152,10 +163,10 @@ impl Walk<'_> {
         (farthest.xz().length() / farthest.with_y(eye.y - aabb.max.y).length()).max(MIN_FORESHORTENING)
     }
 
-    fn raise_horizon(&mut self, aabb: Aabb, bounds: NodeBounds, parent: Parent) {
+    fn add_occluder(&mut self, aabb: Aabb, bounds: NodeBounds, parent: Parent) {
         if self.detail.skips_hidden && bounds.holes == 0 {
             // Morphing may sink the ground by as much as the parent's error.
-            self.horizon.raise(&Aabb { min: aabb.min - DVec3::Y * parent.error_m, ..aabb });
+            self.horizon.add_occluder(&Aabb { min: aabb.min - DVec3::Y * parent.error_m, ..aabb });
         }
     }
 
@@ -165,10 +176,10 @@ impl Walk<'_> {
             return;
         }
         let aabb = self.terrain.node_box(node, &bounds);
-        let drawn = self.drawn_box(node, &bounds, aabb);
-        if self.sides.iter().any(|&side| drawn.is_behind(self.view.eye, side)) {
-            // A slope that rises out of the picture hides the most.
-            return self.raise_horizon(aabb, bounds, parent);
+        let drawn = self.culling_box(node, &bounds, aabb);
+        if self.frustum_normals.iter().any(|&side| drawn.is_behind(self.view.eye, side)) {
+            // Ground outside the frustum still occludes: a slope that rises out of the picture hides the most.
+            return self.add_occluder(aabb, bounds, parent);
         }
         let distance_m = aabb.distance(self.view.eye);
         let cell_m = self.terrain.cell_m.max_element() * spacing(node.level);
@@ -176,8 +187,8 @@ impl Walk<'_> {
         // A hole's outline moves sideways with the grid, which is an error too.
         let outline_m = if bounds.holes != 0 && node.level > 0 { 0.5 * cell_m } else { 0.0 };
         let error_m = (f64::from(bounds.error) * self.terrain.y_scale).max(outline_m);
-        // Streamed peaks that have not come yet may stand higher, by as much as the error.
-        if self.detail.skips_hidden && self.horizon.hides(&drawn.grown(0.0, error_m.max(parent.error_m))) {
+        // Peaks in streamed tiles that are not resident may be higher, by as much as the error.
+        if self.detail.skips_hidden && self.horizon.occludes(&drawn.grown(0.0, error_m.max(parent.error_m))) {
             return;
         }
         let texel_m = if node.node_tile().level > self.detail.finest_tile_level {
@@ -186,22 +197,22 @@ impl Walk<'_> {
             0.0
         };
         let texel_range_m = texel_m * self.view.focal_px / self.detail.texel_px;
-        let seen_error_m = (error_m * self.foreshortening(&aabb)).max(outline_m);
-        let range_m = (seen_error_m * self.view.focal_px / self.detail.error_px)
+        let visible_error_m = (error_m * self.foreshortening(&aabb)).max(outline_m);
+        let range_m = (visible_error_m * self.view.focal_px / self.detail.error_px)
             .max(texel_range_m)
             .min(parent_range_m / f64::from(NodeBounds::ERROR_GROWTH));
         let tile = parent.tile.or((distance_m >= texel_range_m).then(|| node.node_tile()));
 
-        // Until its children have arrived, this node stands in for them.
+        // Until its children are resident, this node is drawn as their fallback.
         let is_too_coarse = distance_m < range_m;
         if is_too_coarse && let Some(children) = self.terrain.children_bounds(node) {
             let parent = Parent { range_m, error_m, tile };
             return self
-                .near_to_far(children)
+                .front_to_back(children)
                 .into_iter()
                 .for_each(|(child, bounds)| self.visit(child, bounds, parent, out));
         }
-        self.raise_horizon(aabb, bounds, parent);
+        self.add_occluder(aabb, bounds, parent);
         let morph_limit =
             if range_m > 0.0 { ((distance_m - range_m) / (parent_range_m - range_m)).clamp(0.0, 1.0) } else { 1.0 };
         out.nearest_m = out.nearest_m.min(drawn.distance(self.view.eye));

@@ -1,21 +1,26 @@
 //! The height pyramid, and the bounds of its quadtree's nodes.
 
-use super::{HeightTile, Key, NODE_CELLS, NODES_ACROSS_TILE, NodeBounds, Pyramid, Tile};
+use super::height_tiles::HeightTile;
+use super::key::{Key, NODE_CELLS, NODES_ACROSS_TILE};
+use super::node_bounds::NodeBounds;
+use super::tiles::{Pyramid, Tile};
 use glam::IVec2;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 
 const SIDE: usize = NODE_CELLS as usize + 1;
-/// Land looks alike at every scale, so the detail that a level lacks is about this much of what it adds to its parent.
-const UNSEEN_DETAIL: f32 = 0.75;
+/// Estimates the error of a streamed level whose finer levels are not loaded. Terrain is self-similar, so that error
+/// is about this fraction of the level's difference from its parent.
+const ESTIMATED_ERROR_RATIO: f32 = 0.75;
 
 /// Samples as the file holds them, NaN where missing, so that a new scale needs no new decode.
 pub struct HeightField {
     pub samples: Pyramid<f32>,
-    /// By the tile that holds each node's first sample.
+    /// Grouped by the tile that holds each node's first sample.
     nodes: RefCell<FxHashMap<Key, Vec<NodeBounds>>>,
 }
 
+/// The tile that stores a node's bounds, and their index in it.
 fn address(node: Key) -> (Key, usize) {
     let within = node.index() % NODES_ACROSS_TILE;
     (Key::new(node.level, node.index() / NODES_ACROSS_TILE), (within.y * NODES_ACROSS_TILE + within.x) as usize)
@@ -36,12 +41,12 @@ impl HeightField {
         self.samples.remove(tile);
     }
 
-    pub(super) fn bounds(&self, node: Key) -> Option<NodeBounds> {
+    pub(in crate::terrain) fn bounds(&self, node: Key) -> Option<NodeBounds> {
         let (tile, number) = address(node);
         self.nodes.borrow().get(&tile)?.get(number).copied()
     }
 
-    /// Adds a tile whose finer levels have not been seen. Its bounds are estimates, which widen as those arrive.
+    /// Adds a tile whose finer levels are not loaded. Its bounds are estimates, which widen as those arrive.
     pub fn insert_streamed(&self, samples: Tile<f32>) {
         let tile = samples.key;
         self.insert(HeightTile { samples, nodes: vec![NodeBounds::EMPTY; NODES_ACROSS_TILE.pow(2) as usize] });
@@ -52,32 +57,36 @@ impl HeightField {
             for index in (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| IVec2::new(x, y))) {
                 let node = Key::new(level, index);
                 let Some(known) = self.bounds(node) else { continue };
-                let own = if level == tile.level { self.estimate(node) } else { known };
-                let bounds =
-                    node.children().into_iter().filter_map(|child| self.bounds(child)).fold(own, NodeBounds::around);
-                let (holder, number) = address(node);
-                self.nodes.borrow_mut().entry(holder).and_modify(|nodes| nodes[number] = bounds);
+                let own = if level == tile.level { self.estimate_bounds(node) } else { known };
+                let bounds = node
+                    .children()
+                    .into_iter()
+                    .filter_map(|child| self.bounds(child))
+                    .fold(own, NodeBounds::include_child);
+                let (owner_tile, number) = address(node);
+                self.nodes.borrow_mut().entry(owner_tile).and_modify(|nodes| nodes[number] = bounds);
             }
-            (first, last) = (first / 2, last / 2);
+            first /= 2;
+            last /= 2;
         }
     }
 
-    fn estimate(&self, node: Key) -> NodeBounds {
+    fn estimate_bounds(&self, node: Key) -> NodeBounds {
         let first = node.index() * NODE_CELLS;
         let extent = (self.samples.level_size(node.level) - first).clamp(IVec2::ZERO, IVec2::splat(SIDE as i32));
         let mut grid = [[f32::NAN; SIDE]; SIDE];
         let mut bounds = NodeBounds::EMPTY;
         for (y, row) in (0..extent.y).zip(&mut grid).filter(|_| extent.min_element() > 1) {
             self.samples.read_row(node.level, first + IVec2::new(0, y), row);
-            bounds.take_in(&row[..extent.x as usize]);
+            bounds.include_samples(&row[..extent.x as usize]);
         }
-        let mut bend = 0.0_f32;
+        let mut parent_deviation = 0.0_f32;
         for (along, odd) in (0..SIDE).flat_map(|along| (1..SIDE).step_by(2).map(move |odd| (along, odd))) {
             let across = grid[along][odd] - 0.5 * (grid[along][odd - 1] + grid[along][odd + 1]);
             let down = grid[odd][along] - 0.5 * (grid[odd - 1][along] + grid[odd + 1][along]);
-            bend = bend.max(across.abs()).max(down.abs());
+            parent_deviation = parent_deviation.max(across.abs()).max(down.abs());
         }
-        let error = if node.level > 0 { UNSEEN_DETAIL * bend } else { 0.0 };
+        let error = if node.level > 0 { ESTIMATED_ERROR_RATIO * parent_deviation } else { 0.0 };
         NodeBounds { min: bounds.min - error, max: bounds.max + error, error, ..bounds }
     }
 }

@@ -1,36 +1,19 @@
-//! The heights of one node's grid, each beside the height that its parent draws at the same place.
+//! The mesh of one node. Each vertex has its own height, and its parent's height there, for geomorphing.
 
-use super::{Key, NODE_CELLS, Terrain, spacing};
+use crate::terrain::pyramid::{interpolate_triangles, locate_cell};
+use crate::terrain::{Key, NODE_CELLS, Terrain, spacing};
 use glam::{DVec2, IVec2, USizeVec2};
 
 const SIDE: usize = NODE_CELLS as usize + 1;
-/// Stands for a missing sample on the GPU, where NaN is not dependable.
+/// Marks a missing sample on the GPU, where NaN is not dependable.
 pub const MISSING_VERTEX: f32 = 1e30;
-
-/// The cell of width `step` that holds `at`, and how far across it. The last cell ends at `end`, so may be narrower.
-#[inline]
-pub(super) fn locate(at: f64, end: f64, step: f64) -> (usize, f32) {
-    let cell = (at / step).floor().min((end / step).ceil() - 1.0);
-    let start = cell * step;
-    (cell as usize, ((at - start) / step.min(end - start)) as f32)
-}
-
-/// Interpolates north-west, north-east, south-west and south-east over the cell's two triangles.
-#[inline]
-pub(super) fn on_triangles([nw, ne, sw, se]: [f32; 4], east: f32, south: f32) -> f32 {
-    if east + south <= 1.0 {
-        nw + (ne - nw) * east + (sw - nw) * south
-    } else {
-        se + (sw - se) * (1.0 - east) + (ne - se) * (1.0 - south)
-    }
-}
 
 pub struct PatchMesh {
     /// Row by row: the drawn Y at this level, and at the parent's.
     pub heights: [[f32; 2]; SIDE * SIDE],
-    /// Triangle edges with ground on one side only, as pairs of vertices with the ground on their right.
+    /// Boundary edges, which have ground on one side only, as pairs of vertices with the ground on their right.
     pub rim: Vec<[u16; 2]>,
-    /// How many times a view from above stretches the steeper part of this ground.
+    /// The factor by which a texture projected from above is stretched on the steeper part of this ground.
     pub stretch: f32,
 }
 
@@ -41,7 +24,8 @@ impl PatchMesh {
         let own = Neighbourhood::new(terrain, node);
         let parent = (node.level >= 0 && node != terrain.root())
             .then(|| Neighbourhood::new(terrain, node.ancestor(node.level + 1)));
-        let (cells, offset) = (terrain.node_cells(node), (node.index() % 2 * NODE_CELLS).as_dvec2());
+        let cells = terrain.node_cells(node);
+        let offset = (node.index() % 2 * NODE_CELLS).as_dvec2();
         let parent_end = terrain.node_cells(node.ancestor(node.level + 1)) * 2.0;
         let last = cells.ceil().as_ivec2();
 
@@ -53,21 +37,21 @@ impl PatchMesh {
             }
             let coarse = parent.as_ref().map_or(sample, |parent| {
                 let within = offset + at.as_dvec2().min(cells);
-                let ((x, east), (y, south)) =
-                    (locate(within.x, parent_end.x, 2.0), locate(within.y, parent_end.y, 2.0));
-                on_triangles(parent.corners(IVec2::new(x as i32, y as i32)), east, south)
+                let (x, east) = locate_cell(within.x, parent_end.x, 2.0);
+                let (y, south) = locate_cell(within.y, parent_end.y, 2.0);
+                interpolate_triangles(parent.corners(IVec2::new(x as i32, y as i32)), east, south)
             });
             [sample, if coarse.is_nan() { sample } else { coarse }].map(|sample| terrain.y(sample) as f32)
         });
-        let has_rim = terrain.has_holes() || terrain.outer_sides(node).contains(&true);
+        let has_boundary = terrain.has_holes() || terrain.outer_sides(node).contains(&true);
         Self {
             heights,
-            rim: if has_rim { own.rim(last) } else { Vec::new() },
+            rim: if has_boundary { own.boundary_edges(last) } else { Vec::new() },
             stretch: own.stretch(terrain, node, last),
         }
     }
 
-    /// The lowest and highest that the ground between two places in the grid is drawn, at any morph.
+    /// The range of drawn Y between two positions in the grid, at any morph factor.
     pub fn y_range(&self, from: DVec2, to: DVec2) -> [f64; 2] {
         let [first, last] = [from.floor(), to.ceil()].map(|at| at.as_usizevec2().min(USizeVec2::splat(SIDE - 1)));
         let rows = (first.y..=last.y).flat_map(|y| self.heights[y * SIDE..][first.x..=last.x].as_flattened());
@@ -80,7 +64,7 @@ impl PatchMesh {
     }
 }
 
-/// A node's samples and one more all round, NaN outside the terrain.
+/// A node's samples with a border of one sample, NaN outside the terrain.
 struct Neighbourhood([[f32; SIDE + 2]; SIDE + 2]);
 
 impl Neighbourhood {
@@ -108,8 +92,8 @@ impl Neighbourhood {
         [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|corner| self.get(cell + corner))
     }
 
-    fn rim(&self, cells: IVec2) -> Vec<[u16; 2]> {
-        let mut rim = Vec::new();
+    fn boundary_edges(&self, cells: IVec2) -> Vec<[u16; 2]> {
+        let mut edges = Vec::new();
         for cell in (0..cells.y).flat_map(|y| (0..cells.x).map(move |x| IVec2::new(x, y))) {
             // Clockwise from above.
             for triangle in [[IVec2::ZERO, IVec2::X, IVec2::Y], [IVec2::X, IVec2::ONE, IVec2::Y]] {
@@ -120,12 +104,12 @@ impl Neighbourhood {
                 for (from, to, opposite) in [(a, b, c), (b, c, a), (c, a, b)] {
                     // The triangle across the edge completes a parallelogram.
                     if self.get(from + to - opposite).is_nan() {
-                        rim.push([from, to].map(|at| (at.y * SIDE as i32 + at.x) as u16));
+                        edges.push([from, to].map(|at| (at.y * SIDE as i32 + at.x) as u16));
                     }
                 }
             }
         }
-        rim
+        edges
     }
 
     /// A fourth-power mean of the slope, which a cliff dominates and one steep cell does not.

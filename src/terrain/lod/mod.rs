@@ -1,0 +1,8 @@
+//! Level of detail: which quadtree nodes a view draws, and the mesh of each.
+
+mod horizon;
+mod patch_mesh;
+mod selection;
+
+pub use patch_mesh::{MISSING_VERTEX, PatchMesh};
+pub use selection::{Detail, Margin, Patch, Selection};

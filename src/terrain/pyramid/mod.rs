@@ -1,0 +1,17 @@
+//! Rasters stored as tiles at every level of detail, and the bounds of the quadtree over the heights.
+
+mod cell;
+mod height_field;
+mod height_tiles;
+mod key;
+mod map;
+mod node_bounds;
+mod tiles;
+
+pub(super) use cell::{interpolate_triangles, locate_cell};
+pub use height_field::HeightField;
+pub use height_tiles::{HeightRows, HeightTile, build_height_tiles};
+pub use key::{APRON, BAKED_SIZE, Key, NODE_CELLS, NODES_ACROSS_TILE, TILE_CELLS, TILE_NODE_LEVELS, spacing};
+pub use map::{Map, build_map_tiles};
+pub use node_bounds::NodeBounds;
+pub use tiles::{Pyramid, Texel, Tile};
