@@ -48,7 +48,12 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
   origin: [
     async ({ backend: _ }, use) => {
       const data = process.env.FELLSCAPE_TEST_DATA;
-      const folders = { "/dist": join(root, "dist"), "/assets": join(root, "assets"), "/inputs": inputFolder };
+      const folders = {
+        "/dist": join(root, "dist"),
+        "/assets": join(root, "assets"),
+        "/fixtures": join(root, "tests/fixtures"),
+        "/inputs": inputFolder,
+      };
       const server = await serve({ ...folders, ...(data && { "/data": data }) });
       await use(server.origin);
       server.close();

@@ -128,6 +128,13 @@ export class Tool {
   }
 }
 
+/** Few pixels and no animation, so that the page is quick to draw. */
+export const SMALL_WINDOW: BrowserContextOptions = {
+  viewport: { width: 808, height: 480 },
+  deviceScaleFactor: 0.5,
+  reducedMotion: "reduce",
+};
+
 interface Fixtures {
   /** The page in a small window. `src` is its `?src=`. */
   openTool(src?: string, options?: BrowserContextOptions & { quality?: string }): Promise<Tool>;
@@ -144,8 +151,7 @@ export const test = base.extend<Fixtures, { address: string }>({
   ],
   openTool: ({ openPage, address }, use) =>
     use(async (src, { quality = "low", ...options } = {}) => {
-      const small = { viewport: { width: 808, height: 480 }, deviceScaleFactor: 0.5 };
-      const tool = new Tool(await openPage({ ...small, reducedMotion: "reduce", ...options }));
+      const tool = new Tool(await openPage({ ...SMALL_WINDOW, ...options }));
       await tool.page.goto(`${address}&${new URLSearchParams({ quality, ...(src && { src }) })}`);
       await tool.idle();
       return tool;
