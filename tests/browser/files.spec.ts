@@ -68,7 +68,7 @@ test.describe("formats", { tag: "@webgpu" }, () => {
     expect(await reader.call("load", file("zip.png", bytesOf(zip({ h: slope(12) }))))).toMatchObject({ columns: 12 });
   });
 
-  test("code for rare formats and for sets is fetched only when needed", async ({ openPage, openStage }) => {
+  test("code for extended formats and for zips is fetched only when needed", async ({ openPage, openStage }) => {
     const page = await openPage();
     const fetched: string[] = [];
     page.on("request", (request) => fetched.push(request.url()));
@@ -81,9 +81,10 @@ test.describe("formats", { tag: "@webgpu" }, () => {
         .map((url) => url.replace(/.*\//, ""));
     };
     await fetchedFor(slope(9));
-    expect(fetched.filter((url) => /rare|bundle-|streaming-|character-/.test(url))).toEqual([]);
+    expect(fetched.filter((url) => /rare|zip-|bundle-|streaming-|character-/.test(url))).toEqual([]);
     expect(await fetchedFor(file("grid.asc", GRID))).toEqual(["decoder-rare.wasm"]);
-    expect(await fetchedFor(zip({ "h.png": slope(9) }))).toEqual([expect.stringMatching(/^bundle-/)]);
+    const forZip = await fetchedFor(zip({ "h.png": slope(9) }));
+    expect(forZip.sort()).toEqual([expect.stringMatching(/^bundle-/), "zip-worker.js"]);
   });
 
   test("an ASCII grid reads the same however it is written", async ({ reader }) => {

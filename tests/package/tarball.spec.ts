@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Package } from "custom-elements-manifest";
+import { zipSync } from "fflate";
 import { publint } from "publint";
 import { type FileServer, serve } from "../../www/scripts/server.ts";
 import { root } from "../../www/scripts/shell.ts";
@@ -51,6 +52,13 @@ test("under a strict content security policy, on both back ends", async ({ openP
   }
 });
 
+test("a zip opens under a strict content security policy", async ({ openPage }) => {
+  const read = (name: string): Buffer => readFileSync(join(consumer.folder, name));
+  consumer.write("scene.zip", zipSync({ "scene.json": read("scene.json"), "height.png": read("height.png") }));
+  consumer.write("zip.html", pageWith(`${DIST}/element.js`, TAG.replace("scene.json", "scene.zip")));
+  await expectTerrain(await openPage(), `${await host({ "content-security-policy": POLICY })}/zip.html`);
+});
+
 test("wasm served with the wrong type still loads", async ({ openPage }) => {
   const [page, mistyped] = [await openPage(), [] as string[]];
   await page.route("**/*.wasm", async (route) => {
@@ -93,7 +101,7 @@ test("Node can import both entries and the schema", async () => {
 
 test("the licences of the scripts and crates that are compiled in come with it", () => {
   const text = readFileSync(join(consumer.folder, DIST, "licenses.txt"), "utf8");
-  for (const name of ["fflate", "pmtiles", "wgpu", "exr"])
+  for (const name of ["fflate", "@zip.js/zip.js", "pmtiles", "wgpu", "exr"])
     expect(text).toMatch(new RegExp(`^=====.* ${name} \\d`, "m"));
   expect(text).toContain(readFileSync(join(root, "node_modules/fflate/LICENSE"), "utf8").trim());
 });

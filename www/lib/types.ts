@@ -46,7 +46,8 @@ export interface TerrainInfo {
   streamed: string[];
   /** Guesses, by the scene key that overrides each. */
   assumptions: { key: string; value: unknown; message: string }[];
-  warnings: { key: string; message: string }[];
+  /** What was ignored. For an unused file of a bundle, `key` is its path and `file` is the file, unzipped. */
+  warnings: { key: string; message: string; file?: File }[];
 }
 
 export interface Stats {

@@ -23,9 +23,9 @@ export async function buildPackage(): Promise<void> {
     metafile: true,
   };
   const main = await build({ ...common, entryPoints: ["www/lib/index.ts", "www/lib/element.ts"], splitting: true });
-  // One file with no imports, so that bundlers can copy it as an asset.
-  const worker = await build({ ...common, entryPoints: ["www/lib/load/worker.ts"] });
-  const bundled = [main, worker].flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {}));
+  // Each is one file with no imports, so that bundlers can copy it as an asset.
+  const workers = await build({ ...common, entryPoints: ["www/lib/load/worker.ts", "www/lib/load/zip-worker.ts"] });
+  const bundled = [main, workers].flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {}));
   writeFileSync(join(dist, "licenses.txt"), notices(bundled));
   await runPackage("typescript/bin/tsc", ["-p", "www/lib/tsconfig.json"]);
   for (const { name } of VARIANTS) cpSync(join(generated, name, "fellscape_bg.wasm"), join(dist, `${name}.wasm`));

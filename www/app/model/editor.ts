@@ -28,8 +28,8 @@ interface History {
 export class Editor {
   readonly viewer: Viewer;
   readonly title: Signal<string>;
-  /** The files that were opened, used or not. */
-  readonly files: Signal<File[]>;
+  /** The files that were opened, used or not, and the unused ones from inside zips. */
+  readonly files: File[];
   readonly opened: { scene: Scene; info: TerrainInfo; title: string };
   readonly #history: Signal<History>;
   readonly #shown: Signal<{ history: History; info: TerrainInfo }>;
@@ -42,7 +42,7 @@ export class Editor {
     const history = { past: [], present: { scene, box: boxOf(info, scene) }, future: [] };
     this.viewer = viewer;
     this.title = signal(title);
-    this.files = signal(files);
+    this.files = [...new Set([...files, ...info.warnings.flatMap(({ file }) => file ?? [])])];
     this.opened = { scene, info, title };
     this.#history = signal(history);
     this.#shown = signal({ history, info });

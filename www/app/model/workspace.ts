@@ -7,7 +7,6 @@ import { skyChanges } from "./light.ts";
 import { Measurement } from "./measurement.ts";
 import { nameOf, titleOf } from "./names.ts";
 import { problem, report, run } from "./notices.ts";
-import { addSpareFiles } from "./spares.ts";
 
 const SAMPLE = "sample/scene.json";
 const SAMPLE_TITLE = "Sample valley";
@@ -91,9 +90,7 @@ export class Workspace {
         const info = await this.viewer.load(what(), { signal });
         const files = given.filter((source) => source instanceof File);
         const ownTitle = title ?? titleOf(given, this.viewer.toScene().terrain.src);
-        const editor = new Editor(this.viewer, info, ownTitle, files);
-        this.editor.value = editor;
-        addSpareFiles(editor).catch((error) => report(error, "The zip’s unused files could not be read"));
+        this.editor.value = new Editor(this.viewer, info, ownTitle, files);
         history.replaceState(null, "", address);
       } catch (error) {
         failure = error as ViewerError;

@@ -5,7 +5,7 @@ import type { Editor } from "../model/editor.ts";
 import { type Changes, read, sourcesOf } from "../model/keys.ts";
 import { withNewLayer } from "../model/layers.ts";
 import { skyChanges } from "../model/light.ts";
-import { pathOf, type Sources } from "../model/names.ts";
+import type { Sources } from "../model/names.ts";
 import { note, number, type Part, parts, select } from "../ui/controls.ts";
 import { fileSelect, mayBeMap, optionalFile } from "../ui/files.ts";
 import { conventionRow, encodingRow, flipRow, heightRows, rawRows, sizeRow } from "./land.ts";
@@ -118,8 +118,7 @@ export const warnings: Section = {
   title: "Not used",
   rows: (editor) => {
     const used = sourcesOf(editor.scene);
-    return editor.info.warnings.map(({ key, message }) => {
-      const file = editor.files.value.find((own) => `/${pathOf(own)}`.endsWith(`/${key}`));
+    return editor.info.warnings.map(({ key, message, file }) => {
       if (file && used.includes(file)) return undefined;
       return html`<div class="guess" role="group" aria-label=${key}>
         ${parts(file && mayBeMap(file) ? [html`<p class="name">${key}</p>`, useRow(editor, file)] : note(message))}</div>`;

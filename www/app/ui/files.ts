@@ -25,8 +25,8 @@ export function fileSelect<Other = never>(
   { value, set }: Binding<Sources | Other>,
   others: Options<Other> = [],
 ): Part {
-  const atHand = [...sourcesOf(editor.scene), ...sourcesOf(editor.opened.scene), ...editor.files.value];
-  const files = [...new Set(atHand)].filter((file) => file === value || mayBeMap(file));
+  const available = [...sourcesOf(editor.scene), ...sourcesOf(editor.opened.scene), ...editor.files];
+  const files = [...new Set(available)].filter((file) => file === value || mayBeMap(file));
   const isAmbiguous = (file: Source): boolean =>
     files.some((other) => other !== file && nameOf(other) === nameOf(file));
   const named = files.map((file): [Source, string] => [file, isAmbiguous(file) ? pathOf(file) : nameOf(file)]);

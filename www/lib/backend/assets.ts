@@ -1,5 +1,6 @@
 // The package's own files. Each URL is written out, because that is the form that bundlers recognise and copy.
 import { failure, messageOf } from "../errors.ts";
+import { get } from "../net/http.ts";
 
 const BESIDE_THIS_FILE = {
   "webgpu.wasm": (): URL => new URL("./webgpu.wasm", import.meta.url),
@@ -7,6 +8,7 @@ const BESIDE_THIS_FILE = {
   "decoder.wasm": (): URL => new URL("./decoder.wasm", import.meta.url),
   "decoder-rare.wasm": (): URL => new URL("./decoder-rare.wasm", import.meta.url),
   "worker.js": (): URL => new URL("./worker.js", import.meta.url),
+  "zip-worker.js": (): URL => new URL("./zip-worker.js", import.meta.url),
   "grass.jpg": (): URL => new URL("./grass.jpg", import.meta.url),
   "rock.jpg": (): URL => new URL("./rock.jpg", import.meta.url),
   "scree.jpg": (): URL => new URL("./scree.jpg", import.meta.url),
@@ -36,15 +38,9 @@ export class Assets {
     return failure("network", `${this.url(name)} could not be loaded (${messageOf(cause)}). ${remedy}`, cause);
   }
 
-  async #fetch(name: AssetName, signal?: AbortSignal): Promise<Response> {
-    const response = await fetch(this.url(name), { signal });
-    if (!response.ok) throw new Error(`HTTP ${response.status}`);
-    return response;
-  }
-
   async blob(name: AssetName, signal: AbortSignal): Promise<Blob> {
     try {
-      const blob = await (await this.#fetch(name, signal)).blob();
+      const blob = await (await get(this.url(name), { signal })).blob();
       if (blob.type.startsWith("text/html")) throw new Error("the server sent a web page");
       return blob;
     } catch (cause) {
@@ -57,7 +53,7 @@ export class Assets {
     const { href } = this.url(name);
     const module =
       compiled.get(href) ??
-      this.#fetch(name)
+      get(href)
         // Streaming compilation insists on this type, which many servers do not send.
         .then(({ body }) =>
           WebAssembly.compileStreaming(new Response(body, { headers: { "content-type": "application/wasm" } })),

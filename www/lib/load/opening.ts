@@ -2,7 +2,8 @@
 import type { Assets } from "../backend/assets.ts";
 import { failure } from "../errors.ts";
 import type { Scene } from "../generated/scene.ts";
-import { type Downloaded, download, nameOf } from "../net/download.ts";
+import { type Downloaded, download } from "../net/download.ts";
+import { baseOf, nameOf } from "../net/urls.ts";
 import { absolute, isSource, mapSources } from "../scene/scene-data.ts";
 import type { Source } from "../types.ts";
 import { loadBundleCode, loadStreamingCode } from "./lazy.ts";
@@ -10,7 +11,7 @@ import { isSceneFile, readSceneFile } from "./scene-text.ts";
 import { isZip } from "./signatures.ts";
 import { isTemplate, mayStream } from "./streamable.ts";
 import type { OpenedScene } from "./types.ts";
-import { unzip } from "./unpacking.ts";
+import { createUnzip, type Unzip } from "./unzip.ts";
 
 export function withAbsoluteUrls<T>(scene: T, base: string): T {
   return mapSources(scene, (source, key) => absolute(source, base, key));
@@ -26,6 +27,46 @@ async function downloadUnlessStreamable(
   return (await loadStreamingCode()).downloadUnlessStreamable(url, signal, onProgress);
 }
 
+/** Lends `work` an unzip function, whose workers end with it. */
+async function withUnzip<T>(assets: Assets, signal: AbortSignal, work: (unzip: Unzip) => Promise<T>): Promise<T> {
+  signal.throwIfAborted();
+  const ended = new AbortController();
+  const end = (): void => ended.abort(signal.reason);
+  signal.addEventListener("abort", end);
+  try {
+    return await work(createUnzip(assets, ended.signal));
+  } finally {
+    signal.removeEventListener("abort", end);
+    end();
+  }
+}
+
+function heightmapScene(src: Source, file: Downloaded): OpenedScene {
+  return { scene: { terrain: { src } }, fetched: new Map([[src, file]]) };
+}
+
+/** `file` is the content of `src`: a scene file, a TileJSON, a zip or a heightmap. */
+async function openFile(
+  src: string | Blob,
+  file: Downloaded,
+  assets: Assets,
+  signal: AbortSignal,
+): Promise<OpenedScene> {
+  const name = nameOf(src);
+  if (await isSceneFile(name, file.blob)) {
+    const scene = await readSceneFile(name, file.blob);
+    const isTileJson = Object.hasOwn(scene ?? {}, "tiles") && !scene.terrain;
+    return isTileJson ? heightmapScene(src, file) : { scene: withAbsoluteUrls(scene, baseOf(file.url)) };
+  }
+  if (!(await isZip(file.blob))) return heightmapScene(src, file);
+  const unzipped = withUnzip(assets, signal, (unzip) => unzip(name, file.blob));
+  const [{ openUnzipped }, files] = await Promise.all([loadBundleCode(), unzipped]);
+  const opened = await openUnzipped(name, files, signal);
+  if (opened.notes) return opened;
+  // A zip of one heightmap stays the scene's source, so that `toScene` gives back what was given.
+  return heightmapScene(src, { ...file, blob: opened.scene.terrain.src as Blob });
+}
+
 export async function openScene(
   what: Source | File[] | Scene,
   assets: Assets,
@@ -35,32 +76,15 @@ export async function openScene(
   if (Array.isArray(what)) {
     if (!what.every((file) => file instanceof File))
       throw failure("format", "load: an array must hold only Files. To open several URLs, name them in a scene.");
-    return (await loadBundleCode()).openFiles(what, (name, zip) => unzip(name, zip, assets, signal), signal);
+    const { openFiles } = await loadBundleCode();
+    return withUnzip(assets, signal, (unzip) => openFiles(what, unzip, signal));
   }
   if (!isSource(what)) return { scene: withAbsoluteUrls(what, document.baseURI) };
 
   const src = absolute(what, document.baseURI, "load");
-  const name = nameOf(src);
-  const whole =
+  const file =
     src instanceof Blob
       ? { blob: src, url: document.baseURI }
       : await downloadUnlessStreamable(src, signal, onProgress);
-  if (!whole) return { scene: { terrain: { src } } };
-  const { blob, url } = whole;
-  const alone = (blob: Blob): OpenedScene => ({
-    scene: { terrain: { src } },
-    fetched: new Map([[src, { blob, url }]]),
-  });
-  if (await isSceneFile(name, blob)) {
-    const scene = await readSceneFile(name, blob);
-    const isTileJson = Object.hasOwn(scene ?? {}, "tiles") && !scene.terrain;
-    return isTileJson
-      ? alone(blob)
-      : { scene: withAbsoluteUrls(scene, /^(data|blob):/.test(url) ? document.baseURI : url) };
-  }
-  if (!(await isZip(blob))) return alone(blob);
-  const [bundle, files] = await Promise.all([loadBundleCode(), unzip(name, blob, assets, signal)]);
-  const opened = await bundle.openUnzipped(name, files, signal);
-  // A zip of one heightmap stays the scene's source, so that `toScene` gives back what was given.
-  return opened.notes ? opened : alone(opened.scene.terrain.src as Blob);
+  return file ? openFile(src, file, assets, signal) : { scene: { terrain: { src } } };
 }

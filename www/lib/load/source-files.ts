@@ -2,13 +2,15 @@
 import type { AssetName, Assets } from "../backend/assets.ts";
 import { failure } from "../errors.ts";
 import type { Scene } from "../generated/scene.ts";
-import { checkFileSize, type Downloaded, download, nameOf } from "../net/download.ts";
+import { type Downloaded, download } from "../net/download.ts";
+import { checkFileSize } from "../net/file-size.ts";
+import { nameOf } from "../net/urls.ts";
 import { mapSources } from "../scene/scene-data.ts";
 import { loadBundleCode } from "./lazy.ts";
 import { isZip } from "./signatures.ts";
 import { isTemplate } from "./streamable.ts";
 import type { InputFile, OpenedScene } from "./types.ts";
-import { unzip } from "./unpacking.ts";
+import { createUnzip, type Unzip } from "./unzip.ts";
 
 const BUILT_IN = "built-in:";
 const NOT_STREAMED_HERE =
@@ -25,6 +27,7 @@ export class SourceFiles {
   readonly #fetched: OpenedScene["fetched"];
   readonly #assets: Assets;
   readonly #signal: AbortSignal;
+  readonly #unzip: Unzip;
   readonly #blobs = new Map<string, Blob>();
   readonly #files = new Map<string, Promise<InputFile>>();
 
@@ -32,6 +35,7 @@ export class SourceFiles {
     this.#fetched = fetched;
     this.#assets = assets;
     this.#signal = signal;
+    this.#unzip = createUnzip(assets, signal);
     this.sceneWithIds = mapSources(scene, (source) => (source instanceof Blob ? this.#idOf(source) : source));
   }
 
@@ -74,7 +78,7 @@ export class SourceFiles {
   }
 
   async #mainFileOf(name: string, zip: Blob): Promise<File> {
-    const [{ mainFile }, files] = await Promise.all([loadBundleCode(), unzip(name, zip, this.#assets, this.#signal)]);
+    const [{ mainFile }, files] = await Promise.all([loadBundleCode(), this.#unzip(name, zip)]);
     return mainFile(name, files, this.#signal);
   }
 }

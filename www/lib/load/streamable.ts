@@ -1,6 +1,6 @@
 // Tells which sources may be streamed, without fetching the code for streaming.
 
-import { nameOf } from "../net/download.ts";
+import { nameOf } from "../net/urls.ts";
 import { isSceneFile } from "./scene-text.ts";
 import { isPmtiles, isTiff } from "./signatures.ts";
 

@@ -1,5 +1,5 @@
 // Finds and reads the blocks of a Cloud Optimized GeoTIFF. The lists of blocks can run to megabytes, so are read by pages.
-import { headOf } from "../load/signatures.ts";
+import { hasSignature } from "../load/signatures.ts";
 import { bytesOf, type Slices } from "./slices.ts";
 import type { ReadChunk } from "./stream-source.ts";
 
@@ -29,7 +29,7 @@ export class Cog {
   constructor(file: Slices, levels: CogLevel[]) {
     this.#file = file;
     this.#levels = levels;
-    this.#isLittleEndian = headOf(file.start, 2).then((mark) => mark === "II");
+    this.#isLittleEndian = hasSignature(file.start, "tiff-little-endian");
   }
 
   async #page(offset: number, length: number, signal: AbortSignal): Promise<DataView> {

@@ -4,7 +4,7 @@ import type { Wasm, WasmInstance } from "../backend/wasm-instance.ts";
 import { asFailure } from "../errors.ts";
 import { DecoderPool } from "../load/decoders.ts";
 import type { InputFiles } from "../load/types.ts";
-import { MAX_REQUESTS, Patience } from "../net/retry.ts";
+import { MAX_REQUESTS, RetryPolicy } from "../net/retry.ts";
 import type { ViewerError } from "../types.ts";
 import type { StreamSource, StreamSources } from "./stream-source.ts";
 
@@ -23,7 +23,7 @@ interface Chunk {
   /** The feed's id, the level, x and y. */
   address: [number, number, number, number];
   feed: StreamSource;
-  patience: Patience;
+  retries: RetryPolicy;
 }
 
 interface Flight {
@@ -37,7 +37,7 @@ export class Fetcher {
   sources: StreamSources = new Map();
   readonly #assets: Assets;
   readonly #owner: FetcherOwner;
-  readonly #patience = new WeakMap<StreamSource, Patience>();
+  readonly #retries = new WeakMap<StreamSource, RetryPolicy>();
   readonly #flights = new Map<string, Flight>();
   #engine: { instance: WasmInstance; streams: Wasm.Streams } | undefined;
   #workers: { decoders: DecoderPool; end: AbortController } | undefined;
@@ -48,7 +48,7 @@ export class Fetcher {
   constructor(assets: Assets, owner: FetcherOwner, lifetime: AbortSignal) {
     this.#assets = assets;
     this.#owner = owner;
-    addEventListener("online", () => this.#forgive(), { signal: lifetime });
+    addEventListener("online", () => this.#resetRetries(), { signal: lifetime });
     lifetime.addEventListener("abort", () => {
       this.#release();
       this.refresh();
@@ -75,10 +75,10 @@ export class Fetcher {
     return engine?.instance.isAlive ? engine.instance.call(() => question(engine.streams)) : undefined;
   }
 
-  #patienceWith(feed: StreamSource): Patience {
-    const patience = this.#patience.get(feed) ?? new Patience();
-    this.#patience.set(feed, patience);
-    return patience;
+  #retriesOf(feed: StreamSource): RetryPolicy {
+    const retries = this.#retries.get(feed) ?? new RetryPolicy();
+    this.#retries.set(feed, retries);
+    return retries;
   }
 
   #wanted(): Chunk[] {
@@ -86,7 +86,7 @@ export class Fetcher {
     for (let at = 0; at < numbers.length; at += 4) {
       const address = [...numbers.subarray(at, at + 4)] as Chunk["address"];
       const feed = this.sources.get(address[0]);
-      if (feed) chunks.push({ key: address.join(), address, feed, patience: this.#patienceWith(feed) });
+      if (feed) chunks.push({ key: address.join(), address, feed, retries: this.#retriesOf(feed) });
     }
     return chunks;
   }
@@ -106,7 +106,7 @@ export class Fetcher {
     else if (this.#workers && this.#flights.size === 0)
       this.#timer = setTimeout(() => this.#endWorkers(), IDLE_WORKERS_MS);
 
-    const isBusy = wanted.some(({ key, patience }) => !patience.isGivenUp(key));
+    const isBusy = wanted.some(({ key, retries }) => !retries.isGivenUp(key));
     const wasStalled = this.#isStalled;
     this.#isStalled = !isBusy && wanted.length > 0;
     this.#ask((streams) => streams.setStalled(this.#isStalled));
@@ -119,20 +119,20 @@ export class Fetcher {
   #startSome(wanted: Chunk[]): number {
     let soonest = Number.POSITIVE_INFINITY;
     const now = performance.now();
-    for (const chunk of wanted.sort((a, b) => a.patience.rank(a.key) - b.patience.rank(b.key))) {
+    for (const chunk of wanted.sort((a, b) => a.retries.rank(a.key) - b.retries.rank(b.key))) {
       if (this.#flights.size >= MAX_REQUESTS) break;
-      const { key, feed, patience } = chunk;
-      const isProbe = patience.isGivenUp(key);
+      const { key, feed, retries } = chunk;
+      const isProbe = retries.isGivenUp(key);
       const isProbing = (flight: Flight): boolean => flight.isProbe && flight.chunk.feed === feed;
       if (this.#flights.has(key) || (isProbe && [...this.#flights.values()].some(isProbing))) continue;
-      if (patience.dueAt(key) <= now) void this.#fly(chunk, isProbe);
-      else soonest = Math.min(soonest, patience.dueAt(key) - now);
+      if (retries.dueAt(key) <= now) void this.#fly(chunk, isProbe);
+      else soonest = Math.min(soonest, retries.dueAt(key) - now);
     }
     return soonest;
   }
 
   async #fly(chunk: Chunk, isProbe: boolean): Promise<void> {
-    const { key, address, feed, patience } = chunk;
+    const { key, address, feed, retries } = chunk;
     const [cancel, [id, level, x, y]] = [new AbortController(), address];
     const flight: Flight = { chunk, isProbe, cancel };
     const isLive = (): boolean =>
@@ -144,12 +144,12 @@ export class Fetcher {
       const packet = files && isLive() ? await this.#decode(id, level, files) : undefined;
       if (!isLive()) return;
       this.#accept(address, packet, files?.[0]?.name);
-      patience.succeeded(key);
+      retries.recordSuccess(key);
       this.#owner.onChange();
     } catch (error) {
       if (!isLive()) return;
-      patience.failed(key, error, isProbe);
-      if (patience.isGivenUp(key)) this.#owner.onError(asFailure(error));
+      retries.recordFailure(key, error, { isProbe });
+      if (retries.isGivenUp(key)) this.#owner.onError(asFailure(error));
     } finally {
       if (this.#flights.get(key) === flight) {
         this.#flights.delete(key);
@@ -173,15 +173,8 @@ export class Fetcher {
       const end = new AbortController();
       this.#workers = { decoders: new DecoderPool(this.#assets, end.signal), end };
     }
-    let decoded: Uint8Array | undefined;
-    await this.#workers.decoders.decode(
-      [...(this.#ask((streams) => streams.task(id, level)) ?? [])],
-      files,
-      (packet) => {
-        decoded = packet;
-      },
-    );
-    return decoded;
+    const task = [...(this.#ask((streams) => streams.task(id, level)) ?? [])];
+    return this.#workers.decoders.decodePacket(task, files);
   }
 
   #endWorkers(): void {
@@ -190,8 +183,8 @@ export class Fetcher {
     this.#workers = undefined;
   }
 
-  #forgive(): void {
-    for (const feed of this.sources.values()) this.#patienceWith(feed).forgive();
+  #resetRetries(): void {
+    for (const feed of this.sources.values()) this.#retriesOf(feed).reset();
     this.refresh();
   }
 
@@ -216,11 +209,11 @@ export class Fetcher {
   async withFinest<T>(points: Float64Array, read: () => T): Promise<T> {
     const isMissing = (): boolean => this.#ask((streams) => streams.pin(points)) === false;
     try {
-      if (isMissing()) this.#forgive();
+      if (isMissing()) this.#resetRetries();
       while (isMissing()) {
         // The heights are the first stream.
         const [id = 0] = this.#ask((streams) => streams.ids()) ?? [];
-        if (!this.refresh()) throw asFailure(this.#patienceWith(this.sources.get(id) as StreamSource).lastError);
+        if (!this.refresh()) throw asFailure(this.#retriesOf(this.sources.get(id) as StreamSource).lastError);
         await this.#nextOutcome();
       }
       return read();

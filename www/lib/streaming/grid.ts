@@ -1,10 +1,12 @@
 // The files of a grid, from a template with {x} and {y}. Its first row and column tell how far it reaches.
 
 import { failure } from "../errors.ts";
+import { hasSignature } from "../load/signatures.ts";
 import type { InputFiles } from "../load/types.ts";
-import { checkFileSize, nameOf } from "../net/download.ts";
-import { notFound, request } from "../net/request.ts";
-import { MAX_REQUESTS, patiently } from "../net/retry.ts";
+import { checkFileSize } from "../net/file-size.ts";
+import { notFoundError, request } from "../net/request.ts";
+import { MAX_REQUESTS, withRetries } from "../net/retry.ts";
+import { nameOf } from "../net/urls.ts";
 
 /** Stops the search of a server that answers every address. */
 const MAX_ACROSS = 64;
@@ -14,9 +16,9 @@ export async function downloadGrid(template: string, signal: AbortSignal): Promi
   const files: InputFiles = [];
   let bytes = 0;
   const fetchFile = async (x: number, y: number): Promise<boolean> => {
-    const blob = (await patiently(() => request(urlOf(x, y), signal), signal))?.blob;
+    const blob = (await withRetries(() => request(urlOf(x, y), signal), signal))?.blob;
     // A host for single-page apps answers a missing file with its page.
-    if (!blob?.size || (await blob.slice(0, 15).text()).toLowerCase() === "<!doctype html>") return false;
+    if (!blob?.size || (await hasSignature(blob, "html"))) return false;
     bytes += blob.size;
     checkFileSize(template, bytes);
     // The decoder places each file by its name.
@@ -25,7 +27,7 @@ export async function downloadGrid(template: string, signal: AbortSignal): Promi
     return true;
   };
   const first = (await fetchFile(0, 0)) ? 0 : 1;
-  if (first === 1 && !(await fetchFile(1, 1))) throw notFound(urlOf(0, 0));
+  if (first === 1 && !(await fetchFile(1, 1))) throw notFoundError(urlOf(0, 0));
   const reach = async (exists: (index: number) => Promise<boolean>): Promise<number[]> => {
     const found: number[] = [];
     for (let index = first + 1; await exists(index); index++) {

@@ -6,7 +6,7 @@ import type { WasmInstance } from "../backend/wasm-instance.ts";
 import type { Point } from "../controls/gestures.ts";
 import { isPmtiles, isTiff } from "../load/signatures.ts";
 import { type Downloaded, download } from "../net/download.ts";
-import { Fault } from "../net/request.ts";
+import { RequestError } from "../net/request.ts";
 import { Attribution } from "../overlays/attribution.ts";
 import { mapSources } from "../scene/scene-data.ts";
 import type { ShownScene } from "../scene/shown-scene.ts";
@@ -62,7 +62,7 @@ export class Streaming {
   }
 
   #reportOnce(error: ViewerError): void {
-    const [cause, now] = [error instanceof Fault ? error.kind : error.code, performance.now()];
+    const [cause, now] = [error instanceof RequestError ? error.kind : error.code, performance.now()];
     const isNew = now - (this.#causes.get(cause) ?? Number.NEGATIVE_INFINITY) > QUIET_MS;
     this.#causes.set(cause, now);
     if (isNew) this.#owner.onError(error);

@@ -8,9 +8,10 @@ import { isSceneFile } from "../load/scene-text.ts";
 import { isPmtiles, isTiff } from "../load/signatures.ts";
 import { isTemplate, MAX_WHOLE_BYTES } from "../load/streamable.ts";
 import type { DecodeJob, InputFiles } from "../load/types.ts";
-import { type Downloaded, download, nameOf } from "../net/download.ts";
-import { rangeIgnored } from "../net/request.ts";
-import { patiently } from "../net/retry.ts";
+import { type Downloaded, download } from "../net/download.ts";
+import { rangeIgnoredMessage } from "../net/request.ts";
+import { withRetries } from "../net/retry.ts";
+import { nameOf } from "../net/urls.ts";
 import { Cog, type CogLevel } from "./cog.ts";
 import { Fetcher } from "./fetcher.ts";
 import { downloadGrid } from "./grid.ts";
@@ -71,7 +72,7 @@ export class StreamOpener {
     if (!found) return { kind: "file", whole: file.whole };
     const wasDownloaded = typeof source === "string" && file.whole && file.whole.size > file.start.size;
     const isWasteful = wasDownloaded && /^http/.test(source) && !(await isSceneFile(file.name, file.start));
-    const warning = isWasteful ? rangeIgnored(file.name, "so all of the file was downloaded") : undefined;
+    const warning = isWasteful ? rangeIgnoredMessage(file.name, "so all of the file was downloaded") : undefined;
     return this.#stream(job, source, { ...found, warning });
   }
 
@@ -90,11 +91,7 @@ export class StreamOpener {
   }
 
   async #describe(task: number[] | null, files: InputFiles): Promise<Uint8Array> {
-    let description: Uint8Array = new Uint8Array();
-    await this.#load.decoders.decode(task ?? [], files, (packet) => {
-      description = packet;
-    });
-    return description;
+    return (await this.#load.decoders.decodePacket(task ?? [], files)) ?? new Uint8Array();
   }
 
   async #tileSetIn(
@@ -105,7 +102,7 @@ export class StreamOpener {
     const { signal } = this.#load;
     if (await isPmtiles(file.start)) {
       const { ofArchive } = await loadCode("PMTiles", import("./archive.ts"));
-      return patiently(() => ofArchive(file, signal), signal);
+      return withRetries(() => ofArchive(file, signal), signal);
     }
     if (!(await isSceneFile(file.name, file.start))) return undefined;
     return ofTileJson(file.name, file.whole ?? (await download(String(source), signal, onProgress)).blob, file.base);
@@ -118,7 +115,7 @@ export class StreamOpener {
     const description = await this.#describe(job.describeCog, [{ name: file.name, blob: file.start }]);
     const levels: CogLevel[] = JSON.parse(this.#ask((pending) => pending.cogLevels(description)));
     const cog = new Cog(file, levels);
-    if (levels.length === 0 || isSmall(file.size ?? (await patiently(() => cog.size(signal), signal))))
+    if (levels.length === 0 || isSmall(file.size ?? (await withRetries(() => cog.size(signal), signal))))
       return undefined;
     return { description, read: cog.read };
   }

@@ -2,8 +2,8 @@
 import { asFailure, isAbort } from "../errors.ts";
 import type { Scene } from "../generated/scene.ts";
 import { mayStream } from "../load/streamable.ts";
-import { notFound, request } from "../net/request.ts";
-import { patiently } from "../net/retry.ts";
+import { notFoundError, request } from "../net/request.ts";
+import { withRetries } from "../net/retry.ts";
 import { mapProgressive, mapSources } from "../scene/scene-data.ts";
 import type { Source, ViewerError } from "../types.ts";
 
@@ -78,8 +78,8 @@ export class ProgressiveSources {
   async #reach(source: Source, signal: AbortSignal): Promise<void> {
     try {
       const isPlainUrl = typeof source === "string" && !(await mayStream(source));
-      const answer = isPlainUrl ? await patiently(() => request(source, signal), signal) : undefined;
-      if (isPlainUrl && !answer) throw notFound(source);
+      const answer = isPlainUrl ? await withRetries(() => request(source, signal), signal) : undefined;
+      if (isPlainUrl && !answer) throw notFoundError(source);
       await this.#owner.upgrade(source, answer?.blob, signal);
     } catch (error) {
       if (isAbort(error) || signal.aborted) return;

@@ -1,9 +1,9 @@
 // A file that is read a slice at a time, from a server or from the device.
 
 import { failure, messageOf } from "../errors.ts";
-import { nameOf } from "../net/download.ts";
-import { cutOff, notFound, request } from "../net/request.ts";
-import { patiently } from "../net/retry.ts";
+import { notFoundError, request, truncatedError } from "../net/request.ts";
+import { withRetries } from "../net/retry.ts";
+import { nameOf } from "../net/urls.ts";
 
 /** Enough for the directories of a COG, and for the header and root of a PMTiles archive. */
 const START_BYTES = 2 ** 16;
@@ -35,19 +35,19 @@ export async function openSlices(
 ): Promise<Slices> {
   const name = nameOf(source);
   if (source instanceof Blob) return ofBlob(source, name, document.baseURI);
-  const first = await patiently(
-    () => request(source, signal, { range: [0, START_BYTES], whole: "read", onProgress }),
+  const first = await withRetries(
+    () => request(source, signal, { range: [0, START_BYTES], ifRangeIgnored: "read", onProgress }),
     signal,
   );
-  if (!first) throw notFound(source);
+  if (!first) throw notFoundError(source);
   const { blob: start, url: base, size, isPartial } = first;
   if (!isPartial || start.size === size || (!size && start.size < START_BYTES)) return ofBlob(start, name, base);
 
   const read = async (offset: number, length: number, signal: AbortSignal): Promise<Blob> => {
     if (offset + length <= start.size || length === 0) return start.slice(offset, offset + length);
     const answer = await request(source, signal, { range: [offset, length] });
-    if (!answer) throw notFound(source);
-    if (answer.blob.size !== length) throw cutOff(source);
+    if (!answer) throw notFoundError(source);
+    if (answer.blob.size !== length) throw truncatedError(source);
     return answer.blob;
   };
   return { name, start, size, whole: undefined, base, read };

@@ -1,8 +1,8 @@
 // Finds one tile of a set, to learn its size and encoding from, and the zooms that the set does not state.
 import { failure } from "../errors.ts";
 import type { InputFiles } from "../load/types.ts";
-import { Fault } from "../net/request.ts";
-import { patiently } from "../net/retry.ts";
+import { RequestError } from "../net/request.ts";
+import { withRetries } from "../net/retry.ts";
 import type { Bounds } from "./stream-source.ts";
 import type { TileSet } from "./tile-sets.ts";
 
@@ -43,15 +43,15 @@ export async function survey(set: TileSet, [west, south, east, north]: Bounds, s
   };
 
   // Some hosts refuse a missing tile, or leave the CORS headers off their 404.
-  let excuse: Fault | undefined;
+  let excuse: RequestError | undefined;
   const firstAt = async <T>(zoom: number, ask: (x: number, y: number) => Promise<T>): Promise<T | undefined> => {
     const tolerantly = ([x, y]: [number, number]): Promise<T | undefined> =>
       ask(x, y).catch((error: unknown) => {
-        if (!(error instanceof Fault) || !["refusal", "unreachable"].includes(error.kind)) throw error;
+        if (!(error instanceof RequestError) || !["refused", "unreachable"].includes(error.kind)) throw error;
         excuse ??= error;
         return undefined;
       });
-    const [middle, ...others] = tilesAt(zoom).map((tile) => () => patiently(() => tolerantly(tile), signal));
+    const [middle, ...others] = tilesAt(zoom).map((tile) => () => withRetries(() => tolerantly(tile), signal));
     return (await middle?.()) || (await Promise.all(others.map((other) => other()))).find(Boolean);
   };
 

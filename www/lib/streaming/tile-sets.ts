@@ -2,6 +2,7 @@
 import { failure } from "../errors.ts";
 import { readSceneFile } from "../load/scene-text.ts";
 import { request } from "../net/request.ts";
+import { baseOf } from "../net/urls.ts";
 import { absolute } from "../scene/scene-data.ts";
 import type { Bounds, ReadChunk } from "./stream-source.ts";
 
@@ -41,7 +42,7 @@ export function ofTemplates(name: string, templates: string[], countsFromSouth =
       return blob?.size ? [{ name: url, blob }] : undefined;
     },
     has: async (z, x, y, signal) =>
-      (await request(urlOf(z, x, y), signal, { range: [0, 1], whole: "skip" })) !== undefined,
+      (await request(urlOf(z, x, y), signal, { range: [0, 1], ifRangeIgnored: "skip" })) !== undefined,
   };
 }
 
@@ -53,7 +54,7 @@ export async function ofTileJson(name: string, blob: Blob, base: string): Promis
   if (!Array.isArray(tiles) || tiles.length === 0 || !tiles.every((url) => typeof url === "string"))
     throw failure("format", `${name}: this is JSON, but not TileJSON, which lists "tiles". Check the address.`);
   const isBounds = Array.isArray(bounds) && bounds.length === 4 && bounds.every(Number.isFinite);
-  const templates = tiles.map((url) => absolute(url, /^(data|blob):/.test(base) ? document.baseURI : base, name));
+  const templates = tiles.map((url) => absolute(url, baseOf(base), name));
   return {
     ...ofTemplates(name, templates as string[], scheme === "tms"),
     bounds: isBounds ? (bounds as Bounds) : undefined,

@@ -23,6 +23,6 @@ export class Choices {
 
   unused(members: Member[], why: string): TerrainInfo["warnings"] {
     const left = members.filter(({ file }) => !this.#used.has(file));
-    return left.map(({ path }) => ({ key: path, message: `${path} is not used. ${why}` }));
+    return left.map(({ path, file }) => ({ key: path, message: `${path} is not used. ${why}`, file }));
   }
 }

@@ -1,5 +1,5 @@
 // What a file's header says about its part in a set. The decoder has the last word on whether it can be read.
-import { headOf } from "../signatures.ts";
+import { headOf, type Signature, signatureOf } from "../signatures.ts";
 import { extensionOf, type Member } from "./paths.ts";
 
 export interface Header {
@@ -40,27 +40,32 @@ function exr(view: DataView, head: string): Header {
   return { format: "exr", size: [side(box), side(box + 4)], isDeep: true };
 }
 
-function formatOf(head: string, extension: string): Header["format"] {
-  if (head.startsWith("PNG", 1)) return "png";
-  if (head.startsWith("\xff\xd8\xff")) return "jpeg";
-  if (head.startsWith("RIFF") && head.startsWith("WEBP", 8)) return "webp";
-  if (["II*\0", "MM\0*", "II+\0", "MM\0+"].includes(head.slice(0, 4))) return "tiff";
-  if (head.startsWith("v/1\x01")) return "exr";
-  if (/^#\?(RADIANCE|RGBE)/.test(head)) return "hdr";
-  if (head.startsWith("PK\x03\x04")) return "zip";
-  // An ESRI .hdr file has an ASCII grid's header and no samples.
-  if (/^(ï»¿)?\s*(ncols|nrows)\s/i.test(head) && extension !== "hdr") return "grid";
-  if (GRID_EXTENSIONS.test(extension) || head.startsWith("PMTiles")) return "grid";
-  return extension === "tga" ? "tga" : "unknown";
+function formatOf(signature: Signature | undefined, extension: string): Header["format"] {
+  switch (signature) {
+    case "tiff-little-endian":
+    case "tiff-big-endian":
+      return "tiff";
+    case "pmtiles":
+      return "grid";
+    case "ascii-grid":
+      // An ESRI .hdr file has an ASCII grid's header and no samples.
+      return extension === "hdr" ? "unknown" : "grid";
+    case "html":
+    case undefined:
+      if (GRID_EXTENSIONS.test(extension)) return "grid";
+      return extension === "tga" ? "tga" : "unknown";
+    default:
+      return signature;
+  }
 }
 
 export async function readHeader({ path, file }: Member): Promise<Header> {
-  const head = await headOf(file, 2048);
-  const format = formatOf(head, extensionOf(path));
+  const format = formatOf(await signatureOf(file), extensionOf(path));
   const readers: Partial<Record<Header["format"], typeof exr>> = { png, jpeg, tga, exr };
   const read = readers[format];
   if (!read) return { format };
   const view = new DataView(await file.slice(0, HEADER_BYTES).arrayBuffer());
+  const head = await headOf(file);
   try {
     return read(view, head);
   } catch {

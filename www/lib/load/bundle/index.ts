@@ -2,18 +2,18 @@
 
 import { failure } from "../../errors.ts";
 import type { Scene } from "../../generated/scene.ts";
-import { checkFileSize, nameOf } from "../../net/download.ts";
+import { checkFileSize } from "../../net/file-size.ts";
+import { nameOf } from "../../net/urls.ts";
 import { mapSources } from "../../scene/scene-data.ts";
 import { readSceneFile } from "../scene-text.ts";
 import { isZip } from "../signatures.ts";
 import type { OpenedScene } from "../types.ts";
+import type { Unzip } from "../unzip.ts";
 import { Choices } from "./choices.ts";
 import { compose } from "./compose.ts";
 import { folderOf, type Member, membersOf } from "./paths.ts";
 import { chooseHeightmap, itemsOf } from "./roles.ts";
 import { findSceneFile, matchesOf, withMembers } from "./scene-file.ts";
-
-type Unzip = (name: string, zip: Blob) => Promise<File[]>;
 
 /** Puts the files of each zip in its place. A zip within a zip stays shut, so that nesting cannot pass the limits. */
 async function withZipsOpen(members: Member[], shut: Member[], unzip: Unzip): Promise<Member[]> {

@@ -1,4 +1,5 @@
 // The files of a set, and their paths.
+import { nameOf } from "../../net/urls.ts";
 
 export interface Member {
   /** With forward slashes, and without any folder that wraps the whole set. */
@@ -6,6 +7,8 @@ export interface Member {
   file: File;
 }
 
+/** Some Windows tools write backslashes into zips. */
+export const withForwardSlashes = (path: string): string => path.replaceAll("\\", "/");
 export const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 export const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/") + 1);
 export const extensionOf = (path: string): string => /\.([^./]+)$/.exec(path)?.[1]?.toLowerCase() ?? "";
@@ -14,12 +17,13 @@ export const extensionOf = (path: string): string => /\.([^./]+)$/.exec(path)?.[
 export const byName: (a: string, b: string) => number = new Intl.Collator("en", { numeric: true }).compare;
 
 /** What operating systems and version control leave in folders. */
-export const isClutter = (path: string): boolean => /(^|\/)(__MACOSX\/|\.[^./]|(thumbs\.db|desktop\.ini)$)/i.test(path);
+export const isSystemFile = (path: string): boolean =>
+  /(^|\/)(__MACOSX\/|\.[^./]|(thumbs\.db|desktop\.ini)$)/i.test(path);
 
 /** In order of path, so that no choice depends on the order in which the files came. */
 export function membersOf(files: File[]): Member[] {
-  const all = files.map((file) => ({ path: (file.webkitRelativePath || file.name).replaceAll("\\", "/"), file }));
-  const members = all.filter(({ path }) => !isClutter(path));
+  const all = files.map((file) => ({ path: withForwardSlashes(nameOf(file)), file }));
+  const members = all.filter(({ path }) => !isSystemFile(path));
   let wrapper = folderOf(members[0]?.path ?? "");
   while (!members.every(({ path }) => path.startsWith(wrapper))) wrapper = folderOf(wrapper.slice(0, -1));
   return members

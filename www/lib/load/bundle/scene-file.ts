@@ -1,6 +1,7 @@
 // A set's scene file: finding it, and finding the files that it names.
 import { failure } from "../../errors.ts";
 import type { Scene } from "../../generated/scene.ts";
+import { percentDecoded } from "../../net/urls.ts";
 import { mapSources } from "../../scene/scene-data.ts";
 import { isSceneFile } from "../scene-text.ts";
 import { baseName, folderOf, type Member } from "./paths.ts";
@@ -46,13 +47,11 @@ function sharedEnd(a: string[], b: string[]): number {
   return count;
 }
 
-function decoded(url: string): string {
-  return new URLSearchParams(`=${url.replace(/[?#].*/, "").replace(/[+&]/g, encodeURIComponent)}`).get("") ?? url;
-}
-
 /** The members that match a reference best. A file picker drops folders, so the name alone may be all that matches. */
 export function matchesOf(reference: string, sceneFile: Member, members: Member[]): Member[] {
-  const spellings = [decoded(reference), reference].map((path) => segmentsOf(folderOf(sceneFile.path) + path));
+  // The reference may be a URL, or a path that happens to hold a % or a #.
+  const decoded = percentDecoded(reference.replace(/[?#].*/, ""));
+  const spellings = [decoded, reference].map((path) => segmentsOf(folderOf(sceneFile.path) + path));
   const scores = members.map(({ path }) => {
     const own = segmentsOf(path);
     const score = (wanted: string[]): number => {

@@ -1,5 +1,5 @@
 import type { TerrainInfo } from "../../www/lib/types.ts";
-import { attempt, type FileSet, infoOf, loadSet, sceneOf, slope, test, text, zip } from "./opening.ts";
+import { attempt, type FileSet, infoOf, loadSet, sceneOf, slope, test, text, zip, zipBytes } from "./opening.ts";
 import { expect } from "./support/fixtures.ts";
 import { file, panorama, png, solid, tga } from "./support/inputs.ts";
 
@@ -16,7 +16,7 @@ function raw(side: number, height: (column: number, row: number) => number): str
 const chosen = ({ assumptions }: TerrainInfo): Record<string, unknown> =>
   Object.fromEntries(assumptions.map(({ key, value }) => [key, value]));
 
-test.describe("sets without a scene file", { tag: "@webgpu" }, () => {
+test.describe("file bundles without a scene file", { tag: "@webgpu" }, () => {
   const exported = (): FileSet => ({
     "Isle/Isle_Heightmap.png": slope(17),
     "Isle/Isle_NormalDX.png": flat(),
@@ -118,7 +118,7 @@ test.describe("sets without a scene file", { tag: "@webgpu" }, () => {
     expect(await loadSet(reader, { "<b>normal & 100%.png": slope(14) })).toMatchObject({ columns: 14, warnings: [] });
   });
 
-  test("toScene round-trips a set", async ({ reader }) => {
+  test("toScene round-trips a bundle", async ({ reader }) => {
     await attempt(reader, zip(exported()));
     const before = await sceneOf(reader);
     expect(await reader.viewer.evaluate((viewer) => viewer.load(viewer.toScene()))).toMatchObject({ columns: 17 });
@@ -126,7 +126,7 @@ test.describe("sets without a scene file", { tag: "@webgpu" }, () => {
   });
 });
 
-test.describe("sets with a scene file", { tag: "@webgpu" }, () => {
+test.describe("file bundles with a scene file", { tag: "@webgpu" }, () => {
   const naming = (src: string): string => text({ terrain: { src } });
 
   for (const [src, path] of [
@@ -182,4 +182,29 @@ test("a zip is a heightmap's source, and the name inside it counts", { tag: "@we
       expect(await sceneOf(reader)).toEqual({ terrain: { src: origin + src } });
     }
   }
+});
+
+test.describe("zips from other tools", { tag: "@webgpu" }, () => {
+  test("Zip64", async ({ reader }) => {
+    // Written by Info-ZIP with -fz. It holds an ASCII grid of 2 x 2 heights from 1 to 7.
+    const base64 = [
+      "UEsDBC0AAAAIAIq7nV3q1ysJ//////////8FABQAaC5hc2MBABAAOwAAAAAAAAAwAAAAAAAAAMtLzs8pVjDiyivKLwfRFTk5yflFealFCgZc",
+      "lUjs5NScnOLMqlQFUy5DoDJjBXMuAFBLAQIeAy0AAAAIAIq7nV3q1ysJMAAAAP////8FAAwAAAAAAAEAAACkgQAAAABoLmFzYwEACAA7AAAA",
+      "AAAAAFBLBgYsAAAAAAAAAB4DLQAAAAAAAAAAAAEAAAAAAAAAAQAAAAAAAAA/AAAAAAAAAGcAAAAAAAAAUEsGBwAAAACmAAAAAAAAAAEAAABQ",
+      "SwUGAAAAAAEAAQA/AAAA/////wAA",
+    ];
+    const src = file("wide.zip", Buffer.from(base64.join(""), "base64"));
+    expect(await attempt(reader, src)).toMatchObject({ columns: 2, minHeight: 1, maxHeight: 7 });
+  });
+
+  test("UTF-8 names without their flag, and backslashes, and each unused file comes back", async ({ reader }) => {
+    const bytes = zipBytes({ "maps\\height.png": slope(11), "maps\\côte\\été.txt": text("Summer.") });
+    // Bit 11 of the flags, which macOS leaves clear.
+    bytes.writeUInt16LE(0, bytes.lastIndexOf("PK\x01\x02") + 8);
+    expect(await attempt(reader, file("mac.zip", bytes))).toMatchObject({
+      columns: 11,
+      warnings: [{ key: "côte/été.txt" }],
+    });
+    expect(await reader.viewer.evaluate(({ terrain }) => terrain?.warnings[0]?.file?.text())).toBe("Summer.");
+  });
 });
