@@ -42,6 +42,11 @@ impl Error {
         Self::new(Code::Format, message)
     }
 
+    /// A file in a known `format` that cannot be decoded.
+    pub fn damaged(format: &str, cause: impl fmt::Display) -> Self {
+        Self::format(format!("the {format} is damaged or cut short ({cause}). Export or download it again."))
+    }
+
     pub fn internal(cause: impl fmt::Display) -> Self {
         Self::new(Code::Internal, format!("Fellscape failed: {cause}. Please report this."))
     }

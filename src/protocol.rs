@@ -105,7 +105,7 @@ impl Job {
     /// The task that describes its source, if it has just one and that may be streamed.
     pub fn describing(&self, is_cog: bool) -> Option<Task> {
         let heights = match &self.task {
-            Task::Heights(reading) => Some(reading.clone()),
+            Task::Heights(options) => Some(options.clone()),
             Task::Weights { .. } | Task::ColorMap | Task::NormalMap | Task::OcclusionMap => None,
             _ => return None,
         };

@@ -1,67 +1,57 @@
-//! The pieces of a streamed source: a COG's blocks, or the tiles of a set.
+//! Decodes the chunks of a streamed source: a COG's blocks, or the tiles of a set.
 
-use super::File;
-use super::heights::{Band, assume_metres};
-use super::raster::{self, Raster};
+use super::file::File;
+use super::formats;
+use super::heights::{HeightBand, assume_metres};
+use super::raster::Raster;
 use crate::error::Result;
 use crate::protocol::{Description, HeightOptions, HeightsHeader};
 use crate::stream::Chunk;
 use crate::terrain::HeightRows;
 use glam::IVec2;
 
-#[cfg(feature = "import-extended")]
-use super::extended::cog;
-#[cfg(not(feature = "import-extended"))]
-mod cog {
-    use super::{HeightOptions, Raster, Result};
+/// Limits the sample noise of a streamed source. One flat tile can look like 8 bits saved as 16, and the noise of
+/// that would smooth away real detail in all the other tiles.
+const MAX_SAMPLE_NOISE: f32 = 1.5;
 
-    const ELSEWHERE: &str = "a COG reached the decoder that has no TIFF";
-
-    pub fn describe(_: &[u8], _: Option<&HeightOptions>) -> Result<(Raster, Vec<crate::stream::CogLevel>)> {
-        Err(crate::error::Error::internal(ELSEWHERE))
-    }
-
-    pub fn decode_block(_: &[u8], _: usize, _: &[Vec<u8>], _: Option<&HeightOptions>) -> Result<Raster> {
-        Err(crate::error::Error::internal(ELSEWHERE))
-    }
-}
-
-/// Fine enough to hide the terraces of whole numbers, which one flat tile cannot rule out or in.
-const MAX_NOISE: f32 = 1.5;
-
+/// `file` is the start of a COG, or one tile of a tile set.
 pub fn describe(file: File, heights: Option<&HeightOptions>, is_cog: bool) -> Result<Description> {
-    let (mut raster, levels) =
-        if is_cog { cog::describe(&file.bytes, heights)? } else { (raster::decode(&file, heights)?, Vec::new()) };
+    let (mut raster, levels) = if is_cog {
+        formats::describe_cog(&file.bytes, heights)?
+    } else {
+        (formats::decode(&file, heights)?, Vec::new())
+    };
     raster.metadata.is_map_tile = !is_cog;
     let size = levels.first().map_or(raster.size.to_array(), |level| level.size);
     let georeference = raster.metadata.georeference.take();
-    let Some(mut reading) = heights.cloned() else {
+    let Some(mut options) = heights.cloned() else {
         let header = HeightsHeader { size, georeference, ..HeightsHeader::default() };
         return Ok(Description { header, heights: None, is_flipped: false, levels });
     };
-    let is_flipped = reading.flip_rows.unwrap_or(raster.metadata.is_south_up);
-    let (band, mut header) = Band::new(raster, &mut reading, "")?;
-    assume_metres(&mut header, band.kind(), false);
-    header.georeference = georeference.map(|own| if is_flipped { own.flipped(size[1]) } else { own });
-    (header.size, header.sample_noise) = (size, header.sample_noise.min(MAX_NOISE));
-    Ok(Description { header, heights: Some(HeightOptions { flip_rows: Some(false), ..reading }), is_flipped, levels })
+    let is_flipped = options.flip_rows.unwrap_or(raster.metadata.is_south_up);
+    let (band, mut header) = HeightBand::new(raster, &mut options, "")?;
+    assume_metres(&mut header, band.number_type(), None);
+    header.georeference = georeference.map(|stored| if is_flipped { stored.flipped(size[1]) } else { stored });
+    header.size = size;
+    header.sample_noise = header.sample_noise.min(MAX_SAMPLE_NOISE);
+    Ok(Description { header, heights: Some(HeightOptions { flip_rows: Some(false), ..options }), is_flipped, levels })
 }
 
 /// `file` is a tile; or it holds a COG's directories, and `blocks` has one block for each of the COG's planes.
 pub fn decode(file: File, blocks: &[Vec<u8>], level: usize, heights: Option<&HeightOptions>) -> Result<Chunk> {
     let raster: Raster = match blocks {
-        [] => raster::decode(&file, heights)?,
-        _ => cog::decode_block(&file.bytes, level, blocks, heights)?,
+        [] => formats::decode(&file, heights)?,
+        _ => formats::decode_cog_block(&file.bytes, level, blocks, heights)?,
     };
     let size = raster.size;
-    let Some(reading) = heights else {
+    let Some(options) = heights else {
         return Ok(Chunk {
             size: size.to_array(),
             texels: raster.rgba().into_iter().map(u32::from_ne_bytes).collect(),
         });
     };
-    let mut samples = vec![0.0_f32; raster.pixels()];
-    let (band, _) = Band::new(raster, &mut reading.clone(), "")?;
+    let mut samples = vec![0.0_f32; raster.pixel_count()];
+    let (band, _) = HeightBand::new(raster, &mut options.clone(), "")?;
     (0..).zip(samples.chunks_exact_mut(size.x as usize)).for_each(|(y, row)| band.read(IVec2::new(0, y), row));
     Ok(Chunk { size: size.to_array(), texels: bytemuck::cast_vec(samples) })
 }

@@ -1,29 +1,35 @@
 //! Packs a layer's tiling textures, whatever their sizes, into two square mip chains.
 
-use super::File;
-use super::maps::{FLAT, Image};
-use crate::color::{Rgba, linear_from_srgb, srgb_from_linear};
+use super::file::File;
+use super::rgba_image::{FLAT_NORMAL, RgbaImage};
+use crate::color::{ColorSpace, Rgba, linear_from_srgb, srgb_from_linear};
 use crate::error::Result;
 use crate::material::Material;
 use glam::{IVec2, Vec4};
 
 const MAX_SIZE: u32 = 2048;
+/// The albedo and height of a material that has only one of the two.
+const WHITE_AT_MID_HEIGHT: Rgba = [255, 255, 255, 128];
 
-/// Texels are averaged as these: colour in linear light, and anything else as it stands.
-fn unpack(texel: Rgba, is_color: bool) -> Vec4 {
+/// Converts a texel to values that can be averaged.
+fn unpack(texel: Rgba, space: ColorSpace) -> Vec4 {
     let [red, green, blue, alpha] = texel;
-    if is_color { linear_from_srgb([red, green, blue]).extend(alpha.into()) } else { Vec4::from(texel.map(f32::from)) }
+    if space == ColorSpace::Srgb {
+        linear_from_srgb([red, green, blue]).extend(alpha.into())
+    } else {
+        Vec4::from(texel.map(f32::from))
+    }
 }
 
-fn pack(value: Vec4, is_color: bool) -> Rgba {
+fn pack(value: Vec4, space: ColorSpace) -> Rgba {
     let mut texel = value.to_array().map(|value| (value + 0.5) as u8);
-    if is_color {
+    if space == ColorSpace::Srgb {
         texel[..3].copy_from_slice(&srgb_from_linear(value.truncate()));
     }
     texel
 }
 
-/// For each new texel, the old ones under a tent as wide as the larger of the two. The texture wraps.
+/// For each output texel, the input texels and weights of a tent filter as wide as the larger texel. The texture wraps.
 fn taps(from: i32, to: u32) -> Vec<Vec<(usize, f32)>> {
     let scale = from as f32 / to as f32;
     let radius = scale.max(1.0);
@@ -37,67 +43,79 @@ fn taps(from: i32, to: u32) -> Vec<Vec<(usize, f32)>> {
     (0..to).map(taps_of).collect()
 }
 
-fn resample(image: Image, size: u32, is_color: bool) -> Vec<Rgba> {
+fn resample(image: RgbaImage, size: u32, space: ColorSpace) -> Vec<Rgba> {
     if image.size == IVec2::splat(size as i32) {
         return image.texels;
     }
-    let (columns, width) = (taps(image.size.x, size), image.size.x as usize);
+    let columns = taps(image.size.x, size);
+    let width = image.size.x as usize;
     let mut texels = Vec::with_capacity((size * size) as usize);
     for rows in taps(image.size.y, size) {
         let mut row = vec![Vec4::ZERO; width];
         for (y, weight) in rows {
             row.iter_mut()
                 .zip(&image.texels[y * width..])
-                .for_each(|(sum, &texel)| *sum += unpack(texel, is_color) * weight);
+                .for_each(|(sum, &texel)| *sum += unpack(texel, space) * weight);
         }
-        texels.extend(columns.iter().map(|taps| pack(taps.iter().map(|&(x, weight)| row[x] * weight).sum(), is_color)));
+        texels.extend(columns.iter().map(|taps| pack(taps.iter().map(|&(x, weight)| row[x] * weight).sum(), space)));
     }
     texels
 }
 
-fn mip_chain(rgb: Option<Image>, alpha: Option<Image>, plain: Rgba, size: u32, is_color: bool) -> Vec<Rgba> {
+fn mip_chain(
+    rgb: Option<RgbaImage>,
+    alpha: Option<RgbaImage>,
+    default: Rgba,
+    size: u32,
+    space: ColorSpace,
+) -> Vec<Rgba> {
     if rgb.is_none() && alpha.is_none() {
         return Vec::new();
     }
-    let mut chain = rgb.map_or_else(|| vec![plain; (size * size) as usize], |image| resample(image, size, is_color));
+    let mut chain = rgb.map_or_else(|| vec![default; (size * size) as usize], |image| resample(image, size, space));
     match alpha {
-        Some(image) => chain.iter_mut().zip(resample(image, size, false)).for_each(|(texel, grey)| texel[3] = grey[0]),
-        None => chain.iter_mut().for_each(|texel| texel[3] = plain[3]),
+        Some(image) => {
+            chain.iter_mut().zip(resample(image, size, ColorSpace::Linear)).for_each(|(texel, grey)| texel[3] = grey[0])
+        }
+        None => chain.iter_mut().for_each(|texel| texel[3] = default[3]),
     }
-    let (mut start, mut side) = (0, size as usize);
+    let mut start = 0;
+    let mut side = size as usize;
     while side > 1 {
         for corner in (0..side / 2).flat_map(|y| (0..side / 2).map(move |x| start + 2 * y * side + 2 * x)) {
-            let sum: Vec4 = [0, 1, side, side + 1].iter().map(|offset| unpack(chain[corner + offset], is_color)).sum();
-            chain.push(pack(sum / 4.0, is_color));
+            let sum: Vec4 = [0, 1, side, side + 1].iter().map(|offset| unpack(chain[corner + offset], space)).sum();
+            chain.push(pack(sum / 4.0, space));
         }
-        (start, side) = (start + side * side, side / 2);
+        start += side * side;
+        side /= 2;
     }
     chain
 }
 
 pub fn import([strip, albedo, normal, height, roughness]: [Option<File>; 5]) -> Result<Material> {
     // A built-in material is one image of four panels, in the order of the other files.
-    let strip = strip.map(Image::color).transpose()?;
+    let strip = strip.map(RgbaImage::color).transpose()?;
     let panel = |number: usize| {
         let strip = strip.as_ref()?;
         let size = IVec2::new(strip.size.x, strip.size.y / 4);
         let texels =
             strip.texels.chunks_exact((size.element_product() as usize).max(1)).nth(number).filter(|_| size.y > 0)?;
-        Some(Image { size, texels: texels.to_vec() })
+        Some(RgbaImage { size, texels: texels.to_vec() })
     };
-    let albedo = albedo.map(Image::color).transpose()?.or_else(|| panel(0));
-    let normal = normal.map(Image::normals).transpose()?.or_else(|| panel(1));
-    let height = height.map(Image::grey).transpose()?.or_else(|| panel(2));
-    let roughness = roughness.map(Image::grey).transpose()?.or_else(|| panel(3));
+    let albedo = albedo.map(RgbaImage::color).transpose()?.or_else(|| panel(0));
+    let normal = normal.map(RgbaImage::normals).transpose()?.or_else(|| panel(1));
+    let height = height.map(RgbaImage::grey).transpose()?.or_else(|| panel(2));
+    let roughness = roughness.map(RgbaImage::grey).transpose()?.or_else(|| panel(3));
 
     let largest =
         [&albedo, &normal, &height, &roughness].into_iter().flatten().map(|image| image.size.max_element()).max();
+    // An image that is only slightly larger than a power of two is scaled down to it.
     let size = (largest.unwrap_or(1) as u32 * 7 / 8).next_power_of_two().clamp(4, MAX_SIZE);
     Ok(Material {
         size,
         has_height: height.is_some(),
         has_roughness: roughness.is_some(),
-        color: mip_chain(albedo, height, [255, 255, 255, 128], size, true),
-        normal: mip_chain(normal, roughness, FLAT, size, false),
+        color: mip_chain(albedo, height, WHITE_AT_MID_HEIGHT, size, ColorSpace::Srgb),
+        normal: mip_chain(normal, roughness, FLAT_NORMAL, size, ColorSpace::Linear),
     })
 }

@@ -1,14 +1,12 @@
 //! A decoded image with its samples as the file stores them: no gamma, no colour profile, no premultiplying.
 
-use super::{File, picture};
 use crate::color::{Rgba, linear_from_srgb, unorm};
 use crate::error::{Code, Error, Result};
-use crate::protocol::HeightOptions;
+use crate::geo::Georeference;
 use crate::scene::Assumption;
-use crate::terrain::Georeference;
 use glam::{IVec2, Vec3};
 
-pub const MAX_SAMPLES: u64 = 16_385 * 16_385;
+const MAX_SAMPLES: u64 = 16_385 * 16_385;
 /// What a 32-bit wasm heap can hold beside the file and the pyramid.
 const MAX_DECODED_BYTES: u64 = 1280 << 20;
 const MAX_SIDE: u64 = 1 << 20;
@@ -22,18 +20,18 @@ pub enum Samples {
 
 /// The file's own sample type.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum NumberType {
     Unsigned {
         bits: u32,
     },
-    #[cfg_attr(not(feature = "import-extended"), expect(dead_code, reason = "only rare formats are signed"))]
+    #[cfg_attr(not(feature = "import-extended"), expect(dead_code, reason = "only the extended formats are signed"))]
     Signed {
         bits: u32,
     },
     Float,
 }
 
-impl Kind {
+impl NumberType {
     pub fn full_scale(self) -> f64 {
         match self {
             Self::Unsigned { bits } => f64::from(bits).exp2() - 1.0,
@@ -43,15 +41,15 @@ impl Kind {
     }
 }
 
-/// What a file says of its samples' meaning.
+/// What a file says about the meaning and position of its samples.
 #[derive(Default)]
 pub struct Metadata {
     pub is_lossy: bool,
-    /// It is one tile of a {z}/{x}/{y} set.
+    /// The file is one tile of a {z}/{x}/{y} set.
     pub is_map_tile: bool,
     pub nodata: Option<f64>,
     /// Offset and scale from samples to metres.
-    pub metres: Option<[f64; 2]>,
+    pub metres_from_sample: Option<[f64; 2]>,
     pub cell_m: Option<[f64; 2]>,
     pub georeference: Option<Georeference>,
     pub is_south_up: bool,
@@ -63,7 +61,7 @@ pub struct Raster {
     /// Interleaved: grey, grey and alpha, RGB, or RGBA.
     pub channels: usize,
     pub samples: Samples,
-    pub kind: Kind,
+    pub number_type: NumberType,
     pub metadata: Metadata,
 }
 
@@ -83,29 +81,18 @@ pub fn check_size(columns: u64, rows: u64, bytes_per_pixel: u64) -> Result<IVec2
     Err(Error::new(Code::TooLarge, format!("the image is {columns} x {rows}, and {problem}.")))
 }
 
-/// The content decides the format. `heights` is given for a heightmap, which may be in more formats than an image.
-pub fn decode(file: &File, heights: Option<&HeightOptions>) -> Result<Raster> {
-    if let Some(decoded) = picture::decode(&file.bytes) {
-        return decoded;
-    }
-    #[cfg(feature = "import-extended")]
-    return super::extended::decode(file, heights);
-    #[cfg(not(feature = "import-extended"))]
-    Err(Error::format(format!("this is not a PNG, JPEG or HDR {}.", heights.map_or("image", |_| "heightmap"))))
-}
-
 impl Raster {
-    pub fn of_floats(size: IVec2, kind: Kind, samples: Vec<f32>, metadata: Metadata) -> Self {
-        Self { size, channels: 1, samples: Samples::F32(samples), kind, metadata }
+    pub fn from_floats(size: IVec2, number_type: NumberType, samples: Vec<f32>, metadata: Metadata) -> Self {
+        Self { size, channels: 1, samples: Samples::F32(samples), number_type, metadata }
     }
 
-    pub fn pixels(&self) -> usize {
+    pub fn pixel_count(&self) -> usize {
         self.size.x as usize * self.size.y as usize
     }
 
-    /// The sample that stands for white.
+    /// The sample value of white: the type's maximum, or 1 for floats.
     pub fn full_scale(&self) -> f64 {
-        self.kind.full_scale()
+        self.number_type.full_scale()
     }
 
     /// Fills `out` with one channel of the pixels from `first` on.
@@ -135,16 +122,14 @@ impl Raster {
 
     /// Every pixel as RGBA in 0..1, through `convert`.
     fn map<T>(&self, convert: impl Fn([f32; 4]) -> T) -> Vec<T> {
-        let (width, per_unit) = (self.size.x as usize, 1.0 / self.full_scale() as f32);
+        let width = self.size.x as usize;
+        let per_unit = 1.0 / self.full_scale() as f32;
         let mut rows = [(); 4].map(|()| vec![self.full_scale() as f32; width]);
-        let mut pixels = Vec::with_capacity(self.pixels());
-        for first in (0..self.pixels()).step_by(width) {
+        let mut pixels = Vec::with_capacity(self.pixel_count());
+        for first in (0..self.pixel_count()).step_by(width) {
             for (channel, row) in rows.iter_mut().enumerate().take(3 + usize::from(self.has_alpha())) {
-                self.read(
-                    first,
-                    if channel == 3 { self.channels - 1 } else { channel * usize::from(self.has_color()) },
-                    row,
-                );
+                let source = if channel == 3 { self.channels - 1 } else { channel * usize::from(self.has_color()) };
+                self.read(first, source, row);
             }
             let [red, green, blue, alpha] = &rows;
             pixels.extend(
@@ -164,10 +149,10 @@ impl Raster {
         }
     }
 
-    /// Floats are linear already, and anything else is sRGB.
+    /// Linear RGB. Floats are linear already, and anything else is sRGB.
     pub fn radiance(&self) -> Vec<Vec3> {
-        match self.kind {
-            Kind::Float => self.map(|[red, green, blue, _]| Vec3::new(red, green, blue)),
+        match self.number_type {
+            NumberType::Float => self.map(|[red, green, blue, _]| Vec3::new(red, green, blue)),
             _ => self.map(|[red, green, blue, _]| linear_from_srgb([red, green, blue].map(unorm))),
         }
     }

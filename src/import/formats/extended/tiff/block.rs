@@ -1,15 +1,20 @@
 //! Decodes one strip or tile on its own, from its bytes.
 
-use super::directory::{Directory, broken, unsigned};
+use super::directory::{Directory, damaged, unsigned};
+use super::tags;
 use crate::error::{Error, Result};
-use crate::import::picture;
-use crate::import::raster::{Kind, Raster, Samples};
+use crate::import::formats::{image_decoder, jpeg};
+use crate::import::raster::{NumberType, Raster, Samples};
 use image::codecs::webp::WebPDecoder;
 use std::io::{Cursor, Read};
 
-const COMPRESSION: u16 = 259;
-const PREDICTOR: u16 = 317;
-const JPEG_TABLES: u16 = 347;
+/// The markers SOI and EOI.
+const JPEG_START: [u8; 2] = [0xff, 0xd8];
+const JPEG_END: [u8; 2] = [0xff, 0xd9];
+
+const NO_PREDICTOR: u64 = 1;
+const HORIZONTAL_PREDICTOR: u64 = 2;
+const FLOAT_PREDICTOR: u64 = 3;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Codec {
@@ -22,12 +27,12 @@ enum Codec {
     WebP,
 }
 
-pub struct ChunkFormat<'a> {
+pub struct BlockFormat<'a> {
     pub columns: usize,
-    /// 1 if each band has chunks of its own.
+    /// 1 if each band has blocks of its own.
     pub channels: usize,
     pub bits: usize,
-    pub kind: Kind,
+    pub number_type: NumberType,
     is_big_endian: bool,
     codec: Codec,
     predictor: u64,
@@ -39,25 +44,32 @@ pub fn unsupported(what: &str) -> Error {
     Error::format(format!("the TIFF uses {what}, which Fellscape does not read. {remedy}"))
 }
 
-fn unpack_bits(mut packed: &[u8], out: &mut [u8]) -> Option<()> {
+fn decode_packbits(mut packed: &[u8], out: &mut [u8]) -> Option<()> {
     let mut done = 0;
     while done < out.len() {
         let (&header, rest) = packed.split_first()?;
-        let (taken, given) = match usize::from(header) {
+        let (consumed, produced) = match usize::from(header) {
             128 => (0, 0),
             literal @ ..128 => (literal + 1, literal + 1),
             repeat => (1, 257 - repeat),
         };
-        let (source, rest) = rest.split_at_checked(taken)?;
-        out.iter_mut().skip(done).zip(source.iter().cycle().take(given)).for_each(|(to, &byte)| *to = byte);
-        (packed, done) = (rest, done + given);
+        let (source, rest) = rest.split_at_checked(consumed)?;
+        out.iter_mut().skip(done).zip(source.iter().cycle().take(produced)).for_each(|(to, &byte)| *to = byte);
+        packed = rest;
+        done += produced;
     }
     Some(())
 }
 
-impl<'a> ChunkFormat<'a> {
-    pub fn new(directory: &Directory<'a>, columns: usize, channels: usize, bits: usize, kind: Kind) -> Result<Self> {
-        let codec = match directory.integer(COMPRESSION, 1)? {
+impl<'a> BlockFormat<'a> {
+    pub fn new(
+        directory: &Directory<'a>,
+        columns: usize,
+        channels: usize,
+        bits: usize,
+        number_type: NumberType,
+    ) -> Result<Self> {
+        let codec = match directory.integer(tags::COMPRESSION, 1)? {
             1 => Codec::None,
             5 => Codec::Lzw,
             7 => Codec::Jpeg,
@@ -72,19 +84,21 @@ impl<'a> ChunkFormat<'a> {
         };
         // Writers leave the tag in files whose codec ignores it.
         let predictor = if matches!(codec, Codec::Lzw | Codec::Deflate | Codec::Zstd) {
-            directory.integer(PREDICTOR, 1)?
+            directory.integer(tags::PREDICTOR, NO_PREDICTOR)?
         } else {
-            1
+            NO_PREDICTOR
         };
-        if !(1..=3).contains(&predictor) || (predictor > 1 && !bits.is_multiple_of(8)) {
+        if !(NO_PREDICTOR..=FLOAT_PREDICTOR).contains(&predictor)
+            || (predictor != NO_PREDICTOR && !bits.is_multiple_of(8))
+        {
             return Err(unsupported(&format!("predictor {predictor} on {bits}-bit samples")));
         }
-        let jpeg_tables = directory.bytes(JPEG_TABLES)?;
+        let jpeg_tables = directory.bytes(tags::JPEG_TABLES)?;
         Ok(Self {
             columns,
             channels,
             bits,
-            kind,
+            number_type,
             is_big_endian: directory.is_big_endian,
             codec,
             predictor,
@@ -102,42 +116,43 @@ impl<'a> ChunkFormat<'a> {
 
     /// Fills `out`, which is a whole number of rows.
     pub fn decompress(&self, mut packed: &[u8], out: &mut [u8]) -> Result<()> {
-        let short = || broken("a block is incomplete");
+        let incomplete = || damaged("a block is incomplete");
         match self.codec {
-            Codec::None => packed.read_exact(out).map_err(broken),
-            Codec::Deflate => flate2::bufread::ZlibDecoder::new(packed).read_exact(out).map_err(broken),
+            Codec::None => packed.read_exact(out).map_err(damaged),
+            Codec::Deflate => flate2::bufread::ZlibDecoder::new(packed).read_exact(out).map_err(damaged),
             Codec::Zstd => {
-                ruzstd::decoding::StreamingDecoder::new(packed).map_err(broken)?.read_exact(out).map_err(broken)
+                ruzstd::decoding::StreamingDecoder::new(packed).map_err(damaged)?.read_exact(out).map_err(damaged)
             }
-            Codec::PackBits => unpack_bits(packed, out).ok_or_else(short),
+            Codec::PackBits => decode_packbits(packed, out).ok_or_else(incomplete),
             Codec::Lzw => {
-                let (mut decoder, mut done) =
-                    (weezl::decode::Decoder::with_tiff_size_switch(weezl::BitOrder::Msb, 8), 0);
+                let mut decoder = weezl::decode::Decoder::with_tiff_size_switch(weezl::BitOrder::Msb, 8);
+                let mut done = 0;
                 while done < out.len() {
                     let step = decoder.decode_bytes(packed, &mut out[done..]);
-                    (packed, done) = (&packed[step.consumed_in..], done + step.consumed_out);
-                    if done < out.len() && !matches!(step.status.map_err(broken)?, weezl::LzwStatus::Ok) {
-                        return Err(short());
+                    packed = &packed[step.consumed_in..];
+                    done += step.consumed_out;
+                    if done < out.len() && !matches!(step.status.map_err(damaged)?, weezl::LzwStatus::Ok) {
+                        return Err(incomplete());
                     }
                 }
                 Ok(())
             }
             Codec::Jpeg => {
-                // The shared tables end with a marker, and the block starts with one. Both go.
-                let tables = self.jpeg_tables.strip_suffix(&[0xff, 0xd9]).unwrap_or(&[0xff, 0xd8]);
-                self.copy_picture(
-                    picture::decode(&[tables, packed.get(2..).ok_or_else(short)?].concat()).ok_or_else(short)??,
-                    out,
-                )
+                // The shared tables and the block are two JPEG streams. Joining them drops the end marker of the
+                // first and the start marker of the second.
+                let tables = self.jpeg_tables.strip_suffix(&JPEG_END).unwrap_or(&JPEG_START);
+                let scan = packed.get(JPEG_START.len()..).ok_or_else(incomplete)?;
+                self.copy_image(jpeg::decode(&[tables, scan].concat())?, out)
             }
-            Codec::WebP => self.copy_picture(picture::read("TIFF", WebPDecoder::new(Cursor::new(packed)))?, out),
+            Codec::WebP => self.copy_image(image_decoder::read("TIFF", WebPDecoder::new(Cursor::new(packed)))?, out),
         }
     }
 
     /// WebP leaves out the alpha of a block that is opaque.
-    fn copy_picture(&self, image: Raster, out: &mut [u8]) -> Result<()> {
+    fn copy_image(&self, image: Raster, out: &mut [u8]) -> Result<()> {
         let fits = self.bits == 8 && image.size.x as usize == self.columns && image.channels <= self.channels;
-        let (Samples::U8(bytes), true) = (&image.samples, fits && image.pixels() * self.channels >= out.len()) else {
+        let (Samples::U8(bytes), true) = (&image.samples, fits && image.pixel_count() * self.channels >= out.len())
+        else {
             return Err(unsupported("JPEG or WebP compression with these bands"));
         };
         out.fill(255);
@@ -148,9 +163,10 @@ impl<'a> ChunkFormat<'a> {
 
     /// Undoes the predictor on one row, and gives each sample's bits.
     pub fn read_row(&self, row: &mut [u8], out: &mut Vec<u64>) {
-        let (count, width) = (self.columns * self.channels, self.bits / 8);
+        let count = self.columns * self.channels;
+        let width = self.bits / 8;
         out.clear();
-        if self.predictor == 3 {
+        if self.predictor == FLOAT_PREDICTOR {
             // Adobe's TIFF Technical Note 3: the samples' bytes are grouped by significance, and then differenced.
             (self.channels..row.len()).for_each(|at| row[at] = row[at].wrapping_add(row[at - self.channels]));
             out.extend(
@@ -166,7 +182,7 @@ impl<'a> ChunkFormat<'a> {
                 }),
             );
         }
-        if self.predictor == 2 {
+        if self.predictor == HORIZONTAL_PREDICTOR {
             (self.channels..count)
                 .for_each(|at| out[at] = out[at].wrapping_add(out[at - self.channels]) & u64::MAX >> (64 - self.bits));
         }
@@ -174,12 +190,12 @@ impl<'a> ChunkFormat<'a> {
 
     #[inline]
     pub fn value(&self, bits: u64) -> f32 {
-        match (self.kind, self.bits) {
-            (Kind::Unsigned { .. }, _) => bits as f32,
-            (Kind::Signed { .. }, width) => ((bits << (64 - width)) as i64 >> (64 - width)) as f32,
-            (Kind::Float, 16) => half::f16::from_bits(bits as u16).to_f32(),
-            (Kind::Float, 32) => f32::from_bits(bits as u32),
-            (Kind::Float, _) => f64::from_bits(bits) as f32,
+        match (self.number_type, self.bits) {
+            (NumberType::Unsigned { .. }, _) => bits as f32,
+            (NumberType::Signed { .. }, width) => ((bits << (64 - width)) as i64 >> (64 - width)) as f32,
+            (NumberType::Float, 16) => half::f16::from_bits(bits as u16).to_f32(),
+            (NumberType::Float, 32) => f32::from_bits(bits as u32),
+            (NumberType::Float, _) => f64::from_bits(bits) as f32,
         }
     }
 }

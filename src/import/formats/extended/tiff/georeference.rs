@@ -1,22 +1,15 @@
 //! A GeoTIFF's scale: the OGC GeoTIFF 1.1 keys, and GDAL's tags for nodata, scale, offset and unit.
 
 use super::directory::Directory;
+use super::tags;
 use crate::error::Result;
 use crate::geo::{EQUATORIAL_RADIUS_M, Georeference, Projection, mercator_latitude, metres_per_degree};
-use crate::import::extended::degrees::guess_cell_m;
-use crate::import::raster::{Kind, Metadata};
+use crate::import::formats::extended::cell_unit::guess_cell_m;
+use crate::import::raster::{Metadata, NumberType};
 use crate::scene::Assumption;
 use glam::{DAffine2, DVec2, IVec2};
 
-const PIXEL_SCALE: u16 = 33550;
-const TIE_POINTS: u16 = 33922;
-const TRANSFORMATION: u16 = 34264;
-const KEY_DIRECTORY: u16 = 34735;
-const DOUBLE_PARAMETERS: u16 = 34736;
-const ASCII_PARAMETERS: u16 = 34737;
-const GDAL_METADATA: u16 = 42112;
-const GDAL_NODATA: u16 = 42113;
-
+// The numbers of GeoKeys.
 const MODEL_TYPE: u64 = 1024;
 const RASTER_TYPE: u64 = 1025;
 const ANGULAR_UNITS: u64 = 2054;
@@ -27,10 +20,15 @@ const LINEAR_UNIT_SIZE: u64 = 3077;
 const VERTICAL_CRS: u64 = 4096;
 const VERTICAL_UNITS: u64 = 4099;
 
+// Values of `MODEL_TYPE` and `RASTER_TYPE`.
+const MODEL_PROJECTED: u64 = 1;
+const MODEL_GEOGRAPHIC: u64 = 2;
+const PIXEL_IS_POINT: u64 = 2;
+
 const FOOT_M: f64 = 0.3048;
 const US_FOOT_M: f64 = 1200.0 / 3937.0;
 
-/// Runs of EPSG codes that are UTM zones: the first and last code, and the first zone, negative in the south.
+/// Ranges of EPSG codes that are UTM zones: the first and last code, and the first zone, negative in the south.
 const UTM_CODES: [(u64, u64, i64); 10] = [
     (32601, 32660, 1),
     (32701, 32760, -1),
@@ -44,14 +42,14 @@ const UTM_CODES: [(u64, u64, i64); 10] = [
     (31977, 31985, -17),
 ];
 
-struct Keys {
+struct GeoKeys {
     /// Key, where its value is, count, and the value or its index.
     entries: Vec<u64>,
     doubles: Vec<f64>,
     citations: String,
 }
 
-impl Keys {
+impl GeoKeys {
     fn entry(&self, key: u64) -> Option<&[u64]> {
         self.entries.chunks_exact(4).skip(1).find(|entry| entry[0] == key)
     }
@@ -64,7 +62,7 @@ impl Keys {
         self.doubles.get(self.entry(key)?[3] as usize).copied()
     }
 
-    /// A compound system's name is its horizontal one's, a plus, and its vertical one's.
+    /// The names of the horizontal and the vertical system. A compound system is named "horizontal + vertical".
     fn names(&self) -> (&str, &str) {
         self.citations.split_once(" + ").unwrap_or((&self.citations, ""))
     }
@@ -143,9 +141,9 @@ fn band_item<'a>(xml: &'a str, band: u32, role: &str) -> Option<&'a str> {
 
 fn map_from_pixel(directory: &Directory) -> Result<Option<DAffine2>> {
     let transform = match (
-        &directory.doubles(PIXEL_SCALE)?[..],
-        &directory.doubles(TIE_POINTS)?[..],
-        &directory.doubles(TRANSFORMATION)?[..],
+        &directory.doubles(tags::MODEL_PIXEL_SCALE)?[..],
+        &directory.doubles(tags::MODEL_TIEPOINT)?[..],
+        &directory.doubles(tags::MODEL_TRANSFORMATION)?[..],
     ) {
         (&[east, south, ..], &[column, row, _, x, y, ..], _) => {
             [east, 0.0, 0.0, -south, x - column * east, y + row * south]
@@ -158,18 +156,20 @@ fn map_from_pixel(directory: &Directory) -> Result<Option<DAffine2>> {
         .filter(|transform| transform.is_finite() && transform.matrix2.determinant().is_normal()))
 }
 
-pub fn read(directory: &Directory, size: IVec2, kind: Kind, band: u32) -> Result<Metadata> {
-    let keys = Keys {
-        entries: directory.integers(KEY_DIRECTORY)?,
-        doubles: directory.doubles(DOUBLE_PARAMETERS)?,
-        citations: directory.text(ASCII_PARAMETERS)?,
+pub fn read(directory: &Directory, size: IVec2, number_type: NumberType, band: u32) -> Result<Metadata> {
+    let keys = GeoKeys {
+        entries: directory.integers(tags::GEO_KEY_DIRECTORY)?,
+        doubles: directory.doubles(tags::GEO_DOUBLE_PARAMS)?,
+        citations: directory.text(tags::GEO_ASCII_PARAMS)?,
     };
-    let mut metadata = Metadata { nodata: directory.text(GDAL_NODATA)?.trim().parse().ok(), ..Metadata::default() };
+    let mut metadata =
+        Metadata { nodata: directory.text(tags::GDAL_NODATA)?.trim().parse().ok(), ..Metadata::default() };
     if let Some(transform) = map_from_pixel(directory)? {
-        let (centre, axes) = (transform.transform_point2(size.as_dvec2() / 2.0), transform.matrix2);
+        let centre = transform.transform_point2(size.as_dvec2() / 2.0);
+        let axes = transform.matrix2;
         let cell_at = |metres_per_unit: DVec2| [axes.x_axis, axes.y_axis].map(|axis| (axis * metres_per_unit).length());
         let other = Projection::Other(keys.code(PROJECTED_CRS).unwrap_or(0) as u16);
-        let (cell_m, projection) = if keys.code(MODEL_TYPE) == Some(2) {
+        let (cell_m, projection) = if keys.code(MODEL_TYPE) == Some(MODEL_GEOGRAPHIC) {
             let unit = [(9101, 1_f64.to_degrees()), (9103, 1.0 / 60.0), (9104, 1.0 / 3600.0), (9105, 0.9)]
                 .into_iter()
                 .find(|unit| Some(unit.0) == keys.code(ANGULAR_UNITS));
@@ -182,7 +182,7 @@ pub fn read(directory: &Directory, size: IVec2, kind: Kind, band: u32) -> Result
             let is_ellipsoidal = keys.code(PROJECTED_CRS) == Some(3395);
             let shrink = mercator_latitude(centre.y / EQUATORIAL_RADIUS_M).cos();
             (cell_at(DVec2::splat(shrink)), if is_ellipsoidal { other } else { Projection::WebMercator })
-        } else if keys.code(MODEL_TYPE) == Some(1) || keys.code(LINEAR_UNITS).is_some() {
+        } else if keys.code(MODEL_TYPE) == Some(MODEL_PROJECTED) || keys.code(LINEAR_UNITS).is_some() {
             let cell_m = cell_at(DVec2::splat(keys.linear_unit_m()));
             if keys.utm().is_none() && keys.code(LINEAR_UNITS).is_none() && keys.citations.is_empty() {
                 let message = "The file gives only its projection's code. Cells are read as metres: for feet, multiply by 0.3048.";
@@ -199,26 +199,30 @@ pub fn read(directory: &Directory, size: IVec2, kind: Kind, band: u32) -> Result
             (cell_m, projection)
         };
         metadata.cell_m = Some(cell_m).filter(|cell_m| cell_m.iter().all(|side| (1e-9..1e12).contains(side)));
-        let to_centre =
-            DAffine2::from_translation(DVec2::splat(if keys.code(RASTER_TYPE) == Some(2) { 0.0 } else { 0.5 }));
+        let to_centre = DAffine2::from_translation(DVec2::splat(if keys.code(RASTER_TYPE) == Some(PIXEL_IS_POINT) {
+            0.0
+        } else {
+            0.5
+        }));
         metadata.georeference = Some(Georeference::new(projection, transform * to_centre));
         metadata.is_south_up = axes.determinant() > 0.0;
     }
 
-    let xml = directory.text(GDAL_METADATA)?;
+    let xml = directory.text(tags::GDAL_METADATA)?;
     let item = |role: &str| band_item(&xml, band, role).and_then(|text| text.parse::<f64>().ok());
     // With a vertical system, GDAL keeps the scale and offset as the third axis of the georeferencing.
     let third_axis = |tag: u16, at: usize| {
         Some(*directory.doubles(tag).ok()?.get(at)?).filter(|&value| value != 0.0 && keys.entry(VERTICAL_CRS).is_some())
     };
-    let scale = item("scale").or(third_axis(PIXEL_SCALE, 2)).filter(|scale| (1e-12..1e12).contains(&scale.abs()));
-    let offset = item("offset").or(third_axis(TIE_POINTS, 5)).filter(|offset| offset.abs() < 1e12);
+    let scale =
+        item("scale").or(third_axis(tags::MODEL_PIXEL_SCALE, 2)).filter(|scale| (1e-12..1e12).contains(&scale.abs()));
+    let offset = item("offset").or(third_axis(tags::MODEL_TIEPOINT, 5)).filter(|offset| offset.abs() < 1e12);
     let unit_m = band_item(&xml, band, "unittype").and_then(named_unit_m).or(keys.vertical_unit_m());
     if metadata.cell_m.is_some() || scale.or(offset).or(unit_m).is_some() {
         let metres = [offset.unwrap_or(0.0), scale.unwrap_or(1.0)].map(|value| value * unit_m.unwrap_or(1.0));
-        metadata.metres = Some(metres);
+        metadata.metres_from_sample = Some(metres);
         if unit_m.is_none() && keys.linear_unit_m() != 1.0 {
-            let range = format!("[{},{}]", metres[0], metres[0] + metres[1] * kind.full_scale());
+            let range = format!("[{},{}]", metres[0], metres[0] + metres[1] * number_type.full_scale());
             let message = "The map is not in metres, and its heights have no unit. They are read as metres: for feet, multiply the range by 0.3048.";
             metadata.assumptions.push(Assumption::new("terrain.heightRange", range, message));
         }

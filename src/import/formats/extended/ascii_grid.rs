@@ -1,9 +1,9 @@
 //! ESRI ASCII grids: lines of keys and values, then the samples, north first.
 
-use super::degrees::guess_cell_m;
+use super::cell_unit::guess_cell_m;
 use crate::error::{Error, Result};
-use crate::import::raster::{Kind, Metadata, Raster, check_size};
-use crate::terrain::Georeference;
+use crate::geo::Georeference;
+use crate::import::raster::{Metadata, NumberType, Raster, check_size};
 use glam::DVec2;
 
 const KEYS: [&str; 10] =
@@ -13,8 +13,9 @@ fn key_of(word: &str) -> Option<usize> {
     KEYS.iter().position(|key| key.eq_ignore_ascii_case(word))
 }
 
-pub fn is_grid(opening: &str) -> bool {
-    opening.split_whitespace().step_by(2).take(KEYS.len()).any(|word| matches!(key_of(word), Some(0 | 1)))
+/// `head` is the start of the file.
+pub fn has_valid_header(head: &str) -> bool {
+    head.split_whitespace().step_by(2).take(KEYS.len()).any(|word| matches!(key_of(word), Some(0 | 1)))
 }
 
 /// ArcGIS writes a decimal comma where Windows is set to one. Grids never have thousands separators.
@@ -29,18 +30,19 @@ fn malformed(cause: String) -> Error {
 pub fn decode(bytes: &[u8]) -> Result<Raster> {
     let text = String::from_utf8_lossy(bytes);
     let mut words = text.trim_start_matches('\u{feff}').split_whitespace().peekable();
-    let shown = |word: &str| word.chars().take(24).collect::<String>();
-    let (mut header, mut nodata_word) = ([None; KEYS.len()], None);
+    let excerpt = |word: &str| word.chars().take(24).collect::<String>();
+    let mut header = [None; KEYS.len()];
+    let mut nodata_word = None;
     while let Some(word) = words
         .next_if(|&word| word.starts_with(char::is_alphabetic) && number(word).is_none() && Some(word) != nodata_word)
     {
         let value = words.next().unwrap_or_default();
         match (key_of(word), number(value)) {
             (Some(key), Some(number)) => header[key] = Some(number),
-            // GRASS marks holes with a word or a star.
+            // GRASS marks holes with a word or an asterisk.
             (Some(key), None) if KEYS[key] == "nodata_value" => nodata_word = Some(value),
             (Some(key), None) => {
-                return Err(malformed(format!("has \"{}\" for {}, which is not a number", shown(value), KEYS[key])));
+                return Err(malformed(format!("has \"{}\" for {}, which is not a number", excerpt(value), KEYS[key])));
             }
             (None, _) => {}
         }
@@ -56,12 +58,12 @@ pub fn decode(bytes: &[u8]) -> Result<Raster> {
     let cell = cell.ok_or_else(|| malformed("needs a cellsize, or dx and dy, above zero".into()))?;
 
     let expected = (columns * rows) as usize;
-    // A header can promise far more than the file holds.
+    // A header can claim far more than the file holds.
     let mut samples = Vec::with_capacity(expected.min(bytes.len() / 2));
     for word in words {
         let sample = number(word).or((Some(word) == nodata_word).then_some(f64::NAN)).ok_or_else(|| {
             let (row, column) = (samples.len() as u64 / columns + 1, samples.len() as u64 % columns + 1);
-            malformed(format!("has \"{}\" in row {row}, column {column}, which is not a number", shown(word)))
+            malformed(format!("has \"{}\" in row {row}, column {column}, which is not a number", excerpt(word)))
         })?;
         samples.push(sample as f32);
     }
@@ -75,7 +77,7 @@ pub fn decode(bytes: &[u8]) -> Result<Raster> {
     let (cell_m, projection, assumption) = guess_cell_m(cell, corner + cell * size.as_dvec2() / 2.0, size.as_dvec2());
     let metadata = Metadata {
         nodata,
-        metres: Some([0.0, 1.0]),
+        metres_from_sample: Some([0.0, 1.0]),
         cell_m: Some(cell_m),
         georeference: Some(Georeference::north_up(
             projection,
@@ -85,5 +87,5 @@ pub fn decode(bytes: &[u8]) -> Result<Raster> {
         assumptions: vec![assumption],
         ..Metadata::default()
     };
-    Ok(Raster::of_floats(size, Kind::Float, samples, metadata))
+    Ok(Raster::from_floats(size, NumberType::Float, samples, metadata))
 }

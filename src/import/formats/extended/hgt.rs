@@ -2,15 +2,16 @@
 
 use crate::error::{Error, Result};
 use crate::geo::{Georeference, Projection, metres_per_degree};
-use crate::import::File;
-use crate::import::raster::{Kind, Metadata, Raster};
+use crate::import::file::File;
+use crate::import::raster::{Metadata, NumberType, Raster};
 use crate::scene::Assumption;
 use glam::{DVec2, IVec2};
 
 const SIZES: [IVec2; 4] =
     [IVec2::new(1201, 1201), IVec2::new(3601, 3601), IVec2::new(1801, 3601), IVec2::new(601, 1201)];
 const VOID: f64 = -32768.0;
-const MIDDLING_LATITUDE: f64 = 45.0;
+/// Assumed for a tile whose name gives no position.
+const DEFAULT_LATITUDE: f64 = 45.0;
 
 /// From "n42e001" anywhere in the name.
 fn south_west_corner(name: &str) -> Option<DVec2> {
@@ -26,22 +27,23 @@ fn south_west_corner(name: &str) -> Option<DVec2> {
     })
 }
 
-/// `None` if the file is not meant as a tile.
+/// `None` if the file's name and size do not mark it as an SRTM tile.
 pub fn decode(file: &File) -> Option<Result<Raster>> {
-    let name = super::base_name(file);
-    let (corner, is_named) = (south_west_corner(&name), name.ends_with(".hgt"));
+    let name = file.base_name();
+    let corner = south_west_corner(&name);
+    let has_extension = name.ends_with(".hgt");
     let size = SIZES.into_iter().find(|size| 2 * size.element_product() as usize == file.bytes.len());
-    let Some(size) = size.filter(|_| is_named || corner.is_some()) else {
+    let Some(size) = size.filter(|_| has_extension || corner.is_some()) else {
         let message = format!(
             "{} bytes is not the size of an SRTM tile. It may be cut short: download it again.",
             file.bytes.len()
         );
-        return is_named.then(|| Err(Error::format(message)));
+        return has_extension.then(|| Err(Error::format(message)));
     };
-    let cell_m = metres_per_degree(corner.map_or(MIDDLING_LATITUDE, |corner| corner.y + 0.5)) / (size - 1).as_dvec2();
+    let cell_m = metres_per_degree(corner.map_or(DEFAULT_LATITUDE, |corner| corner.y + 0.5)) / (size - 1).as_dvec2();
     let mut metadata = Metadata {
         nodata: Some(VOID),
-        metres: Some([0.0, 1.0]),
+        metres_from_sample: Some([0.0, 1.0]),
         cell_m: Some(cell_m.to_array()),
         georeference: corner
             .map(|corner| Georeference::north_up(Projection::Degrees, corner + DVec2::Y, 1.0 / (size - 1).as_dvec2())),
@@ -52,5 +54,5 @@ pub fn decode(file: &File) -> Option<Result<Raster>> {
         metadata.assumptions.push(Assumption::new("terrain.cellSize", format!("[{},{}]", cell_m.x, cell_m.y), message));
     }
     let samples = file.bytes.as_chunks().0.iter().map(|&pair| i16::from_be_bytes(pair).into()).collect();
-    Some(Ok(Raster::of_floats(size, Kind::Signed { bits: 16 }, samples, metadata)))
+    Some(Ok(Raster::from_floats(size, NumberType::Signed { bits: 16 }, samples, metadata)))
 }

@@ -6,8 +6,8 @@ use glam::IVec2;
 /// Relaxation passes at each level, which smooth out the blocks that the coarser level leaves.
 const SMOOTHING_PASSES: usize = 6;
 
-/// At least one sample must be valid.
-pub fn filled(rows: &dyn HeightRows) -> Vec<f32> {
+/// Returns every sample, with the holes filled. At least one sample must be valid.
+pub fn fill_holes(rows: &dyn HeightRows) -> Vec<f32> {
     let size = rows.size();
     let mut samples = vec![0.0; size.x as usize * size.y as usize];
     (0..).zip(samples.chunks_exact_mut(size.x as usize)).for_each(|(y, row)| rows.read(IVec2::new(0, y), row));
@@ -20,11 +20,11 @@ fn fill(samples: &mut [f32], width: usize, height: usize) {
     if holes.is_empty() || samples.len() == 1 {
         return;
     }
-    let place = |x: usize, y: usize| y.min(height - 1) * width + x.min(width - 1);
+    let index = |x: usize, y: usize| y.min(height - 1) * width + x.min(width - 1);
     let (half_width, half_height) = (width.div_ceil(2), height.div_ceil(2));
     let mean_of_block = |at: usize| {
         let (x, y) = (at % half_width * 2, at / half_width * 2);
-        let block = [place(x, y), place(x + 1, y), place(x, y + 1), place(x + 1, y + 1)].map(|at| samples[at]);
+        let block = [index(x, y), index(x + 1, y), index(x, y + 1), index(x + 1, y + 1)].map(|at| samples[at]);
         let valid = block.iter().filter(|sample| !sample.is_nan());
         valid.clone().sum::<f32>() / valid.count() as f32
     };
@@ -32,9 +32,9 @@ fn fill(samples: &mut [f32], width: usize, height: usize) {
     fill(&mut coarse, half_width, half_height);
 
     let holes = holes.iter().map(|&at| (at as usize % width, at as usize / width));
-    holes.clone().for_each(|(x, y)| samples[place(x, y)] = coarse[y / 2 * half_width + x / 2]);
+    holes.clone().for_each(|(x, y)| samples[index(x, y)] = coarse[y / 2 * half_width + x / 2]);
     for (x, y) in (0..SMOOTHING_PASSES).flat_map(|_| holes.clone()) {
-        let around = [place(x.saturating_sub(1), y), place(x + 1, y), place(x, y.saturating_sub(1)), place(x, y + 1)];
-        samples[place(x, y)] = around.iter().map(|&at| samples[at]).sum::<f32>() / 4.0;
+        let around = [index(x.saturating_sub(1), y), index(x + 1, y), index(x, y.saturating_sub(1)), index(x, y + 1)];
+        samples[index(x, y)] = around.iter().map(|&at| samples[at]).sum::<f32>() / 4.0;
     }
 }

@@ -1,20 +1,22 @@
 //! The tags of a TIFF or BigTIFF image (TIFF 6.0, section 2).
 
 use crate::error::{Error, Result};
-use crate::import::picture::damaged;
 
-pub fn broken(cause: impl std::fmt::Display) -> Error {
-    damaged("TIFF", cause)
+const BIG_TIFF_VERSION: u64 = 43;
+
+pub fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::damaged("TIFF", cause)
 }
 
 struct Entry<'a> {
     tag: u16,
     field_type: u16,
-    place: u64,
+    offset: u64,
     /// `None` if the values lie outside the file, which matters only if they are asked for.
     data: Option<&'a [u8]>,
 }
 
+/// An image file directory (IFD).
 pub struct Directory<'a> {
     pub is_big_endian: bool,
     entries: Vec<Entry<'a>>,
@@ -46,10 +48,10 @@ impl<'a> Directory<'a> {
         Self::at(file, None)
     }
 
-    /// The images that follow too, as far as their directories are in `file`.
+    /// Every image whose directory lies within `file`.
     pub fn all(file: &'a [u8]) -> Result<impl Iterator<Item = Self>> {
         let next = move |last: &Self| Self::at(file, Some(last.next)).ok().filter(|_| last.next != 0);
-        // A damaged file's images may form a ring.
+        // A damaged file's images may be linked in a loop.
         Ok(std::iter::successors(Some(Self::first(file)?), next).take(64))
     }
 
@@ -58,34 +60,34 @@ impl<'a> Directory<'a> {
         let read = |start: u64, length: u64| {
             slice(file, start, length)
                 .map(|bytes| unsigned(bytes, is_big_endian))
-                .ok_or_else(|| broken("its directory is missing"))
+                .ok_or_else(|| damaged("its directory is missing"))
         };
-        let (word, count_bytes) = if read(2, 2)? == 43 { (8, 8) } else { (4, 2) };
+        let (word, count_bytes) = if read(2, 2)? == BIG_TIFF_VERSION { (8, 8) } else { (4, 2) };
         let start = start.map_or_else(|| read(word, word), Ok)?;
         let mut entries = Vec::new();
         for number in 0..read(start, count_bytes)?.min(u16::MAX.into()) {
             let at = start + count_bytes + number * (4 + 2 * word);
             let field_type = read(at + 2, 2)? as u16;
             let length = read(at + 4, word)?.saturating_mul(type_bytes(field_type) as u64);
-            let place = if length <= word { at + 4 + word } else { read(at + 4 + word, word)? };
-            entries.push(Entry { tag: read(at, 2)? as u16, field_type, place, data: slice(file, place, length) });
+            let offset = if length <= word { at + 4 + word } else { read(at + 4 + word, word)? };
+            entries.push(Entry { tag: read(at, 2)? as u16, field_type, offset, data: slice(file, offset, length) });
         }
         let next = read(start + count_bytes + entries.len() as u64 * (4 + 2 * word), word).unwrap_or(0);
         Ok(Self { is_big_endian, entries, next })
     }
 
     /// Where a tag's values start in the file, and the bytes in each.
-    pub fn place(&self, tag: u16) -> Option<[u64; 2]> {
+    pub fn location(&self, tag: u16) -> Option<[u64; 2]> {
         let entry = self.entries.iter().find(|entry| entry.tag == tag)?;
-        Some([entry.place, type_bytes(entry.field_type) as u64])
+        Some([entry.offset, type_bytes(entry.field_type) as u64])
     }
 
     fn find(&self, tag: u16) -> Result<(u16, &'a [u8])> {
         let Some(entry) = self.entries.iter().find(|entry| entry.tag == tag) else { return Ok((1, &[])) };
-        Ok((entry.field_type, entry.data.ok_or_else(|| broken(format!("tag {tag} lies past its end")))?))
+        Ok((entry.field_type, entry.data.ok_or_else(|| damaged(format!("tag {tag} lies past its end")))?))
     }
 
-    /// Empty if the tag is absent, as are the others.
+    /// Empty if the tag is absent. So are `text`, `integers` and `doubles`.
     pub fn bytes(&self, tag: u16) -> Result<&'a [u8]> {
         Ok(self.find(tag)?.1)
     }

@@ -2,13 +2,16 @@
 //! and a wrong byte order, sample size or width turns it into noise.
 
 use crate::error::{Error, Result};
-use crate::import::File;
-use crate::import::raster::{Kind, Metadata, Raster, Samples, check_size};
+use crate::import::file::File;
+use crate::import::raster::{Metadata, NumberType, Raster, Samples, check_size};
 use crate::scene::{Assumption, ByteOrder, Raw, SampleType};
 use SampleType::{F16, F32, I16, U8, U16};
 
 /// White noise has a roughness of about 2, and real terrain well under 0.3.
 const MAX_ROUGHNESS: f64 = 0.7;
+/// Multiply the roughness, as `type_penalty` does.
+const BIG_ENDIAN_PENALTY: f64 = 1.05;
+const UNIT_HALF_FLOAT_PENALTY: f64 = 0.8;
 const MAX_HEADER_BYTES: u64 = 256;
 
 #[derive(Clone, Copy)]
@@ -20,20 +23,38 @@ struct Layout {
     offset: u64,
 }
 
-/// Its name, its bytes, and how much smoother than the commoner types it must read to be believed.
-fn describe(sample_type: SampleType) -> (&'static str, u64, f64) {
+fn type_name(sample_type: SampleType) -> &'static str {
     match sample_type {
-        U8 => ("u8", 1, 1.1),
-        U16 => ("u16", 2, 1.0),
-        I16 => ("i16", 2, 1.2),
-        F16 => ("f16", 2, 1.5),
-        F32 => ("f32", 4, 1.05),
+        U8 => "u8",
+        U16 => "u16",
+        I16 => "i16",
+        F16 => "f16",
+        F32 => "f32",
     }
 }
 
-/// Half floats in 0..1 read almost as smoothly as integers. But integers taken for them are half as dense just above
-/// each power of two as just below it, and true ones are not.
-fn are_unit_halves(values: &[f64]) -> bool {
+fn sample_bytes(sample_type: SampleType) -> u64 {
+    match sample_type {
+        U8 => 1,
+        U16 | I16 | F16 => 2,
+        F32 => 4,
+    }
+}
+
+/// Multiplies the roughness, so that a less common type is chosen only if it is clearly smoother.
+fn type_penalty(sample_type: SampleType) -> f64 {
+    match sample_type {
+        U16 => 1.0,
+        F32 => 1.05,
+        U8 => 1.1,
+        I16 => 1.2,
+        F16 => 1.5,
+    }
+}
+
+/// Whether these are really half floats in 0..1, which are almost as smooth when they are read as integers.
+/// Integers misread as half floats are half as dense just above each power of two as just below it. Real ones are not.
+fn are_unit_half_floats(values: &[f64]) -> bool {
     let count = |from: f64| {
         let is_near =
             |value: f64| [0.5, 0.25, 0.125].iter().any(|power| (from..from + 0.06).contains(&(value / power)));
@@ -45,7 +66,7 @@ fn are_unit_halves(values: &[f64]) -> bool {
 
 impl Layout {
     fn sample(&self, bytes: &[u8], index: u64) -> f32 {
-        let width = describe(self.sample_type).1;
+        let width = sample_bytes(self.sample_type);
         let bytes = bytes[(self.offset + index * width) as usize..][..width as usize].iter();
         let append = |bits: u32, &byte: &u8| bits << 8 | u32::from(byte);
         let bits = if self.order == ByteOrder::Big { bytes.fold(0, append) } else { bytes.rev().fold(0, append) };
@@ -57,34 +78,41 @@ impl Layout {
         }
     }
 
-    /// The root mean square of the second differences over that of the deviation, at up to 128 x 128 places.
+    /// The root mean square of the second differences divided by the standard deviation, at up to 128 x 128 samples.
     fn roughness(&self, bytes: &[u8]) -> f64 {
-        let places = |count: u64| (1..count.saturating_sub(1)).step_by((count as usize / 128) | 1);
-        let (mut values, mut bends, mut absurd) = (Vec::new(), 0.0, 0);
-        for at in places(self.rows).flat_map(|y| places(self.columns).map(move |x| y * self.columns + x)) {
+        let positions = |count: u64| (1..count.saturating_sub(1)).step_by((count as usize / 128) | 1);
+        let mut values = Vec::new();
+        let mut second_differences = 0.0;
+        let mut implausible = 0;
+        for at in positions(self.rows).flat_map(|y| positions(self.columns).map(move |x| y * self.columns + x)) {
             let cross =
                 [at, at - 1, at + 1, at - self.columns, at + self.columns].map(|at| f64::from(self.sample(bytes, at)));
             // Other types' bytes, read as floats, are mostly enormous or tiny.
             if cross.iter().any(|&value| value != 0.0 && !(1e-12..1e7).contains(&value.abs())) {
-                absurd += 1;
+                implausible += 1;
                 continue;
             }
-            bends +=
+            second_differences +=
                 ((cross[1] + cross[2] - 2.0 * cross[0]).powi(2) + (cross[3] + cross[4] - 2.0 * cross[0]).powi(2)) / 2.0;
             values.push(cross[0]);
         }
         let mean = values.iter().sum::<f64>() / values.len() as f64;
-        let spread: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
-        let absurdity = f64::from(absurd) / (f64::from(absurd) + values.len() as f64).max(1.0);
-        let doubt =
-            if self.sample_type == F16 && are_unit_halves(&values) { 0.8 } else { describe(self.sample_type).2 }
-                * if self.order == ByteOrder::Big { 1.05 } else { 1.0 };
-        ((bends / spread.max(1e-30)).sqrt().min(10.0) + absurdity.powi(2) + 1e-6) * doubt
+        let variation: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
+        let implausible_share = f64::from(implausible) / (f64::from(implausible) + values.len() as f64).max(1.0);
+        let is_unit_half = self.sample_type == F16 && are_unit_half_floats(&values);
+        let penalty = if is_unit_half { UNIT_HALF_FLOAT_PENALTY } else { type_penalty(self.sample_type) };
+        let penalty = penalty * if self.order == ByteOrder::Big { BIG_ENDIAN_PENALTY } else { 1.0 };
+        ((second_differences / variation.max(1e-30)).sqrt().min(10.0) + implausible_share.powi(2) + 1e-6) * penalty
+    }
+
+    fn order_name(&self) -> &'static str {
+        if self.order == ByteOrder::Big { "big" } else { "little" }
     }
 
     fn json(&self) -> String {
         let Self { columns, rows, offset, .. } = self;
-        let (name, order) = (describe(self.sample_type).0, if self.order == ByteOrder::Big { "big" } else { "little" });
+        let name = type_name(self.sample_type);
+        let order = self.order_name();
         format!(r#"{{"columns":{columns},"rows":{rows},"type":"{name}","byteOrder":"{order}","offset":{offset}}}"#)
     }
 }
@@ -99,7 +127,8 @@ fn layouts(
 ) -> Vec<(Layout, f64)> {
     let mut found = Vec::new();
     for &sample_type in types {
-        let (length, width) = ((bytes.len() as u64).saturating_sub(offset), describe(sample_type).1);
+        let length = (bytes.len() as u64).saturating_sub(offset);
+        let width = sample_bytes(sample_type);
         let orders = [ByteOrder::Little, ByteOrder::Big]
             .into_iter()
             .filter(|&order| stated.byte_order.is_none_or(|stated| stated == order));
@@ -126,8 +155,10 @@ fn size_in_name(name: &str) -> Option<[u64; 2]> {
     })
 }
 
-fn choose(file: &File, stated: &Raw, is_declared: bool) -> Result<Layout> {
-    let (bytes, name) = (&file.bytes[..], super::base_name(file));
+/// `is_declared` is true if the scene says that the file is headerless.
+fn choose_layout(file: &File, stated: &Raw, is_declared: bool) -> Result<Layout> {
+    let bytes = &file.bytes[..];
+    let name = file.base_name();
     let extension = name.rsplit('.').next().unwrap_or_default();
     let is_declared = is_declared || ["raw", "r8", "r16", "r32", "f32"].contains(&extension);
     let types = match (stated.sample_type, extension) {
@@ -157,7 +188,7 @@ fn choose(file: &File, stated: &Raw, is_declared: bool) -> Result<Layout> {
     }
     if let Some(&(best, roughness)) = found.first() {
         let has_one_size = found.iter().all(|(other, _)| {
-            other.columns == best.columns && describe(other.sample_type).1 == describe(best.sample_type).1
+            other.columns == best.columns && sample_bytes(other.sample_type) == sample_bytes(best.sample_type)
         });
         if (roughness < MAX_ROUGHNESS && (is_declared || best.rows >= 16)) || (is_declared && best.rows < 8) {
             return Ok(best);
@@ -169,14 +200,14 @@ fn choose(file: &File, stated: &Raw, is_declared: bool) -> Result<Layout> {
                 .unwrap_or(best));
         }
     }
-    let oblongs = |count: u64| {
+    let rectangles = |count: u64| {
         (count.isqrt() / 3..=count.isqrt() * 3)
             .filter(|&columns| columns > 2 && count.is_multiple_of(columns))
             .map(|columns| [columns, count / columns])
             .take(200)
             .collect()
     };
-    let candidates = layouts(bytes, stated, &types, offset, &oblongs);
+    let candidates = layouts(bytes, stated, &types, offset, &rectangles);
     let candidates: Vec<_> = candidates
         .iter()
         .filter(|(_, roughness)| is_declared || *roughness < MAX_ROUGHNESS / 2.0)
@@ -191,28 +222,30 @@ fn choose(file: &File, stated: &Raw, is_declared: bool) -> Result<Layout> {
     }))
 }
 
-/// `is_declared`: the scene says that the file is headerless.
-pub fn decode(file: &File, stated: &Raw, is_declared: bool) -> Result<Raster> {
-    let layout = choose(file, stated, is_declared)?;
+/// `declared` is the scene's `terrain.raw`, if it has one.
+pub fn decode(file: &File, declared: Option<&Raw>) -> Result<Raster> {
+    let is_declared = declared.is_some();
+    let stated = &declared.cloned().unwrap_or_default();
+    let layout = choose_layout(file, stated, is_declared)?;
     let size = check_size(layout.columns, layout.rows, 4)?;
     let values = (0..layout.columns * layout.rows).map(|index| layout.sample(&file.bytes, index));
-    let (kind, samples) = match layout.sample_type {
-        U8 => (Kind::Unsigned { bits: 8 }, Samples::U8(values.map(|value| value as u8).collect())),
-        U16 => (Kind::Unsigned { bits: 16 }, Samples::U16(values.map(|value| value as u16).collect())),
-        I16 => (Kind::Signed { bits: 16 }, Samples::F32(values.collect())),
-        F16 | F32 => (Kind::Float, Samples::F32(values.collect())),
+    let (number_type, samples) = match layout.sample_type {
+        U8 => (NumberType::Unsigned { bits: 8 }, Samples::U8(values.map(|value| value as u8).collect())),
+        U16 => (NumberType::Unsigned { bits: 16 }, Samples::U16(values.map(|value| value as u16).collect())),
+        I16 => (NumberType::Signed { bits: 16 }, Samples::F32(values.collect())),
+        F16 | F32 => (NumberType::Float, Samples::F32(values.collect())),
     };
     let mut metadata = Metadata::default();
     let has_order = stated.byte_order.is_some() || layout.sample_type == U8;
     if !(stated.columns.or(stated.rows).is_some() && stated.sample_type.is_some() && has_order) {
-        let order = if layout.order == ByteOrder::Big { "big" } else { "little" };
+        let order = layout.order_name();
         let message = format!(
             "The file has no header. It reads best as {} x {} samples of {}, {order}-endian.",
             size.x,
             size.y,
-            describe(layout.sample_type).0
+            type_name(layout.sample_type)
         );
         metadata.assumptions.push(Assumption::new("terrain.raw", layout.json(), message));
     }
-    Ok(Raster { size, channels: 1, samples, kind, metadata })
+    Ok(Raster { size, channels: 1, samples, number_type, metadata })
 }

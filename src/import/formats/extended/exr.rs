@@ -1,13 +1,12 @@
 //! OpenEXR, through the `exr` crate itself, because `image` reads only files with red, green and blue.
 
-use crate::error::Result;
-use crate::import::picture::damaged;
-use crate::import::raster::{Kind, Metadata, Raster, Samples, check_size};
+use crate::error::{Error, Result};
+use crate::import::raster::{Metadata, NumberType, Raster, Samples, check_size};
 use exr::prelude::{FlatSamples, MetaData, ReadChannels, ReadLayers};
 use std::io::Cursor;
 
 pub fn decode(bytes: &[u8]) -> Result<Raster> {
-    let damaged = |cause| damaged("OpenEXR file", cause);
+    let damaged = |cause| Error::damaged("OpenEXR file", cause);
     for header in MetaData::read_from_buffered(bytes, false).map_err(damaged)?.headers {
         // The samples are held twice while they are interleaved, unless there is one channel.
         let channels = header.channels.list.len() as u64;
@@ -33,13 +32,16 @@ pub fn decode(bytes: &[u8]) -> Result<Raster> {
         let last_part = name.rsplit('.').next().unwrap_or_default();
         ["height", "y", "r", "g", "b", "", "a"].iter().position(|&known| known == last_part).unwrap_or(5)
     });
-    let kind =
-        if matches!(list[0].sample_data, FlatSamples::U32(_)) { Kind::Unsigned { bits: 32 } } else { Kind::Float };
+    let number_type = if matches!(list[0].sample_data, FlatSamples::U32(_)) {
+        NumberType::Unsigned { bits: 32 }
+    } else {
+        NumberType::Float
+    };
     let channels = list.len();
     if let [only] = &mut list[..]
         && let FlatSamples::F32(samples) = &mut only.sample_data
     {
-        return Ok(Raster::of_floats(size, kind, std::mem::take(samples), Metadata::default()));
+        return Ok(Raster::from_floats(size, number_type, std::mem::take(samples), Metadata::default()));
     }
     let mut samples = vec![0.0; layer.size.area() * channels];
     for (number, channel) in list.into_iter().enumerate() {
@@ -49,5 +51,5 @@ pub fn decode(bytes: &[u8]) -> Result<Raster> {
             .zip(channel.sample_data.values_as_f32())
             .for_each(|(to, value)| *to = value);
     }
-    Ok(Raster { size, channels, samples: Samples::F32(samples), kind, metadata: Metadata::default() })
+    Ok(Raster { size, channels, samples: Samples::F32(samples), number_type, metadata: Metadata::default() })
 }

@@ -1,0 +1,28 @@
+//! JPEG. It uses `jpeg-decoder`, because the decoder of the `image` crate would be a third of the wasm file.
+
+use crate::error::{Error, Result};
+use crate::import::raster::{Metadata, NumberType, Raster, Samples, check_size};
+use jpeg_decoder::PixelFormat;
+
+pub fn decode(bytes: &[u8]) -> Result<Raster> {
+    let damaged = |cause| Error::damaged("JPEG", cause);
+    let mut decoder = jpeg_decoder::Decoder::new(bytes);
+    decoder.read_info().map_err(damaged)?;
+    let info = decoder.info().filter(|info| info.pixel_format != PixelFormat::L16);
+    let info =
+        info.ok_or_else(|| Error::format("the JPEG has more than 8 bits a sample. Export it as PNG or TIFF."))?;
+    let size = check_size(info.width.into(), info.height.into(), info.pixel_format.pixel_bytes() as u64)?;
+    let mut samples = decoder.decode().map_err(damaged)?;
+    if info.pixel_format == PixelFormat::CMYK32 {
+        let rgb_from_ink = |ink: u8, black: u8| (u16::from(!ink) * u16::from(!black) / 255) as u8;
+        samples =
+            samples.as_chunks().0.iter().flat_map(|&[c, m, y, k]| [c, m, y].map(|ink| rgb_from_ink(ink, k))).collect();
+    }
+    Ok(Raster {
+        size,
+        channels: info.pixel_format.pixel_bytes().min(3),
+        samples: Samples::U8(samples),
+        number_type: NumberType::Unsigned { bits: 8 },
+        metadata: Metadata { is_lossy: true, ..Metadata::default() },
+    })
+}

@@ -1,0 +1,20 @@
+//! File formats. Each has a module that decodes bytes into a `Raster`, and a line in `detect.rs` that recognises it.
+//!
+//! The common formats are here. Those in `extended` are built only with the `import-extended` feature, so that most
+//! pages never download them.
+
+#[cfg(not(feature = "import-extended"))]
+mod cog_unavailable;
+mod detect;
+#[cfg(feature = "import-extended")]
+mod extended;
+mod hdr;
+mod image_decoder;
+mod jpeg;
+mod png;
+
+#[cfg(not(feature = "import-extended"))]
+pub use cog_unavailable::{decode_cog_block, describe_cog};
+pub use detect::decode;
+#[cfg(feature = "import-extended")]
+pub use extended::tiff::{decode_cog_block, describe_cog};
