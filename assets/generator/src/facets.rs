@@ -1,7 +1,8 @@
 //! A field of intersecting, lopsided pyramids that repeats over the unit square.
 //!
 //! It is cellular noise (Worley 1996, "A cellular texture basis function") with a different polygon as each cell's
-//! measure of distance. Round distances give paving stones; these give flat faces that meet in straight creases.
+//! measure of distance. Euclidean distance looks like paving stones; these give flat faces that meet in straight
+//! creases.
 
 use crate::random::Random;
 use glam::Vec2;
@@ -46,10 +47,10 @@ impl Facets {
     pub fn at(&self, uv: Vec2) -> Facet {
         let [across, down] = self.cells;
         let p = uv * Vec2::new(across as f32, down as f32);
-        let home = p.floor().as_ivec2();
+        let cell = p.floor().as_ivec2();
         let mut highest = Facet { height: f32::MIN, tone: 0.0 };
-        for row in home.y - 2..=home.y + 2 {
-            for column in home.x - 2..=home.x + 2 {
+        for row in cell.y - 2..=cell.y + 2 {
+            for column in cell.x - 2..=cell.x + 2 {
                 let pyramid = &self.pyramids[(row.rem_euclid(down) * across + column.rem_euclid(across)) as usize];
                 let offset = p - Vec2::new(column as f32, row as f32) - pyramid.apex;
                 let height = pyramid.top - pyramid.slopes.iter().map(|slope| slope.dot(offset)).fold(0.0, f32::max);

@@ -65,7 +65,8 @@ impl Grid {
     /// Bilinear.
     pub fn sample(&self, uv: Vec2) -> f32 {
         let p = uv * self.cells();
-        let (corner, t) = (p.floor().as_ivec2(), p - p.floor());
+        let corner = p.floor().as_ivec2();
+        let t = p - p.floor();
         let along = |row| self.get(corner.x, row).lerp(self.get(corner.x + 1, row), t.x);
         along(corner.y).lerp(along(corner.y + 1), t.y)
     }
@@ -82,13 +83,14 @@ impl Grid {
 
     /// Gaussian, with `sigma` in cells.
     pub fn blurred(&self, sigma: f32) -> Self {
-        let reach = (sigma * 2.5).ceil() as i32;
-        let weights: Vec<f32> = (-reach..=reach).map(|at| (-0.5 * (at as f32 / sigma).powi(2)).exp()).collect();
+        let radius = (sigma * 2.5).ceil() as i32;
+        let weights: Vec<f32> = (-radius..=radius).map(|at| (-0.5 * (at as f32 / sigma).powi(2)).exp()).collect();
         let total: f32 = weights.iter().sum();
         let blur_rows_and_transpose = |source: &Self| {
             let mut result = source.clone();
             for row in 0..self.size {
-                let padded: Vec<f32> = (-reach..self.size as i32 + reach).map(|x| source.get(x, row as i32)).collect();
+                let padded: Vec<f32> =
+                    (-radius..self.size as i32 + radius).map(|x| source.get(x, row as i32)).collect();
                 for (column, window) in padded.windows(weights.len()).enumerate() {
                     let sum: f32 = window.iter().zip(&weights).map(|(value, weight)| value * weight).sum();
                     result[column * self.size + row] = sum / total;
@@ -100,12 +102,12 @@ impl Grid {
     }
 
     /// How far each sample stands above its surroundings within about `sigma` cells.
-    pub fn prominence(&self, sigma: f32) -> Self {
+    pub fn high_pass(&self, sigma: f32) -> Self {
         self.blurred(sigma).map(|index, around| self[index] - around)
     }
 
     /// Twice the cells, by the four-point scheme (Dyn, Levin and Gregory 1987); bilinear would leave facets.
-    pub fn doubled(&self) -> Self {
+    pub fn upsampled(&self) -> Self {
         let taps = |at: i32| if at % 2 == 0 { [0.0, 1.0, 0.0, 0.0] } else { [-0.0625, 0.5625, 0.5625, -0.0625] };
         let size = self.size * 2 - 1;
         let value = |index: usize| {
@@ -117,7 +119,7 @@ impl Grid {
     }
 
     /// Half the samples each way, as means of four.
-    pub fn halved(&self) -> Self {
+    pub fn downsampled(&self) -> Self {
         Self::from_fn(self.size / 2, self.edge, |uv| self.sample(uv + 0.5 / self.cells()))
     }
 }
@@ -143,7 +145,7 @@ mod tests {
     #[test]
     fn doubling_reproduces_a_cubic() {
         let cubic = |uv: Vec2| uv.x.powi(3) - uv.x * uv.y * uv.y;
-        let fine = Grid::from_fn(9, Edge::Clamp, cubic).doubled();
+        let fine = Grid::from_fn(9, Edge::Clamp, cubic).upsampled();
         let index = fine.index_of(7, 9);
         assert!((fine[index] - cubic(fine.uv(index))).abs() < 1e-6);
     }

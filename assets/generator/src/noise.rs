@@ -25,16 +25,17 @@ pub fn gradient(uv: Vec2, cells: [i32; 2], seed: u32) -> f32 {
     2.0 * ramp(0, 0).lerp(ramp(1, 0), fade.x).lerp(ramp(0, 1).lerp(ramp(1, 1), fade.x), fade.y)
 }
 
-/// A sum of octaves, each twice as fine as the last and `gain` times as strong. Its deviation is about 0.35.
+/// Fractal Brownian motion: a sum of octaves, each twice as fine as the last and `gain` times as strong.
+/// Its standard deviation is about 0.35.
 #[derive(Clone, Copy)]
-pub struct Fractal {
+pub struct Fbm {
     cells: [i32; 2],
     octaves: u32,
     gain: f32,
     seed: u32,
 }
 
-impl Fractal {
+impl Fbm {
     pub fn new(cells: i32, octaves: u32, gain: f32, random: &mut Random) -> Self {
         Self::stretched([cells, cells], octaves, gain, random)
     }
@@ -58,7 +59,9 @@ impl Fractal {
     }
 
     fn sum(&self, uv: Vec2, shape: impl Fn(f32) -> f32) -> f32 {
-        let (mut total, mut power, mut amplitude) = (0.0, 0.0, 1.0);
+        let mut total = 0.0;
+        let mut power = 0.0;
+        let mut amplitude = 1.0;
         for octave in 0..self.octaves {
             total += amplitude * shape(gradient(uv, self.cells.map(|count| count << octave), self.seed + octave));
             power += amplitude * amplitude;
@@ -75,7 +78,7 @@ mod tests {
     #[test]
     fn repeats_over_the_unit_square() {
         let mut random = Random::new(1);
-        let noise = Fractal::stretched([3, 5], 4, 0.5, &mut random);
+        let noise = Fbm::stretched([3, 5], 4, 0.5, &mut random);
         for _ in 0..100 {
             let uv = random.point();
             for step in [Vec2::X, Vec2::NEG_Y] {

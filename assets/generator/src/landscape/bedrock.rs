@@ -3,7 +3,7 @@
 use super::{WIDTH_M, cell_m, slopes};
 use crate::facets::Facets;
 use crate::grid::Grid;
-use crate::noise::{self, Fractal, smoothstep};
+use crate::noise::{self, Fbm, smoothstep};
 use crate::random::Random;
 use glam::Vec2;
 
@@ -11,33 +11,33 @@ use glam::Vec2;
 const DIP: Vec2 = Vec2::new(0.2, 0.12);
 
 pub struct Bedrock {
-    folds: Fractal,
-    outcrops: Fractal,
-    patches: Fractal,
+    folds: Fbm,
+    outcrops: Fbm,
+    patches: Fbm,
     seed: u32,
 }
 
 impl Bedrock {
     pub fn new(random: &mut Random) -> Self {
         Self {
-            folds: Fractal::new(5, 5, 0.45, random),
-            outcrops: Fractal::new(7, 2, 0.6, random),
-            patches: Fractal::new(12, 5, 0.85, random),
+            folds: Fbm::new(5, 5, 0.45, random),
+            outcrops: Fbm::new(7, 2, 0.6, random),
+            patches: Fbm::new(12, 5, 0.85, random),
             seed: random.bits() >> 9,
         }
     }
 
     /// How readily each cell erodes, around 1. The variation also bends streams off the grid's eight directions.
     pub fn softness(&self, height: &Grid) -> Grid {
-        let bare = bareness(height);
+        let bare = rock_exposure(height);
         height.map(|index, _| (0.9 * self.patches.at(height.uv(index))).exp() * (0.5 + 0.5 * bare[index]))
     }
 
-    /// Adds ribs and knolls, `cells` to the map's width, for the next round of erosion to organise.
+    /// Adds ribs and knolls, with `cells` noise cells across the map, for the next round of erosion to shape.
     pub fn roughen(&self, height: &mut Grid, cells: i32, amplitude_m: f32, random: &mut Random) {
-        let crags = Fractal::new(cells, 2, 0.5, random);
-        let warp = Fractal::new(cells, 2, 0.5, random);
-        let bare = bareness(height);
+        let crags = Fbm::new(cells, 2, 0.5, random);
+        let warp = Fbm::new(cells, 2, 0.5, random);
+        let bare = rock_exposure(height);
         *height = height.map(|index, height_m| {
             let uv = height.uv(index);
             let warped = uv + 0.35 / cells as f32 * warp.vector(uv);
@@ -50,7 +50,8 @@ impl Bedrock {
     pub fn shatter(height: &mut Grid, talus_m: &Grid, random: &mut Random) {
         let joints =
             [(60, 10.0), (130, 8.0), (290, 5.0)].map(|(cells, relief_m)| (Facets::new([cells; 2], random), relief_m));
-        let (slope, cover_m) = (slopes(height).blurred(1.5), talus_m.blurred(2.0));
+        let slope = slopes(height).blurred(1.5);
+        let cover_m = talus_m.blurred(2.0);
         *height = height.map(|index, height_m| {
             // Turned, so that the joints do not follow the grid.
             let uv = Vec2::from_angle(0.5).rotate(height.uv(index));
@@ -61,8 +62,8 @@ impl Bedrock {
         });
     }
 
-    /// Steepens hard beds into cliff bands and lays soft ones back as ledges.
-    pub fn raise_cliffs(&self, height: &mut Grid, bed_m: f32, amplitude_m: f32) {
+    /// Steepens hard beds into cliff bands and flattens soft ones into ledges.
+    pub fn add_strata(&self, height: &mut Grid, bed_m: f32, amplitude_m: f32) {
         const BEDS: i32 = 64;
         let slope = slopes(&height.blurred(2.0));
         *height = height.map(|index, height_m| {
@@ -76,7 +77,7 @@ impl Bedrock {
 }
 
 /// 0 under the soil of low, gentle ground and 1 on high, steep rock.
-fn bareness(height: &Grid) -> Grid {
+fn rock_exposure(height: &Grid) -> Grid {
     let slope = slopes(height).blurred(40.0 / cell_m(height));
     slope.map(|index, slope| smoothstep(0.45, 1.25, slope + height[index] / 2500.0))
 }

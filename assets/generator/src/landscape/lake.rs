@@ -2,7 +2,7 @@
 
 use super::{WIDTH_M, drainage};
 use crate::grid::Grid;
-use crate::noise::{Fractal, smoothstep};
+use crate::noise::{Fbm, smoothstep};
 use crate::random::Random;
 use glam::{FloatExt, Vec2};
 
@@ -19,7 +19,7 @@ const DEPTH_M: f32 = 32.0;
 const FREEBOARD_M: f32 = 1.5;
 
 pub fn flood(height: &mut Grid, random: &mut Random) {
-    let bays = Fractal::new(10, 5, 0.52, random);
+    let bays = Fbm::new(10, 5, 0.52, random);
     *height = height.map(|index, height_m| {
         let uv = height.uv(index);
         let inside = |&[x, z, radius]: &[f32; 3]| radius - Vec2::new(x, z).distance(uv * WIDTH_M);
@@ -34,7 +34,7 @@ pub fn flood(height: &mut Grid, random: &mut Random) {
         }
     });
     keep_one_lake(height);
-    drainage::fill_pits(height, 0.0);
+    drainage::fill_depressions(height, 0.0);
 }
 
 /// Lifts the ponds that are cut off from the lake's centre.
@@ -44,9 +44,11 @@ fn keep_one_lake(height: &mut Grid) {
     let mut pending = vec![height.index_of(centre.x, centre.y)];
     while let Some(index) = pending.pop() {
         if height[index] < 0.0 && !std::mem::replace(&mut in_lake[index], true) {
-            pending.extend(drainage::neighbours(height, index).filter(|&(_, far)| far == 1.0).map(|(other, _)| other));
+            pending.extend(
+                drainage::neighbours(height, index).filter(|&(_, distance)| distance == 1.0).map(|(other, _)| other),
+            );
         }
     }
-    // 5 cm outlasts the rounding to 16 bits.
+    // A margin of 5 cm survives the rounding to 16 bits.
     *height = height.map(|index, height_m| if in_lake[index] { height_m.min(-0.05) } else { height_m.max(0.05) });
 }

@@ -1,10 +1,10 @@
 //! Where the main ridges and glacial troughs run.
 //!
 //! They are drawn as lines with heights, after Hnaidi et al. 2010, "Feature based terrain generation using diffusion
-//! equation". Noise alone cannot promise a lake in front of a horseshoe of peaks that hides the map's edge.
+//! equation". Noise alone cannot guarantee a lake in front of a horseshoe of peaks that hides the map's edge.
 
 use super::WIDTH_M;
-use crate::noise::{Fractal, smoothstep};
+use crate::noise::{Fbm, smoothstep};
 use crate::random::Random;
 use glam::{FloatExt, Vec2, Vec4, Vec4Swizzles};
 
@@ -48,8 +48,8 @@ const RIDGES: &[Line] = &[
 pub struct Plan {
     valleys: Vec<Vec4>,
     ridges: Vec<Vec4>,
-    meander: Fractal,
-    shoulders: Fractal,
+    meander: Fbm,
+    shoulders: Fbm,
 }
 
 impl Plan {
@@ -57,8 +57,8 @@ impl Plan {
         Self {
             valleys: points_along(VALLEYS),
             ridges: points_along(RIDGES),
-            meander: Fractal::new(6, 3, 0.65, random),
-            shoulders: Fractal::new(4, 2, 0.5, random),
+            meander: Fbm::new(6, 3, 0.65, random),
+            shoulders: Fbm::new(4, 2, 0.5, random),
         }
     }
 
@@ -86,7 +86,9 @@ fn points_along(lines: &[Line]) -> Vec<Vec4> {
 
 /// The distance to the nearest point's flat ground, and the points' height by inverse distance (Shepard 1968).
 fn distance_and_height(points: &[Vec4], position: Vec2) -> (f32, f32) {
-    let (mut nearest_m, mut weighted_m, mut total) = (f32::MAX, 0.0, 0.0);
+    let mut nearest_m = f32::MAX;
+    let mut weighted_m = 0.0;
+    let mut total = 0.0;
     for point in points {
         let distance_m = point.xy().distance(position);
         // The offset keeps the weight finite on the line itself.

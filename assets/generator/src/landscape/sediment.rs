@@ -37,11 +37,11 @@ impl Footprint {
 
 /// Thermal erosion (Musgrave, Kolb and Mace 1989): cliffs shed stones, which roll until the ground is gentler than
 /// their angle of repose. Returns the depth of the heaps.
-pub fn shed_talus(height: &mut Grid, stones: u32, random: &mut Random) -> Grid {
+pub fn erode_thermally(height: &mut Grid, stones: u32, random: &mut Random) -> Grid {
     const ROUNDS: u32 = 14;
     const STONE_M: f32 = 1.3;
     // Gullies funnel the stones, so that they pile up as separate cones.
-    let gully_m = height.prominence(4.0);
+    let gully_m = height.high_pass(4.0);
     let cliffs = slopes(height).blurred(3.0);
     let cliffs = cliffs.map(|index, slope| smoothstep(0.9, 1.35, slope) * smoothstep(2.0, -8.0, gully_m[index]));
     let sources: Vec<usize> = (0..cliffs.values.len()).filter(|&index| random.chance(cliffs[index])).collect();
@@ -83,25 +83,30 @@ fn roll(height: &Grid, mut position: Vec2, random: &mut Random) -> Option<Footpr
 
 /// Hydraulic erosion by raindrops (Beyer 2015, "Implementation of a method for hydraulic erosion"): each cuts a rill
 /// while it can carry more, and builds a fan where the slope eases. Returns the change in height.
-pub fn wash(height: &mut Grid, drops: u32, random: &mut Random) -> Grid {
-    const LIFE_STEPS: u32 = 90;
-    const CAPACITY: f32 = 0.12;
-    const PICK_UP: f32 = 0.05;
-    const SETTLE: f32 = 0.08;
+pub fn erode_hydraulically(height: &mut Grid, drops: u32, random: &mut Random) -> Grid {
+    const LIFETIME_STEPS: u32 = 90;
+    const SEDIMENT_CAPACITY: f32 = 0.12;
+    const EROSION_RATE: f32 = 0.05;
+    const DEPOSITION_RATE: f32 = 0.08;
     let before = height.clone();
     for _ in 0..drops {
         let mut position = random.point() * height.cells();
-        let (mut heading, mut load) = (Vec2::ZERO, 0.0);
-        for step in 0..LIFE_STEPS {
+        let mut heading = Vec2::ZERO;
+        let mut load = 0.0;
+        for step in 0..LIFETIME_STEPS {
             let Some(here) = Footprint::at(height, position) else { break };
             let gradient = here.gradient(height);
             heading = (heading - gradient.normalize_or_zero() + 0.4 * (random.point() - 0.5)).normalize_or_zero();
-            let water = smoothstep(LIFE_STEPS as f32, 0.5 * LIFE_STEPS as f32, step as f32);
-            let spare = CAPACITY * water * (-gradient.dot(heading)).clamp(0.0, cell_m(height)) - load;
+            let water = smoothstep(LIFETIME_STEPS as f32, 0.5 * LIFETIME_STEPS as f32, step as f32);
+            let free_capacity = SEDIMENT_CAPACITY * water * (-gradient.dot(heading)).clamp(0.0, cell_m(height)) - load;
             // The last step drops everything, so that no material is lost.
-            let taken = if step + 1 == LIFE_STEPS { -load } else { spare * if spare > 0.0 { PICK_UP } else { SETTLE } };
-            here.add(height, -taken);
-            load += taken;
+            let eroded = if step + 1 == LIFETIME_STEPS {
+                -load
+            } else {
+                free_capacity * if free_capacity > 0.0 { EROSION_RATE } else { DEPOSITION_RATE }
+            };
+            here.add(height, -eroded);
+            load += eroded;
             position += heading;
         }
     }
@@ -118,7 +123,7 @@ mod tests {
     #[test]
     fn rain_in_a_closed_basin_conserves_mass() {
         let mut basin = Grid::from_fn(65, Edge::Clamp, |uv| 3000.0 * (uv - 0.5).length_squared());
-        let change = wash(&mut basin, 500, &mut Random::new(1));
+        let change = erode_hydraulically(&mut basin, 500, &mut Random::new(1));
         let moved = change.map(|_, change_m| change_m.abs()).mean();
         assert!(moved > 0.1 && change.mean().abs() < 0.01 * moved);
     }

@@ -2,7 +2,7 @@
 
 use super::{cell_m, drainage, slopes};
 use crate::grid::Grid;
-use crate::noise::{Fractal, smoothstep};
+use crate::noise::{Fbm, smoothstep};
 use crate::random::Random;
 
 pub const LAYERS: [&str; 6] = ["grass", "rock", "scree", "dirt", "sand", "snow"];
@@ -18,16 +18,18 @@ pub type Weights = [u8; 6];
 
 pub fn paint(height: &Grid, talus_m: &Grid, silt_m: &Grid, random: &mut Random) -> Vec<Weights> {
     let slope = slopes(height);
-    let order = drainage::lowest_first(height);
-    let catchment = drainage::accumulate(height, &order, height.map(|_, _| 1.0));
+    let order = drainage::ascending_order(height);
+    let catchment = drainage::accumulate_flow(height, &order, height.map(|_, _| 1.0));
     let rockfall = slope.map(|index, slope| smoothstep(1.0, 1.5, slope) * smoothstep(0.0, 700.0, height[index]));
-    let rockfall = drainage::accumulate(height, &order, rockfall);
-    let (rib_m, spur_m) = (height.prominence(2.5), height.prominence(12.0));
+    let rockfall = drainage::accumulate_flow(height, &order, rockfall);
+    let (rib_m, spur_m) = (height.high_pass(2.5), height.high_pass(12.0));
     let talus_m = talus_m.blurred(1.0);
-    let regions = Fractal::new(7, 3, 0.6, random);
-    let patches = Fractal::new(40, 4, 0.7, random);
+    let regions = Fbm::new(7, 3, 0.6, random);
+    let patches = Fbm::new(40, 4, 0.7, random);
     let weights_at = |index: usize| {
-        let (uv, height_m, slope) = (height.uv(index), height[index], slope[index]);
+        let uv = height.uv(index);
+        let height_m = height[index];
+        let slope = slope[index];
         let patch = patches.at(uv);
         let northness = (height.gradient(index).y / cell_m(height)).clamp(-1.0, 1.0);
         let climate_m = height_m + 130.0 * regions.at(uv) + 70.0 * patch + 70.0 * northness.max(0.0);
@@ -46,7 +48,7 @@ pub fn paint(height: &Grid, talus_m: &Grid, silt_m: &Grid, random: &mut Random) 
         cover(SCREE, smoothstep(3.6, 4.2, stream + 1.5 * barren + patch) * smoothstep(0.06, 0.2, slope));
         let steepness = slope + 0.48 * barren + 0.06 * rib_m[index] + 0.12 * patch;
         cover(ROCK, smoothstep(1.08, 1.24, steepness));
-        // Turf takes back the heaps, but for the tongues that the cliffs above still feed.
+        // Grass covers the talus, except where the cliffs above still drop stones on it.
         let fed = (1.0 + rockfall[index]).log10() + 1.3 * barren + 0.5 * patch;
         let heaped = smoothstep(0.2, 3.0, talus_m[index]);
         cover(
@@ -55,10 +57,10 @@ pub fn paint(height: &Grid, talus_m: &Grid, silt_m: &Grid, random: &mut Random) 
         );
         cover(SAND, smoothstep(0.3, -0.1, height_m - 1.6 * patch.clamp(-0.1, 0.4)));
         // Summer snow lasts in hollows and on slopes that face north.
-        let chill_m = climate_m + 30.0 * northness - 14.0 * spur_m[index].clamp(-14.0, 10.0);
+        let snow_altitude_m = climate_m + 30.0 * northness - 14.0 * spur_m[index].clamp(-14.0, 10.0);
         cover(
             SNOW,
-            smoothstep(910.0, 960.0, chill_m)
+            smoothstep(910.0, 960.0, snow_altitude_m)
                 * smoothstep(1.2, 1.0, slope + 0.1 * rib_m[index] - 0.45 * smoothstep(950.0, 1400.0, height_m)),
         );
         quantise(weights)
@@ -68,11 +70,11 @@ pub fn paint(height: &Grid, talus_m: &Grid, silt_m: &Grid, random: &mut Random) 
 
 /// Rounds the running total, so that the sum is exact. Fifteenths are fine enough, and compress better.
 fn quantise(weights: [f32; 6]) -> Weights {
-    let (mut total, mut given) = (0.0, 0);
+    let (mut total, mut previous_total) = (0.0, 0);
     weights.map(|weight| {
         total += weight;
-        let due = (total * 15.0).round() as u8 * 17;
-        due - std::mem::replace(&mut given, due)
+        let rounded_total = (total * 15.0).round() as u8 * 17;
+        rounded_total - std::mem::replace(&mut previous_total, rounded_total)
     })
 }
 

@@ -38,8 +38,9 @@ impl Canvas {
 
     /// Draws `shape`, a function of the offset from `centre_uv` in metres, wherever it is the highest thing.
     pub fn stamp(&mut self, centre_uv: Vec2, radius_m: f32, mut shape: impl FnMut(Vec2) -> Option<Texel>) {
-        let (centre, reach) = (centre_uv * SIZE as f32, radius_m / self.texel_m());
-        let (first, last) = ((centre - reach).ceil().as_ivec2(), (centre + reach).floor().as_ivec2());
+        let centre = centre_uv * SIZE as f32;
+        let radius = radius_m / self.texel_m();
+        let (first, last) = ((centre - radius).ceil().as_ivec2(), (centre + radius).floor().as_ivec2());
         for row in first.y..=last.y {
             for column in first.x..=last.x {
                 let index = self.height_m.index_of(column, row);
@@ -56,8 +57,8 @@ impl Canvas {
     /// Darkens what lies below its surroundings, by a factor of e^-1 at `depth_m` (Luft, Colditz and Deussen 2006,
     /// "Image enhancement by unsharp masking the depth buffer"). It favours no direction, so it suits any sun.
     pub fn darken_cavities(&mut self, radius_m: f32, depth_m: f32) {
-        let prominence = self.height_m.prominence(radius_m / self.texel_m());
-        for (albedo, above_m) in self.albedo.iter_mut().zip(prominence.values) {
+        let high_pass = self.height_m.high_pass(radius_m / self.texel_m());
+        for (albedo, above_m) in self.albedo.iter_mut().zip(high_pass.values) {
             *albedo *= (above_m / depth_m).clamp(-1.5, 0.1).exp();
         }
     }

@@ -4,7 +4,7 @@ use super::Material;
 use super::canvas::{Canvas, Texel};
 use super::grass::Blade;
 use super::stone::{self, Stone};
-use crate::noise::{Fractal, smoothstep};
+use crate::noise::{Fbm, smoothstep};
 use crate::random::Random;
 use glam::Vec3;
 
@@ -15,11 +15,11 @@ const DAMP: Vec3 = Vec3::new(0.128, 0.09, 0.056);
 const DRY: Vec3 = Vec3::new(0.19, 0.142, 0.092);
 
 fn model(random: &mut Random) -> Canvas {
-    let lumps = Fractal::new(5, 7, 0.58, random);
-    let moisture = Fractal::new(4, 6, 0.8, random);
-    let crumbs = Fractal::new(110, 3, 0.8, random);
-    let clods = Fractal::new(30, 3, 0.6, random);
-    let gravel = Fractal::new(5, 3, 0.8, random);
+    let lumps = Fbm::new(5, 7, 0.58, random);
+    let moisture = Fbm::new(4, 6, 0.8, random);
+    let crumbs = Fbm::new(110, 3, 0.8, random);
+    let clods = Fbm::new(30, 3, 0.6, random);
+    let gravel = Fbm::new(5, 3, 0.8, random);
     let soil = |uv| DAMP.lerp(DRY, smoothstep(-0.9, 0.9, moisture.at(uv) + 0.6 * lumps.at(uv)));
     let mut canvas = Canvas::new(2.5, |uv| Texel {
         height_m: 0.016 * lumps.at(uv)

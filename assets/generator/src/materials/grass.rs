@@ -2,7 +2,7 @@
 
 use super::Material;
 use super::canvas::{Canvas, Texel};
-use crate::noise::{Fractal, smoothstep};
+use crate::noise::{Fbm, smoothstep};
 use crate::random::Random;
 use glam::{Vec2, Vec3};
 use std::f32::consts::TAU;
@@ -44,14 +44,14 @@ impl Blade {
 }
 
 fn model(random: &mut Random) -> Canvas {
-    let dryness = Fractal::new(6, 4, 0.9, random);
-    let vigour = Fractal::new(7, 3, 0.9, random);
-    let wind = Fractal::new(4, 2, 0.6, random);
-    let clover = Fractal::new(6, 3, 0.7, random);
+    let dryness = Fbm::new(6, 4, 0.9, random);
+    let vigour = Fbm::new(7, 3, 0.9, random);
+    let wind = Fbm::new(4, 2, 0.6, random);
+    let clover = Fbm::new(6, 3, 0.7, random);
     let mut canvas =
         Canvas::new(2.0, |_| Texel { height_m: 0.0, albedo: Vec3::new(0.06, 0.058, 0.026), roughness: 0.95 });
 
-    // Short sward first, then the tufts that stand above it.
+    // Short grass first, then the tufts that stand above it.
     for (tufts, blades, length_m) in [(9_000, 6, 0.04), (900, 36, 0.06), (150, 110, 0.095)] {
         for _ in 0..tufts {
             let centre_uv = random.point();
@@ -87,7 +87,9 @@ fn model(random: &mut Random) -> Canvas {
 }
 
 fn draw_clover(canvas: &mut Canvas, centre_uv: Vec2, random: &mut Random) {
-    let (radius_m, stalk_m, turn) = (random.range(0.005, 0.009), random.range(0.04, 0.065), random.unit());
+    let radius_m = random.range(0.005, 0.009);
+    let stalk_m = random.range(0.04, 0.065);
+    let turn = random.unit();
     let albedo = CLOVER * random.range(0.8, 1.35);
     for leaflet in 0..3 {
         let outward = Vec2::from_angle((turn + leaflet as f32 / 3.0) * TAU);

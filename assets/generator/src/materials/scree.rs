@@ -3,7 +3,7 @@
 use super::Material;
 use super::canvas::{Canvas, Texel};
 use super::stone::{self, Stone};
-use crate::noise::{Fractal, smoothstep};
+use crate::noise::{Fbm, smoothstep};
 use crate::random::Random;
 use glam::Vec3;
 
@@ -11,8 +11,8 @@ pub const SCREE: Material =
     Material { name: "scree", model, mean_albedo: [0.26, 0.245, 0.225], normal_strength: 0.7, budget_bytes: 215_000 };
 
 fn model(random: &mut Random) -> Canvas {
-    let grit = Fractal::new(120, 3, 0.8, random);
-    let sorting = Fractal::new(4, 3, 0.7, random);
+    let grit = Fbm::new(120, 3, 0.8, random);
+    let sorting = Fbm::new(4, 3, 0.7, random);
     let mut canvas = Canvas::new(3.0, |uv| Texel {
         height_m: 0.003 * grit.at(uv),
         albedo: Vec3::new(0.2, 0.18, 0.155) * (1.0 + 0.6 * grit.at(uv)),
@@ -24,7 +24,8 @@ fn model(random: &mut Random) -> Canvas {
     {
         let bed_m = canvas.height_m.blurred(5.0);
         for _ in 0..count {
-            let (centre_uv, radius_m) = (random.point(), random.fragment_size(smallest_m, largest_m));
+            let centre_uv = random.point();
+            let radius_m = random.fragment_size(smallest_m, largest_m);
             if radius_m > 0.04 && !random.chance(0.2 + 0.8 * smoothstep(-0.4, 0.3, sorting.at(centre_uv))) {
                 continue;
             }

@@ -1,7 +1,7 @@
 //! A loose stone: a convex solid bounded by random planes, as fracture leaves it.
 
 use super::canvas::{Canvas, Texel};
-use crate::noise::Fractal;
+use crate::noise::Fbm;
 use crate::random::Random;
 use glam::{Vec2, Vec3};
 use std::f32::consts::TAU;
@@ -30,7 +30,7 @@ impl Stone {
             .collect();
         let tops: [(Vec2, f32); 3] =
             std::array::from_fn(|_| (random.direction() * random.range(0.1, 0.6), random.range(0.3, 0.5)));
-        let grain = Fractal::new(8, 4, 0.7, random);
+        let grain = Fbm::new(8, 4, 0.7, random);
 
         canvas.stamp(self.centre_uv, 1.4 * self.radius_m, |offset_m| {
             let local = axis.rotate(offset_m) * narrowness / self.radius_m;

@@ -6,14 +6,14 @@ use glam::Vec3;
 use jpeg_encoder::{ColorType, Encoder, QuantizationTableType, SamplingFactor};
 
 pub fn encode(canvas: &Canvas, material: &Material) -> crate::Result<Vec<u8>> {
-    let height_m = canvas.height_m.halved();
+    let height_m = canvas.height_m.downsampled();
     let texel_m = canvas.width_m / height_m.cells();
     let normals = (0..height_m.values.len()).map(|index| normal(&height_m, index, texel_m / material.normal_strength));
     let pixels: Vec<u8> = albedo_panel(canvas, material.mean_albedo)
         .chain(normals.map(|normal| normal * 0.5 + 0.5))
         // Height only decides which layer wins a blend, and roughness barely varies: blurring them saves bytes.
         .chain(height_panel(&height_m.blurred(1.0)).map(Vec3::splat))
-        .chain(canvas.roughness.halved().blurred(3.0).values.into_iter().map(Vec3::splat))
+        .chain(canvas.roughness.downsampled().blurred(3.0).values.into_iter().map(Vec3::splat))
         .flat_map(|colour| colour.to_array().map(|value| (value * 255.0).round() as u8))
         .collect();
 
@@ -28,7 +28,7 @@ pub fn encode(canvas: &Canvas, material: &Material) -> crate::Result<Vec<u8>> {
 
 fn albedo_panel(canvas: &Canvas, mean: [f32; 3]) -> impl Iterator<Item = Vec3> {
     let [red, green, blue] = [0, 1, 2].map(|channel| {
-        let linear = canvas.height_m.map(|index, _| canvas.albedo[index][channel]).halved();
+        let linear = canvas.height_m.map(|index, _| canvas.albedo[index][channel]).downsampled();
         let gain = mean[channel] / linear.mean();
         linear.map(|_, value| srgb_from_linear(value * gain))
     });
@@ -53,8 +53,8 @@ fn height_panel(height_m: &Grid) -> impl Iterator<Item = f32> + use<> {
     height_m.map(|_, value| 0.5 + 0.5 * (0.48 * (value - mean) / deviation).tanh()).values.into_iter()
 }
 
-/// The usual tables starve chroma and fine detail. Here chroma holds the normals' x, and every texel is seen
-/// magnified, so all channels share one nearly flat table.
+/// The standard JPEG tables quantise chroma and fine detail coarsely. Here chroma holds the normals' x, and
+/// every texel is seen magnified, so all channels share one nearly flat table.
 fn compress(pixels: &[u8], width: u16, step: f32) -> crate::Result<Vec<u8>> {
     let table = || {
         let entry = |index: usize| (step * (0.5 + 0.16 * (index % 8 + index / 8) as f32)).ceil() as u16;
