@@ -5,6 +5,7 @@ mod baking;
 mod formats;
 mod fuzz;
 mod gdal;
+mod layout;
 mod light;
 mod queries;
 mod scene;
