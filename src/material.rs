@@ -11,7 +11,7 @@ pub struct Material {
     /// sRGB albedo and height: every mip level, largest first. Empty if there is neither.
     #[serde(with = "crate::pod_bytes")]
     pub color: Vec<Rgba>,
-    /// Normal and roughness, likewise.
+    /// Normal and roughness, stored in the same way.
     #[serde(with = "crate::pod_bytes")]
     pub normal: Vec<Rgba>,
     pub has_height: bool,
@@ -19,21 +19,23 @@ pub struct Material {
 }
 
 impl Material {
-    /// One level of `color` or `normal`, enlarged if the array that it joins is larger.
+    /// The mip level of `color` or `normal` that is `size` texels wide. It is upsampled if the material is smaller.
     pub fn level<'a>(&self, chain: &'a [Rgba], size: u32) -> Cow<'a, [Rgba]> {
-        let (own, size) = (self.size as usize, size as usize);
-        if size <= own {
-            return Cow::Borrowed(&chain[(own * own - size * size) * 4 / 3..][..size * size]);
+        let own_size = self.size as usize;
+        let size = size as usize;
+        if size <= own_size {
+            return Cow::Borrowed(&chain[(own_size * own_size - size * size) * 4 / 3..][..size * size]);
         }
         let taps = |at: usize| {
-            let position = (2 * at + 1) * own * 128 / size + own * 256 - 128;
-            (position / 256 % own, (position / 256 + 1) % own, position as u32 % 256)
+            let position = (2 * at + 1) * own_size * 128 / size + own_size * 256 - 128;
+            (position / 256 % own_size, (position / 256 + 1) % own_size, position as u32 % 256)
         };
         let columns: Vec<_> = (0..size).map(taps).collect();
         let mut texels = Vec::with_capacity(size * size);
         for &(upper, lower, weight) in &columns {
-            let row: Vec<_> =
-                (0..own).map(|x| mix_texels(chain[upper * own + x], chain[lower * own + x], weight)).collect();
+            let row: Vec<_> = (0..own_size)
+                .map(|x| mix_texels(chain[upper * own_size + x], chain[lower * own_size + x], weight))
+                .collect();
             texels.extend(columns.iter().map(|&(left, right, weight)| mix_texels(row[left], row[right], weight)));
         }
         Cow::Owned(texels)

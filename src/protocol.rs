@@ -1,15 +1,18 @@
-//! What crosses between the viewer and the decoder: jobs one way, packets the other.
+//! The messages between the viewer and the decoder, which receives jobs and sends back packets.
+//!
+//! They are encoded with postcard, which identifies fields and variants by their order.
 
 use crate::color::Rgba;
+use crate::geo::Georeference;
 use crate::light::Hdri;
 use crate::material::Material;
 use crate::scene::{Assumption, Encoding, Grid, Raw, Source};
 use crate::stream::{Chunk, CogLevel};
-use crate::terrain::{Georeference, HeightTile, Tile};
+use crate::terrain::{HeightTile, Tile};
 use serde::{Deserialize, Serialize};
 use std::num::NonZeroU32;
 
-/// The source of a built-in material is this and its name. The host knows where they are served.
+/// The source of a built-in material is this prefix and its name. The host knows where they are served.
 pub const BUILT_IN_SCHEME: &str = "built-in:";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -71,12 +74,12 @@ pub enum Packet {
     Chunk(Chunk),
 }
 
-/// What must be known of a source to stream it.
+/// The metadata that is needed to stream a source.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Description {
     /// Of the whole COG, or of the one tile. Its range is not known yet.
     pub header: HeightsHeader,
-    /// With every choice made, so that all chunks are read alike.
+    /// The options with every guess filled in, so that all chunks are read in the same way.
     pub heights: Option<HeightOptions>,
     pub is_flipped: bool,
     /// Empty for a tile, and for a TIFF that is not laid out for streaming.
@@ -88,7 +91,7 @@ pub struct HeightsHeader {
     pub size: [i32; 2],
     pub sample_range: [f32; 2],
     pub missing_samples: u64,
-    /// The sample that the top of `heightRange` stands for.
+    /// The sample value that maps to the top of `heightRange`.
     pub full_scale: f64,
     /// Offset and scale from samples to metres, where the file has a unit.
     pub metres: Option<[f64; 2]>,
@@ -102,7 +105,7 @@ pub struct HeightsHeader {
 }
 
 impl Job {
-    /// The task that describes its source, if it has just one and that may be streamed.
+    /// The task that reads the metadata of this job's source, if the job has one source and can be streamed.
     pub fn describing(&self, is_cog: bool) -> Option<Task> {
         let heights = match &self.task {
             Task::Heights(options) => Some(options.clone()),

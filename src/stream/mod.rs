@@ -1,128 +1,16 @@
 //! Fills pyramids from sources that are too large to read whole. This decides what to fetch, and the host fetches it.
+//!
+//! A *chunk* is a piece of the source: a block of a COG, or a map tile. A *tile* is a piece of a pyramid, and is
+//! resampled from one or more chunks.
 
 mod feed;
-mod fit;
 mod layout;
+mod resample;
+mod scheduler;
 mod target;
 
 pub use feed::{Feed, levels_finer};
-pub use fit::Chunk;
 pub use layout::{CogLevel, Layout, MAX_SIDE, TileSet, check_side};
+pub use resample::Chunk;
+pub use scheduler::{Arrival, ResidentTiles, Streams};
 pub use target::Target;
-
-use crate::terrain::{Key, NODES_ACROSS_TILE, Patch, TILE_CELLS, Terrain};
-use glam::{DVec2, IVec2};
-use rustc_hash::FxHashSet;
-use std::cell::{Cell, RefCell};
-use std::rc::Rc;
-
-/// A tile that has been made, or found not to exist.
-#[derive(Clone, Copy, Debug)]
-pub enum Arrival {
-    Heights(Key),
-    Map(Key),
-}
-
-/// The tiles that stand in for one that is wanted.
-pub struct ResidentTiles {
-    pub heights: Key,
-    pub maps: Key,
-    /// Nothing finer is on its way.
-    pub is_final: bool,
-}
-
-/// One world's feeds. Most worlds have none.
-#[derive(Default)]
-pub struct Streams {
-    pub heights: Option<Rc<Feed>>,
-    pub maps: Vec<Rc<Feed>>,
-    /// Set by the host while all that is missing has failed and awaits another try. The picture is finished without it.
-    pub is_stalled: Cell<bool>,
-    arrivals: RefCell<Vec<Arrival>>,
-    view: RefCell<Vec<(Key, f64)>>,
-}
-
-impl Streams {
-    pub fn new(heights: Option<Rc<Feed>>, maps: Vec<Rc<Feed>>) -> Self {
-        Self { heights, maps, ..Self::default() }
-    }
-
-    pub fn feeds(&self) -> impl Iterator<Item = &Rc<Feed>> {
-        self.heights.iter().chain(&self.maps)
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.feeds().next().is_none()
-    }
-
-    pub fn is_waiting(&self) -> bool {
-        !self.is_stalled.get() && self.feeds().any(|feed| feed.lacks_tiles())
-    }
-
-    /// `patches` are nearest first.
-    pub fn want(&self, terrain: &Terrain, patches: &[Patch]) {
-        let view = &mut *self.view.borrow_mut();
-        view.clear();
-        for patch in patches.iter().filter(|_| !self.is_empty()) {
-            let Patch { node, tile, distance_m, is_too_coarse, .. } = *patch;
-            let of_children = Key::new(node.level - 1, node.index() * 2 / NODES_ACROSS_TILE);
-            let of_node = Key::new(node.level, node.index() / NODES_ACROSS_TILE);
-            let of_mesh = if is_too_coarse { of_children } else { of_node };
-            let finest = if of_mesh.level < tile.level { of_mesh } else { tile };
-            if view.iter().rev().all(|(known, _)| *known != finest) {
-                view.push((finest, distance_m / terrain.cell_m.max_element()));
-            }
-        }
-        self.feeds().for_each(|feed| feed.want(view));
-    }
-
-    /// Each chunk to fetch, neediest first, with its feed's id.
-    pub fn missing_chunks(&self) -> Vec<(u32, Key)> {
-        let of_feed = |feed: &Rc<Feed>| {
-            let id = feed.id;
-            feed.missing_chunks().into_iter().map(move |(key, need)| (id, key, need))
-        };
-        let mut chunks: Vec<_> = self.feeds().flat_map(of_feed).collect();
-        chunks.sort_by(|a, b| b.2.total_cmp(&a.2));
-        chunks.into_iter().map(|(id, key, _)| (id, key)).collect()
-    }
-
-    /// Makes one tile from chunks that have come. Returns false if none was ready.
-    pub fn build_next(&self) -> bool {
-        let heights = self.heights.as_ref().and_then(|feed| feed.build_next()).map(Arrival::Heights);
-        let arrival = heights.or_else(|| self.maps.iter().find_map(|feed| feed.build_next()).map(Arrival::Map));
-        self.arrivals.borrow_mut().extend(arrival);
-        arrival.is_some()
-    }
-
-    pub fn take_arrivals(&self) -> Vec<Arrival> {
-        self.arrivals.take()
-    }
-
-    pub fn resident(&self, tile: Key) -> ResidentTiles {
-        let is_live = !self.is_stalled.get();
-        let (heights, is_coming) = self.heights.as_ref().map_or((tile.ancestor(0), false), |feed| feed.resident(tile));
-        let awaited = self.maps.iter().map(|feed| feed.resident(tile)).filter(|&(_, is_coming)| is_coming && is_live);
-        let maps = awaited.map(|(key, _)| key).max();
-        ResidentTiles { heights, maps: maps.unwrap_or(tile), is_final: maps.is_none() && !(is_coming && is_live) }
-    }
-
-    /// Asks for the finest heights at these points, and returns whether they are all here.
-    pub fn pin(&self, terrain: &Terrain, points_m: impl Iterator<Item = DVec2>) -> bool {
-        let Some(feed) = &self.heights else { return true };
-        let cells = points_m.map(|point| point / terrain.cell_m);
-        let inside = cells.filter(|at| at.cmpge(DVec2::ZERO).all() && at.cmple(terrain.cells().as_dvec2()).all());
-        let corners = inside.flat_map(|at| {
-            let (low, high) = (at.as_ivec2(), at.ceil().as_ivec2());
-            [low, high, IVec2::new(low.x, high.y), IVec2::new(high.x, low.y)]
-        });
-        let tiles: FxHashSet<_> = corners.map(|corner| Key::new(0, corner / TILE_CELLS)).collect();
-        let tiles: Vec<_> = tiles.into_iter().collect();
-        feed.pin(&tiles);
-        while self.build_next() {
-            // A tile may have turned out not to exist, and its parent is then the finest.
-            feed.pin(&tiles);
-        }
-        feed.has_pinned()
-    }
-}

@@ -1,6 +1,6 @@
 //! The pyramid that a stream fills.
 
-use super::fit::{Chunk, Fit};
+use super::resample::{Chunk, Resampler};
 use crate::color::Rgba;
 use crate::terrain::{HeightField, Key, Map, Pyramid, TILE_CELLS, Texel, Tile};
 use glam::IVec2;
@@ -11,7 +11,7 @@ pub enum Target {
     Heights(Rc<HeightField>),
     Map {
         map: Rc<Map>,
-        /// Where the source has nothing.
+        /// The texel for ground where the source has no data.
         blank: Rgba,
         /// For a splat map: whether any alpha so far has been less than opaque, and so is a weight.
         uses_alpha: Option<Cell<bool>>,
@@ -30,21 +30,22 @@ fn mix_heights(from: f32, to: f32, fraction: f32) -> f32 {
     }
 }
 
-fn build<T: Texel>(
+fn build_tile<T: Texel>(
     pyramid: &Pyramid<T>,
     key: Key,
-    (fit, chunks): (&Fit, &[Option<&Chunk>]),
+    resampler: &Resampler,
+    chunks: &[Option<&Chunk>],
     blank: T,
     mix: impl Fn(T, T, f32) -> T,
 ) -> Tile<T> {
-    let mut values = vec![blank; fit.extent.element_product() as usize];
+    let mut values = vec![blank; resampler.extent.element_product() as usize];
     if chunks.iter().any(Option::is_none) && pyramid.resident_level(key).is_some() {
-        for (y, row) in (0..).zip(values.chunks_exact_mut(fit.extent.x as usize)) {
+        for (y, row) in (0..).zip(values.chunks_exact_mut(resampler.extent.x as usize)) {
             pyramid.read_row(key.level, key.index() * TILE_CELLS + IVec2::new(0, y), row);
         }
     }
-    fit.resample(chunks, mix, &mut values);
-    Tile { key, width: fit.extent.x, values }
+    resampler.resample(chunks, mix, &mut values);
+    Tile { key, width: resampler.extent.x, values }
 }
 
 impl Target {
@@ -63,20 +64,23 @@ impl Target {
         }
     }
 
-    pub fn notice(&self, chunk: &Chunk) {
+    /// Records whether a splat map's chunk uses its alpha.
+    pub fn detect_alpha(&self, chunk: &Chunk) {
         if let Self::Map { uses_alpha: Some(uses_alpha), .. } = self {
             uses_alpha.set(uses_alpha.get() || chunk.texels.iter().any(|texel| texel.to_ne_bytes()[3] < 255));
         }
     }
 
-    /// The parent shows through wherever a chunk is `None`.
-    pub fn insert(&self, key: Key, fit: &Fit, chunks: &[Option<&Chunk>]) {
+    /// Where a chunk is `None`, the tile gets the samples of its nearest resident ancestor.
+    pub fn insert(&self, key: Key, resampler: &Resampler, chunks: &[Option<&Chunk>]) {
         match self {
             Self::Heights(field) => {
-                field.insert_streamed(build(&field.samples, key, (fit, chunks), f32::NAN, mix_heights))
+                field.insert_streamed(build_tile(&field.samples, key, resampler, chunks, f32::NAN, mix_heights))
             }
             Self::Map { map, blank, uses_alpha } => {
-                let mut tile = build(map, key, (fit, chunks), *blank, |a, b, part| a.mix(b, part.clamp(0.0, 1.0)));
+                let mut tile = build_tile(map, key, resampler, chunks, *blank, |a, b, fraction| {
+                    a.mix(b, fraction.clamp(0.0, 1.0))
+                });
                 if uses_alpha.as_ref().is_some_and(|uses_alpha| !uses_alpha.get()) {
                     tile.values.iter_mut().for_each(|texel| texel[3] = 0);
                 }

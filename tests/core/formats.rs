@@ -20,7 +20,7 @@ fn a_png_keeps_every_bit_and_its_gamma_is_ignored_whatever_its_name() {
 }
 
 #[test]
-fn a_raw_layout_is_worked_out_from_the_smoothest_reading() {
+fn a_raw_file_gets_the_layout_that_makes_it_smoothest() {
     let signed = |x, y| (land(x, y) * 2000.0 - 1000.0) as i16;
     let half = |x, y| half::f16::from_f32(land(x, y));
     let cases: [(Vec<u8>, Vec<f32>, &str, &str); 7] = [
@@ -67,7 +67,7 @@ fn a_raw_layout_is_worked_out_from_the_smoothest_reading() {
 }
 
 #[test]
-fn an_oblong_raw_lists_its_candidates_and_opens_when_told() {
+fn a_non_square_raw_file_lists_its_candidates_and_opens_with_a_stated_size() {
     let bytes = grid(60, 40, |x, y| sixteen_bits(x, y).to_le_bytes()).concat();
     let message = open("t.r16", &bytes, json!({})).err().unwrap().message;
     assert!(message.contains(r#"likeliest are {"columns":60,"rows":40,"type":"u16""#), "{message}");

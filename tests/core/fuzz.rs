@@ -1,4 +1,4 @@
-//! The parsers written here, fed seeded damage. Each must give a usable terrain or a coded error, and never panic.
+//! The parsers written here, given files with random, repeatable damage. Each must give a usable terrain or a coded error, and never panic.
 //! `FELLSCAPE_FUZZ_CASES` makes the run longer.
 
 use crate::support::{grid, land, open, seeded};
@@ -43,7 +43,7 @@ proptest! {
     #[test]
     fn tiff_tags_and_geo_keys(which in 0..4_usize, edits in edits(), cut in prop::option::weighted(0.1, any::<Index>())) {
         let mut bytes = TIFFS[which].clone();
-        // The directory and its values come first. Width and height are spared, since a huge valid image is only slow.
+        // The directory and its values come first. Width and height are left intact, since a huge valid image is only slow.
         let (first, end) = (if which == 1 { 64 } else { 34 }, bytes.len().min(800));
         edits.into_iter().for_each(|(at, byte)| bytes[first + at.index(end - first)] = byte);
         bytes.truncate(cut.map_or(usize::MAX, |cut| cut.index(bytes.len())));

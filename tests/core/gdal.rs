@@ -171,7 +171,7 @@ fn real_files_give_the_values_that_gdal_or_imagemagick_reads() {
         println!("{name}");
         let opened = open(name, &std::fs::read(&path).unwrap(), json!({ "band": 1, "heightRange": [0, 1] }));
         if let Err(refusal) = &opened {
-            // One row is no terrain.
+            // An image of one row is too small for a terrain.
             assert!(refusal.message.contains(&format!("is {} x 1. Use a heightmap", expected.len())), "{refusal}");
             continue;
         }

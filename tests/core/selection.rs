@@ -33,8 +33,9 @@ fn drawn_height(terrain: &Terrain, patches: &[Patch], eye: DVec3, place: DVec2) 
         patches.iter().filter(|patch| local(patch).min_element() >= 0.0 && local(patch).max_element() < 16.0);
     let patch = covering.next()?;
     assert!(covering.next().is_none(), "two patches cover {place}");
-    let (mesh, cell, cells) =
-        (PatchMesh::new(terrain, patch.node), local(patch).floor(), terrain.node_cells(patch.node));
+    let mesh = PatchMesh::new(terrain, patch.node);
+    let cell = local(patch).floor();
+    let cells = terrain.node_cells(patch.node);
     let height = |x: f64, z: f64| {
         let vertex = cell + DVec2::new(x, z);
         let ground = (patch.node.corner(NODE_CELLS) + vertex.min(cells) * spacing(patch.node.level)) * terrain.cell_m;
@@ -62,8 +63,8 @@ proptest! {
     #![proptest_config(seeded(12))]
 
     #[test]
-    fn visible_ground_is_drawn_once_and_within_the_tolerance(size in [2..700, 2..700], tallness in 0.05..8.0_f32, clearance in 2.0..3000.0) {
-        let terrain = terrain(size, [4.0, 5.0], |x, y| tallness * (hills(x, y) + noise(x, y)));
+    fn visible_ground_is_drawn_once_and_within_the_tolerance(size in [2..700, 2..700], height_scale in 0.05..8.0_f32, clearance in 2.0..3000.0) {
+        let terrain = terrain(size, [4.0, 5.0], |x, y| height_scale * (hills(x, y) + noise(x, y)));
         let view = view(ground(&terrain, terrain.extent_m() * 0.1) + DVec3::Y * clearance, ground(&terrain, terrain.extent_m() * 0.6));
         let [patches, contoured] = [false, true].map(|shows_heights| select(&terrain, &view, Detail { shows_heights, ..DETAIL }));
         for point in places(&terrain).map(|place| ground(&terrain, place)) {
@@ -86,14 +87,14 @@ proptest! {
     #![proptest_config(seeded(24))]
 
     #[test]
-    fn only_ground_behind_a_ridge_is_skipped(tallness in 0.2..6.0_f32, from in [0.0..1.0, 0.0..1.0], clearance in 2.0..150.0) {
-        let terrain = terrain([600, 500], [4.0, 5.0], |x, y| tallness * hills(x, y));
+    fn only_ground_behind_a_ridge_is_skipped(height_scale in 0.2..6.0_f32, from in [0.0..1.0, 0.0..1.0], clearance in 2.0..150.0) {
+        let terrain = terrain([600, 500], [4.0, 5.0], |x, y| height_scale * hills(x, y));
         let eye = ground(&terrain, terrain.extent_m() * DVec2::from(from)) + DVec3::Y * clearance;
         let view = view(eye, ground(&terrain, terrain.extent_m() / 2.0).with_y(eye.y));
         let [all, kept] = [false, true].map(|skips_hidden| select(&terrain, &view, Detail { skips_hidden, ..DETAIL }));
         for point in places(&terrain).map(|place| ground(&terrain, place)) {
             if let [Some(_), None] = [&all, &kept].map(|patches| drawn_height(&terrain, patches, eye, point.xz())) {
-                prop_assert!(is_behind_ground(&terrain, eye, point), "{point} is in sight, but was skipped");
+                prop_assert!(is_behind_ground(&terrain, eye, point), "{point} is visible, but was skipped");
             }
         }
     }
@@ -147,7 +148,7 @@ fn nothing_pops_when_a_node_splits_even_on_tall_terrain() {
 }
 
 #[test]
-fn a_parent_stands_in_for_tiles_that_are_late_or_never_come() {
+fn a_parent_is_the_fallback_for_tiles_that_are_late_or_never_arrive() {
     let plane = |x: i32, y: i32| (x + 2 * y) as f32;
     let terrain =
         partial_terrain([769, 769], [1.0, 1.0], plane, |tile| tile.samples.key.level > 0 || tile.samples.key.x == 0);

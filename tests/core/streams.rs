@@ -1,8 +1,9 @@
 //! The stream's own logic, fed from formulae, and coordinates against GDAL's.
 
 use crate::support::{assert_near, grid, hills};
+use fellscape::geo::Projection;
 use fellscape::stream::{Chunk, CogLevel, Feed, Layout, Target};
-use fellscape::terrain::{HeightField, Key, Projection, spacing};
+use fellscape::terrain::{HeightField, Key, spacing};
 use glam::{DAffine2, DVec2, IVec2};
 use std::io::Write;
 use std::process::{Command, Stdio};
@@ -35,16 +36,16 @@ impl Source {
         }
     }
 
-    /// Delivers what is wanted, the least needed first, and returns what that was.
+    /// Delivers the missing chunks, lowest priority first, and returns their keys.
     fn serve(&self, chunk: impl Fn(Key) -> Option<Chunk>) -> Vec<Key> {
-        let wanted: Vec<_> = self.feed.missing_chunks().into_iter().map(|(key, _)| key).collect();
-        for &key in wanted.iter().rev() {
+        let requested: Vec<_> = self.feed.missing_chunks().into_iter().map(|(key, _)| key).collect();
+        for &key in requested.iter().rev() {
             self.feed.accept(key, chunk(key)).unwrap();
             while self.feed.build_next().is_some() {}
         }
         while self.feed.build_next().is_some() {}
-        assert!(!self.feed.lacks_tiles());
-        wanted
+        assert!(!self.feed.has_missing_tiles());
+        requested
     }
 }
 
@@ -56,7 +57,7 @@ fn slope(at: DVec2) -> f64 {
 fn pixel_centred_overviews_put_a_plane_where_it_is_at_every_level() {
     for size in [[4096, 4096], [5001, 3333]] {
         let (source, tile) = (Source::new(size), Key { level: 0, x: 8, y: 8 });
-        source.feed.want(&[(tile, 1.0)]);
+        source.feed.request(&[(tile, 1.0)]);
         source.serve(|key| Some(source.chunk(key, slope)));
         for tile in (0..4).map(|level| tile.ancestor(level)) {
             assert!(source.field.samples.contains(tile));
@@ -71,20 +72,20 @@ fn pixel_centred_overviews_put_a_plane_where_it_is_at_every_level() {
 fn a_tile_takes_one_chunk_at_each_level_and_the_coarsest_comes_first() {
     let (source, tile) = (Source::new([8192; 2]), Key { level: 0, x: 16, y: 12 });
     source.serve(|key| Some(source.chunk(key, slope)));
-    source.feed.want(&[(tile, 100.0)]);
-    let wanted = source.serve(|key| Some(source.chunk(key, slope)));
-    assert_eq!(wanted, [4, 3, 2, 1, 0].map(|level| tile.ancestor(level)));
+    source.feed.request(&[(tile, 100.0)]);
+    let requested = source.serve(|key| Some(source.chunk(key, slope)));
+    assert_eq!(requested, [4, 3, 2, 1, 0].map(|level| tile.ancestor(level)));
 }
 
 #[test]
-fn the_parent_shows_through_a_missing_chunk_even_if_it_comes_later() {
+fn the_parent_fills_a_missing_chunk_even_if_it_arrives_later() {
     let height = |at: DVec2| f64::from(hills(at.x as i32, at.y as i32));
     let (source, tile) = (Source::new([5001, 3333]), Key { level: 1, x: 8, y: 5 });
     source.serve(|key| Some(source.chunk(key, height)));
-    source.feed.want(&[(tile, 1.0)]);
+    source.feed.request(&[(tile, 1.0)]);
     // Its level's pixels are a little wider than its samples, so that it lies on several chunks.
-    let wanted = source.serve(|key| (key != tile).then(|| source.chunk(key, height)));
-    assert!(wanted.iter().filter(|key| key.level == 1).count() > 1 && source.field.samples.contains(tile));
+    let requested = source.serve(|key| (key != tile).then(|| source.chunk(key, height)));
+    assert!(requested.iter().filter(|key| key.level == 1).count() > 1 && source.field.samples.contains(tile));
     let at = tile.index() * 256 + 100;
     assert_eq!(source.field.samples.get(1, at), source.field.samples.get(2, at / 2));
 }
@@ -94,16 +95,16 @@ fn a_long_flight_keeps_a_bounded_number_of_tiles_and_the_latest_view() {
     let source = Source::new([1 << 17; 2]);
     let path: Vec<_> = (0..400).map(|x| Key { level: 0, x, y: 200 }).collect();
     for &tile in &path {
-        source.feed.want(&[(tile, 1.0)]);
+        source.feed.request(&[(tile, 1.0)]);
         source.serve(|_| Some(Chunk { size: [256; 2], texels: vec![0; 256 * 256] }));
         assert_eq!(source.feed.resident(tile), (tile, false));
     }
-    let mut held: Vec<_> = path.iter().flat_map(|tile| (0..10).map(|level| tile.ancestor(level))).collect();
-    held.retain(|&tile| source.field.samples.contains(tile));
-    held.sort();
-    held.dedup();
-    assert!((100..=192).contains(&held.len()), "{} tiles", held.len());
-    assert!(source.field.samples.get(0, IVec2::ZERO) == 0.0, "the overview still stands in");
+    let mut resident: Vec<_> = path.iter().flat_map(|tile| (0..10).map(|level| tile.ancestor(level))).collect();
+    resident.retain(|&tile| source.field.samples.contains(tile));
+    resident.sort();
+    resident.dedup();
+    assert!((100..=192).contains(&resident.len()), "{} tiles", resident.len());
+    assert!(source.field.samples.get(0, IVec2::ZERO) == 0.0, "the overview is still the fallback");
 }
 
 #[test]

@@ -75,7 +75,7 @@ where
     bytes.into_inner()
 }
 
-/// Loads a scene as the host does. Every built-in material is a small grey stand-in.
+/// Loads a scene as the host does. Every built-in material is replaced by a small grey image.
 pub fn world(scene: &serde_json::Value, files: &[(&str, &[u8])]) -> Result<World> {
     let mut builder = WorldBuilder::new(&scene.to_string(), None)?;
     for (number, job) in builder.pending() {

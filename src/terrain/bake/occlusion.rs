@@ -1,4 +1,5 @@
-//! Ambient occlusion: how much sky each texel sees, from its horizon in eight directions (Max, "Horizon mapping", 1988).
+//! Ambient occlusion: how much sky each texel sees, from its horizon in eight directions (Max, "Horizon mapping",
+//! 1988).
 //!
 //! Each step of the search compares two whole rows, which vectorises. Farther ground is searched in coarser levels.
 

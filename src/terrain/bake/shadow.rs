@@ -1,6 +1,6 @@
 //! Cast shadows for one tile, by sweeping the shadow's top height across it away from the sun.
 //!
-//! Marching a ray from every texel costs tens of samples each; the sweep costs one. RayMarcher are marched only from the
+//! Marching a ray from every texel costs tens of samples each; the sweep costs one. Rays are marched only from the
 //! region's two sunward sides, through coarser levels, to bring in the shadows of distant ridges. The sweep follows
 //! the sun's lower edge and carries the distance to the caster, which gives the penumbra's width.
 
@@ -17,10 +17,13 @@ const MIN_ELEVATION_RAD: f32 = 2.0 * SUN_RADIUS_RAD;
 const MAX_ELEVATION_RAD: f32 = 89_f32.to_radians();
 /// Widens every penumbra by this many sweep steps, because an edge sharper than a texel would show the grid.
 const MIN_PENUMBRA_STEPS: f32 = 0.6;
-/// A ray is marched from every this many edge texels, and the results are interpolated.
+/// A ray is marched from one edge texel in this many, and the results are interpolated.
 const RAY_SPACING: usize = 4;
 /// A ray's coarse pass multiplies its distance by this from one sample to the next.
 const COARSE_STEP_GROWTH: f64 = 1.3;
+/// Each pass reads the level at which the distance marched so far is about this many texels.
+const COARSE_TEXELS_PER_RAY: u32 = 16;
+const EXACT_TEXELS_PER_RAY: u32 = 32;
 /// A ray's exact pass lengthens its stride by one texel after every this many, up to `MAX_STRIDE`.
 const STEPS_PER_STRIDE: usize = 256;
 const MAX_STRIDE: usize = 4;
@@ -114,12 +117,12 @@ impl RayMarcher<'_> {
         // miss a thin wall and round off a crest, which the next tile's sweep does not, and leave a seam.
         let mut steps = 2.0;
         while may_find_higher(steps, &best) {
-            self.keep_if_higher(from, steps, ((steps as u32 / 16).max(1)).ilog2() as i32, &mut best);
+            self.keep_if_higher(from, steps, ((steps as u32 / COARSE_TEXELS_PER_RAY).max(1)).ilog2() as i32, &mut best);
             steps *= COARSE_STEP_GROWTH;
         }
         let mut start = 0.0;
         while may_find_higher(start, &best) {
-            let coarser = (start as u32 / 32).max(1).ilog2() as i32;
+            let coarser = (start as u32 / EXACT_TEXELS_PER_RAY).max(1).ilog2() as i32;
             self.search(from, start, coarser, &mut best);
             start += f64::from(NODE_CELLS) * spacing(coarser);
         }
@@ -177,9 +180,8 @@ pub fn bake_shadow(terrain: &Terrain, tile: Key, to_sun: Vec3, water_level: Opti
             *caster = if height >= shadow.top_m { ShadowHeight { top_m: height, distance_m: 0.0 } } else { shadow };
             if number >= inner.start && offset >= inner.start {
                 let penumbra_m = shadow.distance_m * (tan_upper - tan_lower);
-                let visibility = 0.5
-                    - (shadow.top_m - height - 0.5 * penumbra_m)
-                        / (penumbra_m + MIN_PENUMBRA_STEPS * step_m * tan_centre);
+                let filter_m = penumbra_m + MIN_PENUMBRA_STEPS * step_m * tan_centre;
+                let visibility = 0.5 - (shadow.top_m - height - 0.5 * penumbra_m) / filter_m;
                 texels[(at.y as usize - PADDING) * BAKED_SIZE + at.x as usize - PADDING][0] = unorm(visibility);
             }
         }

@@ -32,7 +32,8 @@ impl Terrain {
     /// A point on an edge belongs to the cells on both sides, and either may be a hole.
     fn triangle_at(&self, at: DVec2) -> Option<Triangle> {
         let level = self.resident_level(at)?;
-        let (cell, last) = (at / spacing(level), self.field.samples.level_size(level) - 2);
+        let cell = at / spacing(level);
+        let last = self.field.samples.level_size(level) - 2;
         let (high, low) = (cell.as_ivec2().min(last), (cell.ceil().as_ivec2() - 1).max(IVec2::ZERO));
         [high, IVec2::new(low.x, high.y), IVec2::new(high.x, low.y), low]
             .into_iter()

@@ -8,7 +8,8 @@ use glam::DVec2;
 const MAX_CELL_DEGREES: f64 = 0.1;
 const MAX_LOCAL_CELL_DEGREES: f64 = 0.002;
 
-/// Cells are degrees if they are small and the grid fits on the globe. One that starts at 0, 0 is probably a local model.
+/// Cells are degrees if they are small and the grid fits on the globe. One that starts at 0, 0 is probably a local
+/// model.
 pub fn guess_cell_m(cell: DVec2, centre: DVec2, size: DVec2) -> ([f64; 2], Projection, Assumption) {
     let (low, high) = (centre - cell * size / 2.0, centre + cell * size / 2.0);
     let fits_globe = low.cmpge(DVec2::new(-181.0, -91.0)).all() && high.cmple(DVec2::new(361.0, 91.0)).all();

@@ -53,7 +53,8 @@ pub fn describe_cog(start: &[u8], heights: Option<&HeightOptions>) -> Result<(Ra
     Ok((Raster { size: IVec2::ONE, channels, samples, number_type, metadata }, levels))
 }
 
-/// `blocks` has a block of level `number` for each plane. A block that is absent or has no bytes was never written, and is all nodata.
+/// `blocks` has a block of level `number` for each plane. A block that is absent or has no bytes was never written, and
+/// is all nodata.
 pub fn decode_cog_block(
     start: &[u8],
     number: usize,

@@ -1,12 +1,12 @@
 //! Resamples a source's chunks onto one tile of a pyramid.
 
-use super::layout::Level;
+use super::layout::SourceLevel;
 use crate::terrain::{Key, TILE_CELLS, Texel, spacing};
 use bytemuck::cast;
 use glam::{DVec2, IVec2};
 use serde::{Deserialize, Serialize};
 
-/// In pixels. A sample that lies on a pixel must not ask for the chunk beside it.
+/// In pixels. A sample that lies on a pixel must not request the chunk beside it.
 const SNAP: f64 = 1e-4;
 
 /// One decoded block of a COG, or one map tile.
@@ -18,9 +18,9 @@ pub struct Chunk {
     pub texels: Vec<u32>,
 }
 
-/// A tile's samples, as positions among one level's pixels.
-pub struct Fit<'a> {
-    pub level: &'a Level,
+/// Maps a tile's samples to positions among the pixels of one source level.
+pub struct Resampler<'a> {
+    pub level: &'a SourceLevel,
     pub extent: IVec2,
     first: DVec2,
     step: DVec2,
@@ -28,7 +28,7 @@ pub struct Fit<'a> {
     last: DVec2,
 }
 
-/// The two pixels on either side of a sample along one axis, each as a chunk and a place in it.
+/// The two pixels on either side of a sample along one axis, each as a chunk and an offset in it.
 struct Taps {
     pixels: [(usize, usize); 2],
     /// Outside 0..1 where it is extrapolated.
@@ -36,10 +36,10 @@ struct Taps {
     is_covered: bool,
 }
 
-impl<'a> Fit<'a> {
-    /// The pyramid has `size` samples, and 2^`shift` of them to each of the terrain's.
-    pub fn new(level: &'a Level, tile: Key, size: IVec2, level_size: IVec2, shift: i32) -> Self {
-        let per_sample = spacing(-shift);
+impl<'a> Resampler<'a> {
+    /// The pyramid has `size` samples, and is `level_offset` levels finer than the terrain.
+    pub fn new(level: &'a SourceLevel, tile: Key, size: IVec2, level_size: IVec2, level_offset: i32) -> Self {
+        let per_sample = spacing(-level_offset);
         Self {
             level,
             extent: (level_size - tile.index() * TILE_CELLS).min(IVec2::splat(TILE_CELLS)),
@@ -61,26 +61,28 @@ impl<'a> Fit<'a> {
     /// The first chunk that the tile reads, and how many.
     fn chunk_range(&self) -> (IVec2, IVec2) {
         let [a, b] = [IVec2::ZERO, self.extent - 1].map(|sample| self.pixel(sample));
-        // An overview's tiles start up to half a pixel before its chunks. Fetching the neighbours for that one line would
-        // take half as many bytes again, so it is extrapolated.
+        // An overview's tiles start up to half a pixel before its chunks. Fetching the neighbours for that one line
+        // would cost 50% more bytes, so it is extrapolated.
         let [low, high] =
             if self.level.is_overview { [a.min(b).round(), a.max(b).round()] } else { [a.min(b), a.max(b).ceil()] };
         let first = low.as_ivec2() / self.level.chunk;
         (first, high.as_ivec2() / self.level.chunk + 1 - first)
     }
 
-    /// Row by row, by the source's own numbers.
+    /// The chunks that the tile reads, row by row, numbered as in the source.
     pub fn chunks(&self) -> impl Iterator<Item = Key> + use<> {
-        let ((first, count), number) = (self.chunk_range(), self.level.number);
+        let (first, count) = self.chunk_range();
+        let number = self.level.number;
         let first = first + self.level.first_chunk;
         (0..count.y).flat_map(move |y| (0..count.x).map(move |x| Key::new(number, first + IVec2::new(x, y))))
     }
 
     fn taps(&self, axis: usize) -> Vec<Taps> {
-        let ((first, count), chunk) = (self.chunk_range(), self.level.chunk[axis]);
+        let (first, count) = self.chunk_range();
+        let chunk = self.level.chunk[axis];
         let (start, end) = (first[axis] * chunk, ((first + count)[axis] * chunk).min(self.level.size[axis]) - 1);
         let taps = |sample: i32| {
-            let (at, wanted) = (self.pixel(IVec2::splat(sample))[axis], self.unclamped(IVec2::splat(sample))[axis]);
+            let (at, unclamped) = (self.pixel(IVec2::splat(sample))[axis], self.unclamped(IVec2::splat(sample))[axis]);
             let pixels = match [at as i32, at.ceil() as i32] {
                 [low, _] if low < start => [start, (start + 1).min(end)],
                 [_, high] if high > end => [(end - 1).max(start), end],
@@ -89,7 +91,7 @@ impl<'a> Fit<'a> {
             Taps {
                 pixels: pixels.map(|pixel| ((pixel / chunk - first[axis]) as usize, (pixel % chunk) as usize)),
                 fraction: (at - f64::from(pixels[0])) as f32,
-                is_covered: (wanted - at).abs() <= 1.0,
+                is_covered: (unclamped - at).abs() <= 1.0,
             }
         };
         (0..self.extent[axis]).map(taps).collect()
@@ -97,7 +99,8 @@ impl<'a> Fit<'a> {
 
     /// `chunks` are in the order of `chunks()`. Samples that none of them covers are left as they are.
     pub fn resample<T: Texel>(&self, chunks: &[Option<&Chunk>], mix: impl Fn(T, T, f32) -> T, values: &mut [T]) {
-        let (columns, across) = (self.taps(0), self.chunk_range().1.x as usize);
+        let columns = self.taps(0);
+        let across = self.chunk_range().1.x as usize;
         for (row, values) in self.taps(1).iter().zip(values.chunks_exact_mut(columns.len())) {
             let [upper, lower] = row.pixels.map(|(down, y)| {
                 let line = |chunk: &'_ Chunk| {
