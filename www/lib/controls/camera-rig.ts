@@ -1,27 +1,30 @@
-// Owns the camera, and everything that moves it: gestures, flights, the idle turn, and a pilot who walks or flies.
+// Owns the camera, and everything that moves it: orbiting, `flyTo`, auto-rotation, and the character controller.
 import { prefersReducedMotion } from "../backend/device.ts";
 import { failure } from "../errors.ts";
 import type { Camera, Scene } from "../generated/scene.ts";
 import type { Vec3 } from "../types.ts";
 import { add, distance, mix, scale } from "../vector.ts";
 import type { CharacterController, TerrainQueries } from "./character/index.ts";
-import { Flight } from "./flight.ts";
+import { FlyToAnimation } from "./fly-to.ts";
 import type { GestureTarget, Point } from "./gestures.ts";
 import { aboveGround, Orbit } from "./orbit.ts";
 import { cameraOf, checkedCamera, type FullCamera, poseOf } from "./pose.ts";
 
-const IDLE_TURN_RAD_PER_SECOND = 0.08;
-const IDLE_AFTER_MS = 3000;
+const AUTO_ROTATE_RAD_PER_SECOND = 0.08;
+/** Auto-rotation starts again this long after the last gesture. */
+const AUTO_ROTATE_DELAY_MS = 3000;
+/** The time that the camera takes to rise from a walker to the height that an orbit needs. */
 const RISE_SECONDS = 0.5;
 
 export interface CameraRigOwner extends TerrainQueries {
   element: HTMLElement;
   isEnabled(): boolean;
-  /** CSS pixels. */
+  /** The picture's height in CSS pixels. */
   height(): number;
   /** The direction through a point of the picture, one unit long along the line of sight. */
   rayThrough(at: Point): Vec3;
   onMoved(): void;
+  /** `advance` has something to do, and should be called in the next frame. */
   onWillMove(): void;
 }
 
@@ -32,28 +35,31 @@ export class CameraRig implements GestureTarget {
   autoRotates = false;
   readonly #owner: CameraRigOwner;
   readonly #orbit: Orbit;
-  #flight: Flight | undefined;
+  #flyToAnimation: FlyToAnimation | undefined;
   #character: CharacterController | undefined;
   #characterClass: typeof CharacterController | undefined;
+  /** To the ground under the pointer when the drag began. */
   #grabbedDistance = 1;
-  #idleTimer: ReturnType<typeof setTimeout> | undefined;
+  #autoRotateTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(owner: CameraRigOwner) {
     this.#owner = owner;
     this.#orbit = new Orbit(owner);
   }
 
+  /** Position, target and field of view. */
   get cameraArray(): Float64Array {
     return Float64Array.of(...this.camera.position, ...this.camera.target, this.camera.fov);
   }
 
+  /** "idle" is auto-rotation. "wanted" is any other motion, which comes to an end by itself. */
   get motion(): "none" | "idle" | "wanted" {
     if (this.#character) return this.#character.isMoving ? "wanted" : "none";
-    if (this.#flight || this.#orbit.isMoving) return "wanted";
-    return this.autoRotates && this.#idleTimer === undefined && !prefersReducedMotion() ? "idle" : "none";
+    if (this.#flyToAnimation || this.#orbit.isMoving) return "wanted";
+    return this.autoRotates && this.#autoRotateTimer === undefined && !prefersReducedMotion() ? "idle" : "none";
   }
 
-  /** Fetches what `setControls` will need. */
+  /** Fetches the code that `setControls` will need. */
   async loadControls(controls: Scene["controls"]): Promise<void> {
     if (controls !== "walk" && controls !== "fly") return;
     try {
@@ -65,12 +71,15 @@ export class CameraRig implements GestureTarget {
 
   /** Call whenever the scene has changed. */
   setControls(controls: Scene["controls"]): void {
-    const [owner, former] = [this.#owner, this.#character];
+    const owner = this.#owner;
+    const previous = this.#character;
     const kind = controls === "walk" || controls === "fly" ? controls : undefined;
-    former?.refresh();
-    if (kind === former?.kind) return;
+    previous?.refresh();
+    if (kind === previous?.kind) return;
     this.stop();
-    [this.camera, this.avatar, this.#character] = [former?.end() ?? this.camera, new Float64Array(), undefined];
+    this.camera = previous?.end() ?? this.camera;
+    this.avatar = new Float64Array();
+    this.#character = undefined;
     if (kind && this.#characterClass) {
       this.#character = new this.#characterClass(kind, this.camera, owner, owner.element, owner.onWillMove);
       return;
@@ -85,8 +94,8 @@ export class CameraRig implements GestureTarget {
     await this.#character?.walkFrom(x, z);
   }
 
-  takesKey(code: string): boolean {
-    return this.#character?.takesKey(code) ?? false;
+  handlesKey(code: string): boolean {
+    return this.#character?.handlesKey(code) ?? false;
   }
 
   dispose(): void {
@@ -97,14 +106,14 @@ export class CameraRig implements GestureTarget {
 
   stop(): void {
     this.#orbit.stop();
-    this.#land();
-    clearTimeout(this.#idleTimer);
-    this.#idleTimer = undefined;
+    this.#endFlyTo();
+    clearTimeout(this.#autoRotateTimer);
+    this.#autoRotateTimer = undefined;
   }
 
-  #land(): void {
-    this.#flight?.finish();
-    this.#flight = undefined;
+  #endFlyTo(): void {
+    this.#flyToAnimation?.finish();
+    this.#flyToAnimation = undefined;
   }
 
   #move(camera: FullCamera): void {
@@ -126,7 +135,7 @@ export class CameraRig implements GestureTarget {
     if (this.#character) return this.#character.flyTo(to, seconds);
     this.stop();
     await new Promise<void>((resolve) => {
-      this.#flight = new Flight(this.camera, to, seconds, resolve);
+      this.#flyToAnimation = new FlyToAnimation(this.camera, to, seconds, resolve);
       this.#owner.onWillMove();
     });
   }
@@ -136,17 +145,17 @@ export class CameraRig implements GestureTarget {
       const { camera, avatar } = this.#character.advance(seconds);
       this.avatar = Float64Array.from(avatar);
       if (JSON.stringify(camera) !== JSON.stringify(this.camera)) this.#move(camera);
-    } else if (this.#flight) {
-      const camera = this.#flight.advance(seconds);
-      const { hasLanded } = this.#flight;
-      if (hasLanded) this.#land();
-      this.#move(hasLanded ? camera : aboveGround(camera, this.#owner));
+    } else if (this.#flyToAnimation) {
+      const camera = this.#flyToAnimation.advance(seconds);
+      const { isFinished } = this.#flyToAnimation;
+      if (isFinished) this.#endFlyTo();
+      this.#move(isFinished ? camera : aboveGround(camera, this.#owner));
     } else if (this.#orbit.isMoving) {
       const moved = this.#orbit.advance(this.camera, prefersReducedMotion() ? Number.POSITIVE_INFINITY : seconds);
       this.#move(aboveGround(moved, this.#owner));
     } else if (this.motion === "idle") {
       const pose = poseOf(this.camera);
-      const heading = pose.heading + IDLE_TURN_RAD_PER_SECOND * Math.min(seconds, 0.5);
+      const heading = pose.heading + AUTO_ROTATE_RAD_PER_SECOND * Math.min(seconds, 0.5);
       this.#move(aboveGround(cameraOf({ ...pose, heading }), this.#owner));
     }
   }
@@ -163,13 +172,13 @@ export class CameraRig implements GestureTarget {
   }
 
   #interrupt(): void {
-    this.#land();
+    this.#endFlyTo();
     if (this.autoRotates) {
-      clearTimeout(this.#idleTimer);
-      this.#idleTimer = setTimeout(() => {
-        this.#idleTimer = undefined;
+      clearTimeout(this.#autoRotateTimer);
+      this.#autoRotateTimer = setTimeout(() => {
+        this.#autoRotateTimer = undefined;
         this.#owner.onWillMove();
-      }, IDLE_AFTER_MS);
+      }, AUTO_ROTATE_DELAY_MS);
     }
     this.#owner.onWillMove();
   }
@@ -187,9 +196,9 @@ export class CameraRig implements GestureTarget {
     this.#interrupt();
   }
 
-  /** Slides over the land, about as fast as the ground under the pointer. */
+  /** Moves horizontally, about as fast as the ground under the pointer. */
   pan([right, down]: Point): void {
-    // Shift is held to run, and the drag must go on looking.
+    // A drag with Shift pans. But a character runs with Shift, and its drag must still turn the view.
     if (this.#character) {
       this.rotate([right, down]);
       return;

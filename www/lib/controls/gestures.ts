@@ -6,7 +6,7 @@ export type Point = [number, number];
 export interface GestureTarget {
   isEnabled(): boolean;
   /** Whether it listens for this physical key itself. */
-  takesKey(code: string): boolean;
+  handlesKey(code: string): boolean;
   /** A drag or key press starts, at this point of the picture. */
   begin(at: Point): void;
   /** In CSS pixels. */
@@ -23,12 +23,15 @@ const ZOOM_KEYS: Record<string, number> = { "+": -0.2, "=": -0.2, "-": 0.2, _: 0
 const SIDEWAYS_PIXELS = 6;
 /** By `deltaMode`: pixels, lines, pages. */
 const WHEEL_PIXELS = [1, 16, 100];
+/** A trackpad's pinch arrives as a wheel with Ctrl held, in steps smaller than this. */
+const MAX_PINCH_PIXELS = 50;
+const ZOOM_PER_PIXEL = { wheel: 0.0015, pinch: 0.01, middleDrag: 0.005 };
 
 export class Gestures {
   readonly #element: HTMLElement;
   readonly #target: GestureTarget;
   readonly #pointers = new Map<number, Point>();
-  /** A scroll begins with a few moves that the browser has not yet claimed. */
+  /** When a finger starts to scroll the page, a few moves arrive here before the browser takes over. */
   #mayBeScroll = false;
   /** Leaves the plain wheel and one finger's vertical drag to the page. */
   isCooperative: boolean;
@@ -68,21 +71,22 @@ export class Gestures {
     else this.#element.removeAttribute("tabindex");
   }
 
-  #place({ clientX, clientY }: MouseEvent): Point {
+  #pointOf({ clientX, clientY }: MouseEvent): Point {
     const { left, top } = this.#element.getBoundingClientRect();
     return [clientX - left, clientY - top];
   }
 
   #press(event: PointerEvent): void {
     if (event.isTrusted) this.#element.setPointerCapture(event.pointerId);
-    this.#pointers.set(event.pointerId, this.#place(event));
+    this.#pointers.set(event.pointerId, this.#pointOf(event));
     this.#mayBeScroll = this.isCooperative && event.pointerType === "touch" && this.#pointers.size === 1;
-    this.#target.begin(this.#place(event));
+    this.#target.begin(this.#pointOf(event));
   }
 
   #drag(event: PointerEvent): void {
-    const [before, now] = [this.#pointers.get(event.pointerId), this.#place(event)];
-    // A move in the DOM ends the capture, and the release may then have gone elsewhere.
+    const before = this.#pointers.get(event.pointerId);
+    const now = this.#pointOf(event);
+    // Moving the element in the DOM ends the pointer capture, so the release may have been missed.
     if (event.isTrusted && event.buttons === 0) this.#pointers.delete(event.pointerId);
     if (!before || !this.#pointers.has(event.pointerId)) return;
     const by: Point = [now[0] - before[0], now[1] - before[1]];
@@ -95,7 +99,7 @@ export class Gestures {
       this.#target.zoom(Math.log(gap(before) / gap(now)), [(now[0] + other[0]) / 2, (now[1] + other[1]) / 2]);
       this.#target.pan([by[0] / 2, by[1] / 2]);
     } else if (event.buttons & 4) {
-      this.#target.zoom(by[1] * 0.005, now);
+      this.#target.zoom(by[1] * ZOOM_PER_PIXEL.middleDrag, now);
     } else if (event.buttons & 2 || event.shiftKey || event.ctrlKey || event.metaKey) {
       this.#target.pan(by);
     } else {
@@ -104,18 +108,19 @@ export class Gestures {
   }
 
   #wheel(event: WheelEvent): void {
-    // A trackpad's pinch arrives as a wheel with Ctrl held, in much smaller steps.
-    const isMeant = event.ctrlKey || event.metaKey;
-    if (this.isCooperative && !isMeant) return;
+    const hasModifier = event.ctrlKey || event.metaKey;
+    if (this.isCooperative && !hasModifier) return;
     event.preventDefault();
     const pixels = event.deltaY * (WHEEL_PIXELS[event.deltaMode] ?? 1);
-    this.#target.zoom(clamp(pixels * (isMeant && Math.abs(pixels) < 50 ? 0.01 : 0.0015), -1, 1), this.#place(event));
+    const isPinch = hasModifier && Math.abs(pixels) < MAX_PINCH_PIXELS;
+    this.#target.zoom(clamp(pixels * ZOOM_PER_PIXEL[isPinch ? "pinch" : "wheel"], -1, 1), this.#pointOf(event));
   }
 
   #key(event: KeyboardEvent): void {
-    const [arrow, zoom] = [ARROWS[event.key], ZOOM_KEYS[event.key]];
-    const isBrowsers = event.altKey || (zoom !== undefined && (event.ctrlKey || event.metaKey));
-    if (isBrowsers || (arrow ?? zoom) === undefined || this.#target.takesKey(event.code)) return;
+    const arrow = ARROWS[event.key];
+    const zoom = ZOOM_KEYS[event.key];
+    const isBrowserShortcut = event.altKey || (zoom !== undefined && (event.ctrlKey || event.metaKey));
+    if (isBrowserShortcut || (arrow ?? zoom) === undefined || this.#target.handlesKey(event.code)) return;
     event.preventDefault();
     const centre: Point = [this.#element.clientWidth / 2, this.#element.clientHeight / 2];
     this.#target.begin(centre);

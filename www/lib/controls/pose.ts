@@ -1,4 +1,4 @@
-// A camera as a target, and where it is looked at from.
+// A camera as an orbit: a target, with the distance, heading and pitch from which it is seen.
 import { failure } from "../errors.ts";
 import type { Camera } from "../generated/scene.ts";
 import type { Vec3 } from "../types.ts";
@@ -6,49 +6,62 @@ import { add, distance, subtract } from "../vector.ts";
 
 export type FullCamera = Required<Camera>;
 
-export interface Pose {
-  target: Vec3;
-  distance: number;
+export type Orientation = {
   /** Radians clockwise from north that the camera faces. */
   heading: number;
   /** Radians that the camera looks down. */
   pitch: number;
+};
+
+export interface Pose extends Orientation {
+  target: Vec3;
+  distance: number;
   fov: number;
 }
 
 export function poseOf({ position, target, fov }: FullCamera): Pose {
   const [east, up, south] = subtract(target, position);
-  const level = Math.hypot(east, south);
+  const horizontal = Math.hypot(east, south);
   return {
     target,
     distance: distance(position, target),
-    heading: level > 0 ? Math.atan2(east, -south) : 0,
-    pitch: Math.atan2(-up, level),
+    heading: horizontal > 0 ? Math.atan2(east, -south) : 0,
+    pitch: Math.atan2(-up, horizontal),
     fov,
   };
 }
 
 export function cameraOf({ target, distance, heading, pitch, fov }: Pose): FullCamera {
-  const level = distance * Math.cos(pitch);
+  const horizontal = distance * Math.cos(pitch);
   return {
-    position: add(target, [-level * Math.sin(heading), distance * Math.sin(pitch), level * Math.cos(heading)]),
+    position: add(target, [
+      -horizontal * Math.sin(heading),
+      distance * Math.sin(pitch),
+      horizontal * Math.cos(heading),
+    ]),
     target,
     fov,
   };
 }
 
-export function checkedVector(vector: Vec3, key: string): Vec3 {
+/** The smallest angle, either way, that turns one heading into the other. */
+export const shortestTurn = (from: number, to: number): number => Math.atan2(Math.sin(to - from), Math.cos(to - from));
+
+/** The unit vector along the line of sight. */
+export function forwardOf({ heading, pitch }: Orientation): Vec3 {
+  return [Math.cos(pitch) * Math.sin(heading), -Math.sin(pitch), -Math.cos(pitch) * Math.cos(heading)];
+}
+
+function checkedVector(vector: Vec3, key: string): Vec3 {
   if (vector?.length === 3 && vector.every((value) => typeof value === "number" && Math.abs(value) <= 1e12))
     return [...vector];
   throw failure("scene", `${key}: give three finite numbers.`);
 }
 
-export function checkedCamera(camera: Camera, usualFov: number): FullCamera {
-  const [position, target] = [
-    checkedVector(camera?.position, "camera.position"),
-    checkedVector(camera.target, "camera.target"),
-  ];
-  const fov = camera.fov ?? usualFov;
+export function checkedCamera(camera: Camera, defaultFov: number): FullCamera {
+  const position = checkedVector(camera?.position, "camera.position");
+  const target = checkedVector(camera.target, "camera.target");
+  const fov = camera.fov ?? defaultFov;
   if (distance(position, target) === 0) throw failure("scene", "camera.target: must differ from the position.");
   if (!(typeof fov === "number" && fov >= 0.01 && fov <= 179))
     throw failure("scene", "camera.fov: give degrees from 0.01 to 179.");

@@ -1,10 +1,10 @@
-// The custom element. It decides when there is a viewer, and leaves the rest to a session.
+// The custom element. It decides when there is a viewer, and leaves the rest to a ViewerBinding.
 import { failure } from "../errors.ts";
 import { DEFAULT_LABEL } from "../frame/viewport.ts";
 import type { Viewer, ViewerEvents, ViewerOptions } from "../types.ts";
 import { OWN_ATTRIBUTES, SCENE_ATTRIBUTES } from "./attributes.ts";
-import { type Handover, Session } from "./session.ts";
-import { Shell } from "./shell.ts";
+import { ShadowTree } from "./shadow-tree.ts";
+import { type SavedState, ViewerBinding } from "./viewer-binding.ts";
 
 /** How near the screen a lazy element starts. */
 const LAZY_MARGIN = "200px";
@@ -60,26 +60,28 @@ export class LandscapeViewerElement extends Base {
     }
   }
 
-  readonly #shell = new Shell(this);
-  readonly #approach = new IntersectionObserver(
+  readonly #tree = new ShadowTree(this);
+  readonly #proximity = new IntersectionObserver(
     (entries) => {
       this.#isWanted ||= entries.some(({ isIntersecting }) => isIntersecting);
       this.#refresh();
     },
     { rootMargin: LAZY_MARGIN },
   );
-  #session: Session | undefined;
-  #handover: Handover | undefined;
+  #binding: ViewerBinding | undefined;
+  #saved: SavedState | undefined;
+  /** Whether there should be a viewer: the element is in a document, and is eager or has been near the screen. */
   #isWanted = false;
   #isRefreshDue = false;
+  /** Whether `src` has been set since the last refresh, even to the same value. */
   #isSrcSet = false;
 
   constructor() {
     super();
-    const place = (): void => this.#session?.placeHotspots();
-    this.#shell.hotspots.addEventListener("slotchange", place);
+    const place = (): void => this.#binding?.placeHotspots();
+    this.#tree.hotspots.addEventListener("slotchange", place);
     new MutationObserver(place).observe(this, { subtree: true, attributeFilter: ["data-position", "data-lon-lat"] });
-    this.#shell.stage.addEventListener("wheel", (event) => this.#onWheel(event), { passive: true });
+    this.#tree.container.addEventListener("wheel", (event) => this.#onWheel(event), { passive: true });
   }
 
   get autoRotate(): boolean {
@@ -92,7 +94,7 @@ export class LandscapeViewerElement extends Base {
 
   /** The full API. Null until the element has started, and while it is out of the document. */
   get viewer(): Viewer | null {
-    return this.#session?.viewer ?? null;
+    return this.#binding?.viewer ?? null;
   }
 
   /** Starts even a lazy element, and resolves when it shows what its attributes ask for. */
@@ -100,12 +102,12 @@ export class LandscapeViewerElement extends Base {
     for (;;) {
       this.#isWanted = true;
       this.#refresh();
-      const session = this.#session;
-      if (!session) throw failure("disposed", "The <landscape-viewer> is not in a document. Add it to one first.");
-      const error = await session.caughtUp();
-      if (session !== this.#session) continue;
+      const binding = this.#binding;
+      if (!binding) throw failure("disposed", "The <landscape-viewer> is not in a document. Add it to one first.");
+      const error = await binding.caughtUp();
+      if (binding !== this.#binding) continue;
       if (error) throw error;
-      return session.viewer as Viewer;
+      return binding.viewer as Viewer;
     }
   }
 
@@ -128,42 +130,44 @@ export class LandscapeViewerElement extends Base {
     this.#refreshSoon();
   }
 
-  /** Several changes become one, and a move in the DOM becomes none. */
+  /** Waits a microtask, so that several changes cause one refresh, and a move in the DOM keeps the viewer. */
   #refreshSoon(): void {
     this.#isRefreshDue = true;
     queueMicrotask(() => this.#isRefreshDue && this.#refresh());
   }
 
   #refresh(): void {
-    const [isLazy, isSrcSet] = [this.loading !== "eager", this.#isSrcSet];
-    [this.#isRefreshDue, this.#isSrcSet] = [false, false];
-    this.#shell.describe(this.alt || DEFAULT_LABEL, this.poster, isLazy);
+    const isLazy = this.loading !== "eager";
+    const isSrcSet = this.#isSrcSet;
+    this.#isRefreshDue = false;
+    this.#isSrcSet = false;
+    this.#tree.setPoster({ label: this.alt || DEFAULT_LABEL, poster: this.poster, isLazy });
     this.#isWanted = this.isConnected && (this.#isWanted || !isLazy);
-    if (this.isConnected && !this.#isWanted) this.#approach.observe(this);
-    else this.#approach.disconnect();
+    if (this.isConnected && !this.#isWanted) this.#proximity.observe(this);
+    else this.#proximity.disconnect();
 
     const options = {
       backend: this.backend || undefined,
       quality: this.quality || undefined,
       assetBase: this.assetBase || undefined,
     } as ViewerOptions;
-    const session = this.#session;
-    // A viewer cannot be emptied, and its options are fixed.
-    const isOutdated = (own: Session): boolean =>
+    const binding = this.#binding;
+    // A new viewer is needed to change its options, to empty it, or to load into one that is broken.
+    const isOutdated = (own: ViewerBinding): boolean =>
       JSON.stringify(own.options) !== JSON.stringify(options) ||
       (isSrcSet && (own.isBroken || (own.hasSrc && !this.src)));
-    if (session && (!this.#isWanted || isOutdated(session))) {
-      this.#handover = session.end();
-      this.#session = undefined;
+    if (binding && (!this.#isWanted || isOutdated(binding))) {
+      this.#saved = binding.end();
+      this.#binding = undefined;
     }
     if (!this.#isWanted) return;
-    this.#session ??= new Session(this, this.#shell, options, this.#handover);
-    this.#handover = undefined;
-    if (isSrcSet) this.#session.forgetFailedSrc();
-    this.#session.follow();
+    this.#binding ??= new ViewerBinding(this, this.#tree, options, this.#saved);
+    this.#saved = undefined;
+    if (isSrcSet) this.#binding.forgetFailedSrc();
+    this.#binding.syncAttributes();
   }
 
   #onWheel({ defaultPrevented }: WheelEvent): void {
-    if (!defaultPrevented && this.viewer?.terrain && this.viewer.toScene().controls !== "none") this.#shell.flashHint();
+    if (!defaultPrevented && this.viewer?.terrain && this.viewer.toScene().controls !== "none") this.#tree.flashHint();
   }
 }

@@ -1,6 +1,6 @@
-/** Lends `bytes` to `use`, then frees them. The collector would let hundreds of megabytes pile up first. */
+/** Passes `bytes` to `use`, then frees them. The garbage collector would let hundreds of megabytes pile up first. */
 export function consume(bytes: Uint8Array<ArrayBuffer>, use: (bytes: Uint8Array) => void): void {
   use(bytes);
-  // Safari has this from 17.4.
+  // Safari has `transfer` from 17.4.
   bytes.buffer.transfer?.(0);
 }

@@ -5,4 +5,4 @@ export const loadStreamingCode = (): Promise<typeof import("../streaming/index.t
   loadCode("streaming", import("../streaming/index.ts"));
 
 export const loadBundleCode = (): Promise<typeof import("./bundle/index.ts")> =>
-  loadCode("zips and sets", import("./bundle/index.ts"));
+  loadCode("zips and file bundles", import("./bundle/index.ts"));

@@ -5,7 +5,7 @@ import type { Scene } from "../generated/scene.ts";
 const MAX_SCENE_BYTES = 64 * 2 ** 20;
 
 export async function isSceneFile(name: string, blob: Blob): Promise<boolean> {
-  // A headerless heightmap may begin with a brace too, but will not go on as text.
+  // A headerless heightmap may begin with a brace too, but does not go on as JSON.
   return (
     /^\s*\{\s*("[\x20-\x7e]+"\s*:|\}\s*$)/.test(await blob.slice(0, 4096).text()) ||
     (/\.json$/i.test(name) && /^\s*($|[[{/])/.test(await blob.slice(0, 16).text()))

@@ -10,7 +10,7 @@ const ALWAYS_WHOLE = /\.(png|jpe?g|webp|tga|exr|hdr|hgt|asc|raw|[rf](8|16|32)|zi
 
 export const isTemplate = (url: string): boolean => /^http.*\{x\}/.test(url);
 
-/** Whether a source needs a closer look before all of it is read. */
+/** False if the source is certain to be read whole. Otherwise its first bytes decide. */
 export async function mayStream(source: string | Blob): Promise<boolean> {
   if (typeof source === "string")
     return isTemplate(source) || !(source.startsWith("data:") || ALWAYS_WHOLE.test(nameOf(source)));

@@ -1,4 +1,4 @@
-// A few workers that run one script. They end with their load, because their memory would otherwise never be given back.
+// A few workers that run one script. They end with their load, because wasm memory is never given back otherwise.
 import { unlessAborted } from "../async.ts";
 import type { AssetName, Assets } from "../backend/assets.ts";
 import { failure } from "../errors.ts";
@@ -59,11 +59,8 @@ export class WorkerPool<Request, Result> {
   /** `fileNames` are for the message if the worker dies. */
   async run(request: Request, fileNames: string, onPacket?: OnPacket): Promise<Result> {
     const worker = await this.#acquire();
-    const died = (cause: string): Error =>
-      failure(
-        "format",
-        `${fileNames}: the decoder stopped (${cause}). The file may be damaged, or too large for this device. Export it again.`,
-      );
+    const remedy = "The file may be damaged, or too large for this device. Export it again.";
+    const died = (cause: string): Error => failure("format", `${fileNames}: the decoder stopped (${cause}). ${remedy}`);
     let isBroken = false;
     const result = new Promise<Result>((resolve, reject) => {
       // An error with no message is the browser's way of saying that the script did not load.

@@ -26,8 +26,8 @@ export class Attribution {
     Object.assign(this.#element.style, STYLE);
   }
 
-  show(credits: (string | undefined)[]): void {
-    const text = [...new Set(credits.filter(Boolean))].join(" | ");
+  show(texts: (string | undefined)[]): void {
+    const text = [...new Set(texts.filter(Boolean))].join(" | ");
     this.#element.textContent = text;
     // The parent is an image to a screen reader, which reads nothing inside one.
     this.#parent.ariaDescription = text || null;

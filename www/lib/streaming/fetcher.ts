@@ -1,4 +1,5 @@
-// Fetches and decodes the chunks that the engine wants: neediest first, a few at a time, and only while they are wanted.
+// Fetches and decodes the chunks that the engine wants: in the engine's order, a few at a time, and only while they
+// are wanted.
 import type { Assets } from "../backend/assets.ts";
 import type { Wasm, WasmInstance } from "../backend/wasm-instance.ts";
 import { asFailure } from "../errors.ts";
@@ -20,16 +21,16 @@ export interface FetcherOwner {
 
 interface Chunk {
   key: string;
-  /** The feed's id, the level, x and y. */
-  address: [number, number, number, number];
-  feed: StreamSource;
+  address: [streamId: number, level: number, x: number, y: number];
+  source: StreamSource;
   retries: RetryPolicy;
 }
 
-interface Flight {
+/** A chunk that is being fetched or decoded. */
+interface ActiveChunk {
   chunk: Chunk;
   isProbe: boolean;
-  /** Absent once the bytes are here, when there is little left to save. */
+  /** Absent once the bytes have arrived, since cancelling would then save little. */
   cancel?: AbortController;
 }
 
@@ -38,11 +39,12 @@ export class Fetcher {
   readonly #assets: Assets;
   readonly #owner: FetcherOwner;
   readonly #retries = new WeakMap<StreamSource, RetryPolicy>();
-  readonly #flights = new Map<string, Flight>();
+  readonly #activeChunks = new Map<string, ActiveChunk>();
   #engine: { instance: WasmInstance; streams: Wasm.Streams } | undefined;
   #workers: { decoders: DecoderPool; end: AbortController } | undefined;
   #waiters: (() => void)[] = [];
   #timer: ReturnType<typeof setTimeout> | undefined;
+  /** Whether chunks are wanted, and all of them have been given up. */
   #isStalled = false;
 
   constructor(assets: Assets, owner: FetcherOwner, lifetime: AbortSignal) {
@@ -56,103 +58,106 @@ export class Fetcher {
     });
   }
 
-  /** Takes over `streams`, and fetches for those of them that are in `sources`. Requests that still serve go on. */
+  /** Takes over `streams`, and fetches for those that are in `sources`. Requests that are still wanted go on. */
   attach(instance: WasmInstance, streams: Wasm.Streams | undefined, sources: StreamSources): void {
     this.#release();
     this.#engine = streams && { instance, streams };
-    const ids = this.#ask((streams) => [...streams.ids()]) ?? [];
+    const ids = this.#call((streams) => [...streams.ids()]) ?? [];
     this.sources = new Map([...sources].filter(([id]) => ids.includes(id)));
     this.refresh();
   }
 
   #release(): void {
-    this.#ask((streams) => streams.free());
+    this.#call((streams) => streams.free());
     this.#engine = undefined;
   }
 
-  #ask<T>(question: (streams: Wasm.Streams) => T): T | undefined {
+  #call<T>(use: (streams: Wasm.Streams) => T): T | undefined {
     const engine = this.#engine;
-    return engine?.instance.isAlive ? engine.instance.call(() => question(engine.streams)) : undefined;
+    return engine?.instance.isAlive ? engine.instance.call(() => use(engine.streams)) : undefined;
   }
 
-  #retriesOf(feed: StreamSource): RetryPolicy {
-    const retries = this.#retries.get(feed) ?? new RetryPolicy();
-    this.#retries.set(feed, retries);
+  #retriesOf(source: StreamSource): RetryPolicy {
+    const retries = this.#retries.get(source) ?? new RetryPolicy();
+    this.#retries.set(source, retries);
     return retries;
   }
 
   #wanted(): Chunk[] {
-    const [numbers, chunks] = [this.#ask((streams) => streams.wanted()) ?? new Int32Array(), [] as Chunk[]];
+    const numbers = this.#call((streams) => streams.wanted()) ?? new Int32Array();
+    const chunks: Chunk[] = [];
     for (let at = 0; at < numbers.length; at += 4) {
       const address = [...numbers.subarray(at, at + 4)] as Chunk["address"];
-      const feed = this.sources.get(address[0]);
-      if (feed) chunks.push({ key: address.join(), address, feed, retries: this.#retriesOf(feed) });
+      const source = this.sources.get(address[0]);
+      if (source) chunks.push({ key: address.join(), address, source, retries: this.#retriesOf(source) });
     }
     return chunks;
   }
 
-  /** Brings the requests into line with what the engine wants now. Returns whether there is anything to wait for. */
+  /** Starts and cancels requests to match what the engine wants now. Returns whether there is anything to wait for. */
   refresh(): boolean {
     const wanted = this.#wanted();
     const keys = new Set(wanted.map(({ key }) => key));
-    for (const [key, { cancel }] of this.#flights) {
+    for (const [key, { cancel }] of this.#activeChunks) {
       if (keys.has(key) || !cancel) continue;
       cancel.abort();
-      this.#flights.delete(key);
+      this.#activeChunks.delete(key);
     }
-    const waitMs = this.#startSome(wanted);
+    const waitMs = this.#startDue(wanted);
     clearTimeout(this.#timer);
     if (Number.isFinite(waitMs)) this.#timer = setTimeout(() => this.refresh(), waitMs);
-    else if (this.#workers && this.#flights.size === 0)
+    else if (this.#workers && this.#activeChunks.size === 0)
       this.#timer = setTimeout(() => this.#endWorkers(), IDLE_WORKERS_MS);
 
     const isBusy = wanted.some(({ key, retries }) => !retries.isGivenUp(key));
     const wasStalled = this.#isStalled;
     this.#isStalled = !isBusy && wanted.length > 0;
-    this.#ask((streams) => streams.setStalled(this.#isStalled));
+    this.#call((streams) => streams.setStalled(this.#isStalled));
     if (this.#isStalled !== wasStalled) this.#owner.onChange();
     if (!isBusy) this.#wakeWaiters();
     return isBusy;
   }
 
-  /** Returns how long it is until another is due. */
-  #startSome(wanted: Chunk[]): number {
+  /** Returns the milliseconds until the next retry is due. */
+  #startDue(wanted: Chunk[]): number {
     let soonest = Number.POSITIVE_INFINITY;
     const now = performance.now();
     for (const chunk of wanted.sort((a, b) => a.retries.rank(a.key) - b.retries.rank(b.key))) {
-      if (this.#flights.size >= MAX_REQUESTS) break;
-      const { key, feed, retries } = chunk;
+      if (this.#activeChunks.size >= MAX_REQUESTS) break;
+      const { key, source, retries } = chunk;
       const isProbe = retries.isGivenUp(key);
-      const isProbing = (flight: Flight): boolean => flight.isProbe && flight.chunk.feed === feed;
-      if (this.#flights.has(key) || (isProbe && [...this.#flights.values()].some(isProbing))) continue;
-      if (retries.dueAt(key) <= now) void this.#fly(chunk, isProbe);
+      const isProbing = (active: ActiveChunk): boolean => active.isProbe && active.chunk.source === source;
+      if (this.#activeChunks.has(key) || (isProbe && [...this.#activeChunks.values()].some(isProbing))) continue;
+      if (retries.dueAt(key) <= now) void this.#fetchChunk({ chunk, isProbe });
       else soonest = Math.min(soonest, retries.dueAt(key) - now);
     }
     return soonest;
   }
 
-  async #fly(chunk: Chunk, isProbe: boolean): Promise<void> {
-    const { key, address, feed, retries } = chunk;
-    const [cancel, [id, level, x, y]] = [new AbortController(), address];
-    const flight: Flight = { chunk, isProbe, cancel };
-    const isLive = (): boolean =>
+  async #fetchChunk(active: ActiveChunk): Promise<void> {
+    const { chunk, isProbe } = active;
+    const { key, address, source, retries } = chunk;
+    const [id, level, x, y] = address;
+    const cancel = new AbortController();
+    active.cancel = cancel;
+    const isWanted = (): boolean =>
       !cancel.signal.aborted && this.sources.has(id) && Boolean(this.#engine?.instance.isAlive);
-    this.#flights.set(key, flight);
+    this.#activeChunks.set(key, active);
     try {
-      const files = await feed.read(level, x, y, cancel.signal);
-      flight.cancel = undefined;
-      const packet = files && isLive() ? await this.#decode(id, level, files) : undefined;
-      if (!isLive()) return;
+      const files = await source.read(level, x, y, cancel.signal);
+      active.cancel = undefined;
+      const packet = files && isWanted() ? await this.#decode(id, level, files) : undefined;
+      if (!isWanted()) return;
       this.#accept(address, packet, files?.[0]?.name);
       retries.recordSuccess(key);
       this.#owner.onChange();
     } catch (error) {
-      if (!isLive()) return;
+      if (!isWanted()) return;
       retries.recordFailure(key, error, { isProbe });
       if (retries.isGivenUp(key)) this.#owner.onError(asFailure(error));
     } finally {
-      if (this.#flights.get(key) === flight) {
-        this.#flights.delete(key);
+      if (this.#activeChunks.get(key) === active) {
+        this.#activeChunks.delete(key);
         this.refresh();
         this.#wakeWaiters();
       }
@@ -161,7 +166,7 @@ export class Fetcher {
 
   #accept(address: Chunk["address"], packet: Uint8Array | undefined, name = ""): void {
     try {
-      this.#ask((streams) => streams.accept(...address, packet));
+      this.#call((streams) => streams.accept(...address, packet));
     } catch (thrown) {
       const error = asFailure(thrown);
       throw error.code === "format" ? Object.assign(error, { message: `${name}: ${error.message}` }) : error;
@@ -173,7 +178,7 @@ export class Fetcher {
       const end = new AbortController();
       this.#workers = { decoders: new DecoderPool(this.#assets, end.signal), end };
     }
-    const task = [...(this.#ask((streams) => streams.task(id, level)) ?? [])];
+    const task = [...(this.#call((streams) => streams.task(id, level)) ?? [])];
     return this.#workers.decoders.decodePacket(task, files);
   }
 
@@ -184,7 +189,7 @@ export class Fetcher {
   }
 
   #resetRetries(): void {
-    for (const feed of this.sources.values()) this.#retriesOf(feed).reset();
+    for (const source of this.sources.values()) this.#retriesOf(source).reset();
     this.refresh();
   }
 
@@ -192,7 +197,7 @@ export class Fetcher {
     for (const wake of this.#waiters.splice(0)) wake();
   }
 
-  #nextOutcome(): Promise<void> {
+  #nextResult(): Promise<void> {
     return new Promise((resolve) => this.#waiters.push(resolve));
   }
 
@@ -200,25 +205,25 @@ export class Fetcher {
   async caughtUp(): Promise<boolean> {
     const wasStalled = this.#isStalled;
     if (!this.refresh()) return wasStalled === this.#isStalled;
-    do await this.#nextOutcome();
+    do await this.#nextResult();
     while (this.refresh());
     return false;
   }
 
-  /** Calls `read` while the finest heights at each x and z are at hand. One call at a time. */
-  async withFinest<T>(points: Float64Array, read: () => T): Promise<T> {
-    const isMissing = (): boolean => this.#ask((streams) => streams.pin(points)) === false;
+  /** Calls `read` while the finest heights at each x and z are resident. Calls must not overlap. */
+  async withFinestHeights<T>(points: Float64Array, read: () => T): Promise<T> {
+    const isMissing = (): boolean => this.#call((streams) => streams.pin(points)) === false;
     try {
       if (isMissing()) this.#resetRetries();
       while (isMissing()) {
         // The heights are the first stream.
-        const [id = 0] = this.#ask((streams) => streams.ids()) ?? [];
+        const [id = 0] = this.#call((streams) => streams.ids()) ?? [];
         if (!this.refresh()) throw asFailure(this.#retriesOf(this.sources.get(id) as StreamSource).lastError);
-        await this.#nextOutcome();
+        await this.#nextResult();
       }
       return read();
     } finally {
-      this.#ask((streams) => streams.pin(new Float64Array()));
+      this.#call((streams) => streams.pin(new Float64Array()));
       this.refresh();
     }
   }

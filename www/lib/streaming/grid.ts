@@ -1,4 +1,4 @@
-// The files of a grid, from a template with {x} and {y}. Its first row and column tell how far it reaches.
+// The files of a grid, from a template with {x} and {y}. Its size is found by following the first row and column.
 
 import { failure } from "../errors.ts";
 import { hasSignature } from "../load/signatures.ts";
@@ -28,7 +28,7 @@ export async function downloadGrid(template: string, signal: AbortSignal): Promi
   };
   const first = (await fetchFile(0, 0)) ? 0 : 1;
   if (first === 1 && !(await fetchFile(1, 1))) throw notFoundError(urlOf(0, 0));
-  const reach = async (exists: (index: number) => Promise<boolean>): Promise<number[]> => {
+  const findExtent = async (exists: (index: number) => Promise<boolean>): Promise<number[]> => {
     const found: number[] = [];
     for (let index = first + 1; await exists(index); index++) {
       if (found.push(index) < MAX_ACROSS) continue;
@@ -36,11 +36,15 @@ export async function downloadGrid(template: string, signal: AbortSignal): Promi
     }
     return found;
   };
-  const [columns, rows] = await Promise.all([reach((x) => fetchFile(x, first)), reach((y) => fetchFile(first, y))]);
-  const rest = rows.flatMap((y) => columns.map((x) => [x, y] as const)).values();
-  const work = async (): Promise<void> => {
-    for (const [x, y] of rest) await fetchFile(x, y);
+  const [columns, rows] = await Promise.all([
+    findExtent((x) => fetchFile(x, first)),
+    findExtent((y) => fetchFile(first, y)),
+  ]);
+  const remaining = rows.flatMap((y) => columns.map((x) => [x, y] as const)).values();
+  // The loops share one iterator, so each file is fetched once.
+  const fetchRemaining = async (): Promise<void> => {
+    for (const [x, y] of remaining) await fetchFile(x, y);
   };
-  await Promise.all(Array.from({ length: MAX_REQUESTS }, work));
+  await Promise.all(Array.from({ length: MAX_REQUESTS }, fetchRemaining));
   return files;
 }

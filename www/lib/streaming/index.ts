@@ -1,5 +1,4 @@
-// All that goes on after a scene is first shown: tiles, finer textures, and the credit for them.
-
+// What goes on after a scene is first shown: fetching tiles, upgrading progressive sources, and the attribution.
 import { Queue } from "../async.ts";
 import type { Assets } from "../backend/assets.ts";
 import type { WasmInstance } from "../backend/wasm-instance.ts";
@@ -13,13 +12,13 @@ import type { ShownScene } from "../scene/shown-scene.ts";
 import type { TerrainInfo, ViewerError } from "../types.ts";
 import { Fetcher } from "./fetcher.ts";
 import { type ProgressiveOwner, ProgressiveSources } from "./progressive-sources.ts";
-import { openSlices } from "./slices.ts";
+import { openRangeReader } from "./range-reader.ts";
 import type { StreamSources } from "./stream-source.ts";
 
 export { StreamOpener } from "./opener.ts";
 
-/** A cause that comes back after this long without a failure is a new outage. */
-const QUIET_MS = 60_000;
+/** A kind of error is reported again only if it has not happened for this long. */
+const ERROR_REPEAT_MS = 60_000;
 /** The most tiles that a query holds at once: 16 MiB. */
 const MAX_PINNED_TILES = 64;
 const TILE_CELLS = 256;
@@ -36,9 +35,9 @@ export async function downloadUnlessStreamable(
   signal: AbortSignal,
   onProgress: (fraction: number) => void,
 ): Promise<Downloaded | undefined> {
-  const { start, whole, base } = await openSlices(url, signal, onProgress);
-  if (whole) return { blob: whole, url: base };
-  return (await isTiff(start)) || (await isPmtiles(start)) ? undefined : download(url, signal, onProgress);
+  const { head, whole, url: finalUrl } = await openRangeReader(url, signal, onProgress);
+  if (whole) return { blob: whole, url: finalUrl };
+  return (await isTiff(head)) || (await isPmtiles(head)) ? undefined : download(url, signal, onProgress);
 }
 
 export class Streaming {
@@ -48,8 +47,8 @@ export class Streaming {
   readonly #fetcher: Fetcher;
   readonly #attribution: Attribution;
   readonly #queries = new Queue();
-  /** When each cause was last seen. */
-  readonly #causes = new Map<string, number>();
+  /** By the kind of error. */
+  readonly #lastErrorTimes = new Map<string, number>();
   #cellSize: Point = [1, 1];
 
   constructor(assets: Assets, owner: StreamingOwner, lifetime: AbortSignal) {
@@ -62,18 +61,19 @@ export class Streaming {
   }
 
   #reportOnce(error: ViewerError): void {
-    const [cause, now] = [error instanceof RequestError ? error.kind : error.code, performance.now()];
-    const isNew = now - (this.#causes.get(cause) ?? Number.NEGATIVE_INFINITY) > QUIET_MS;
-    this.#causes.set(cause, now);
+    const kind = error instanceof RequestError ? error.kind : error.code;
+    const now = performance.now();
+    const isNew = now - (this.#lastErrorTimes.get(kind) ?? Number.NEGATIVE_INFINITY) > ERROR_REPEAT_MS;
+    this.#lastErrorTimes.set(kind, now);
     if (isNew) this.#owner.onError(error);
   }
 
   /** Call when a load replaces the scene, so that its errors are reported even if the last scene had the same. */
   resetErrors(): void {
-    this.#causes.clear();
+    this.#lastErrorTimes.clear();
   }
 
-  /** Call as a scene is shown, with the streams that were opened for it. Adds their assumptions and warnings to its info. */
+  /** Call as a scene is shown, with the streams opened for it. Adds their assumptions and warnings to its info. */
   setScene(instance: WasmInstance, { scene, resident, info }: ShownScene, opened: StreamSources | undefined): void {
     this.attach(instance, opened);
     this.progressive.setScene(scene, resident);
@@ -88,18 +88,18 @@ export class Streaming {
     });
   }
 
-  /** All that is needed when the same scene has been put into a new instance. */
+  /** Fetches for this instance's streams from now on. Call it alone when the same scene is put into a new instance. */
   attach(instance: WasmInstance, opened: StreamSources | undefined): void {
     const streams = instance.call((engine) => engine.streams());
     this.#fetcher.attach(instance, streams, new Map([...this.#fetcher.sources, ...(opened ?? [])]));
   }
 
   #describe(info: TerrainInfo, source: unknown, key: string): void {
-    const feed = [...this.#fetcher.sources.values()].find((feed) => feed.source === source);
-    if (!feed) return;
+    const stream = [...this.#fetcher.sources.values()].find(({ src }) => src === source);
+    if (!stream) return;
     info.streamed.push(key);
-    if (feed.assumption) info.assumptions.push(structuredClone(feed.assumption));
-    if (feed.warning) info.warnings.push({ key, message: feed.warning });
+    if (stream.assumption) info.assumptions.push(structuredClone(stream.assumption));
+    if (stream.warning) info.warnings.push({ key, message: stream.warning });
   }
 
   /** The view has been prepared, and may want other tiles. */
@@ -112,29 +112,31 @@ export class Streaming {
     return this.#fetcher.caughtUp();
   }
 
-  /** Likewise, and for finer textures. */
+  /** Likewise, and for the progressive sources. */
   async caughtUp(): Promise<boolean> {
     return (await this.tilesCaughtUp()) && this.progressive.caughtUp();
   }
 
-  /** Reads the points in runs, so that a long line does not hold all its tiles at once. */
+  /** Calls `read` with the finest heights resident. It works in batches, so that a long line pins few tiles at once. */
   sample<T>(points: Point[], read: (point: Point) => T): Promise<T[]> {
     return this.#queries.add(async () => {
-      const runs: T[][] = [];
-      for (const run of this.#runsOf(points))
-        runs.push(await this.#fetcher.withFinest(Float64Array.from(run.flat()), () => run.map(read)));
+      const results: T[][] = [];
+      for (const batch of this.#batchesOf(points))
+        results.push(await this.#fetcher.withFinestHeights(Float64Array.from(batch.flat()), () => batch.map(read)));
       this.#lifetime.throwIfAborted();
-      return runs.flat();
+      return results.flat();
     });
   }
 
-  *#runsOf(points: Point[]): Generator<Point[]> {
-    let [start, tiles] = [0, new Set<string>()];
+  *#batchesOf(points: Point[]): Generator<Point[]> {
+    const tiles = new Set<string>();
+    let start = 0;
     for (const [index, [x, z]] of points.entries()) {
       tiles.add(String([x / this.#cellSize[0], z / this.#cellSize[1]].map((cells) => Math.floor(cells / TILE_CELLS))));
       if (tiles.size < MAX_PINNED_TILES && index < points.length - 1) continue;
       yield points.slice(start, index + 1);
-      [start, tiles] = [index + 1, new Set()];
+      start = index + 1;
+      tiles.clear();
     }
   }
 }

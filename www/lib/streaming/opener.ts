@@ -15,12 +15,12 @@ import { nameOf } from "../net/urls.ts";
 import { Cog, type CogLevel } from "./cog.ts";
 import { Fetcher } from "./fetcher.ts";
 import { downloadGrid } from "./grid.ts";
-import { ofBlob, openSlices, type Slices } from "./slices.ts";
+import { blobReader, openRangeReader, type RangeReader } from "./range-reader.ts";
 import type { Bounds, ReadChunk, StreamSource, StreamSources } from "./stream-source.ts";
-import { survey, WORLD } from "./survey.ts";
-import { ofTemplates, ofTileJson, type TileSet } from "./tile-sets.ts";
+import { discoverTiles, WHOLE_EARTH } from "./tile-discovery.ts";
+import { type TileSet, tileSetOfTemplates, tileSetOfTileJson } from "./tile-sets.ts";
 
-export interface Load {
+export interface LoadContext {
   instance: WasmInstance;
   pending: Wasm.Pending;
   assets: Assets;
@@ -32,10 +32,11 @@ export interface Load {
   heights(): Promise<unknown>;
 }
 
-/** What a stream is made from, apart from its source. */
-interface Found extends Omit<StreamSource, "source"> {
+/** What is needed to start a stream. */
+interface StreamPlan extends Omit<StreamSource, "src"> {
+  /** The decoder's packet that gives the source's size, sample type and georeferencing. */
   description: Uint8Array;
-  /** JSON, for a tile set. */
+  /** For a tile set: its bounds and zooms, as JSON. */
   tiles?: string;
 }
 
@@ -46,9 +47,9 @@ let lastId = 0;
 
 export class StreamOpener {
   readonly sources: StreamSources = new Map();
-  readonly #load: Load;
+  readonly #load: LoadContext;
 
-  constructor(load: Load) {
+  constructor(load: LoadContext) {
     this.#load = load;
   }
 
@@ -62,31 +63,31 @@ export class StreamOpener {
     const { signal } = this.#load;
     if (typeof source === "string" && isTemplate(source)) {
       if (job.isHeights && !source.includes("{z}")) return { kind: "grid", files: await downloadGrid(source, signal) };
-      return this.#stream(job, source, await this.#ofTiles(job, ofTemplates(source, [source])));
+      return this.#addStream(job, source, await this.#planTiles(job, tileSetOfTemplates(source, [source])));
     }
     const file = fetched
-      ? ofBlob(fetched.blob, nameOf(source), fetched.url)
-      : await openSlices(source, signal, onProgress);
-    const set = await this.#tileSetIn(file, source, onProgress);
-    const found = set ? await this.#ofTiles(job, set) : await this.#ofCog(job, file);
-    if (!found) return { kind: "file", whole: file.whole };
-    const wasDownloaded = typeof source === "string" && file.whole && file.whole.size > file.start.size;
-    const isWasteful = wasDownloaded && /^http/.test(source) && !(await isSceneFile(file.name, file.start));
+      ? blobReader(fetched.blob, nameOf(source), fetched.url)
+      : await openRangeReader(source, signal, onProgress);
+    const tileSet = await this.#tileSetIn(file, source, onProgress);
+    const plan = tileSet ? await this.#planTiles(job, tileSet) : await this.#planCog(job, file);
+    if (!plan) return { kind: "file", whole: file.whole };
+    const wasDownloaded = typeof source === "string" && file.whole && file.whole.size > file.head.size;
+    const isWasteful = wasDownloaded && /^http/.test(source) && !(await isSceneFile(file.name, file.head));
     const warning = isWasteful ? rangeIgnoredMessage(file.name, "so all of the file was downloaded") : undefined;
-    return this.#stream(job, source, { ...found, warning });
+    return this.#addStream(job, source, { ...plan, warning });
   }
 
-  /** The pending scene is freed when the load ends. */
-  #ask<T>(question: (pending: Wasm.Pending) => T): T {
+  /** Throws once the load has ended, because the pending scene is then freed. */
+  #call<T>(use: (pending: Wasm.Pending) => T): T {
     const { instance, pending, signal } = this.#load;
     signal.throwIfAborted();
-    return instance.call(() => question(pending));
+    return instance.call(() => use(pending));
   }
 
-  #stream(job: DecodeJob, source: string | Blob, { description, tiles, ...feed }: Found): OpenResult {
+  #addStream(job: DecodeJob, source: string | Blob, { description, tiles, ...stream }: StreamPlan): OpenResult {
     const id = ++lastId;
-    this.#ask((pending) => pending.stream(job.number, id, nameOf(source), description, tiles));
-    this.sources.set(id, { ...feed, source });
+    this.#call((pending) => pending.stream(job.number, id, nameOf(source), description, tiles));
+    this.sources.set(id, { ...stream, src: source });
     return { kind: "stream" };
   }
 
@@ -95,25 +96,29 @@ export class StreamOpener {
   }
 
   async #tileSetIn(
-    file: Slices,
+    file: RangeReader,
     source: string | Blob,
     onProgress: (fraction: number) => void,
   ): Promise<TileSet | undefined> {
     const { signal } = this.#load;
-    if (await isPmtiles(file.start)) {
-      const { ofArchive } = await loadCode("PMTiles", import("./archive.ts"));
-      return withRetries(() => ofArchive(file, signal), signal);
+    if (await isPmtiles(file.head)) {
+      const { tileSetOfPmtiles } = await loadCode("PMTiles", import("./pmtiles.ts"));
+      return withRetries(() => tileSetOfPmtiles(file, signal), signal);
     }
-    if (!(await isSceneFile(file.name, file.start))) return undefined;
-    return ofTileJson(file.name, file.whole ?? (await download(String(source), signal, onProgress)).blob, file.base);
+    if (!(await isSceneFile(file.name, file.head))) return undefined;
+    return tileSetOfTileJson(
+      file.name,
+      file.whole ?? (await download(String(source), signal, onProgress)).blob,
+      file.url,
+    );
   }
 
-  async #ofCog(job: DecodeJob, file: Slices): Promise<Found | undefined> {
+  async #planCog(job: DecodeJob, file: RangeReader): Promise<StreamPlan | undefined> {
     const { signal } = this.#load;
     const isSmall = (size = Number.POSITIVE_INFINITY): boolean => size <= MAX_WHOLE_BYTES;
-    if (isSmall(file.size) || !(await isTiff(file.start))) return undefined;
-    const description = await this.#describe(job.describeCog, [{ name: file.name, blob: file.start }]);
-    const levels: CogLevel[] = JSON.parse(this.#ask((pending) => pending.cogLevels(description)));
+    if (isSmall(file.size) || !(await isTiff(file.head))) return undefined;
+    const description = await this.#describe(job.describeCog, [{ name: file.name, blob: file.head }]);
+    const levels: CogLevel[] = JSON.parse(this.#call((pending) => pending.cogLevels(description)));
     const cog = new Cog(file, levels);
     if (levels.length === 0 || isSmall(file.size ?? (await withRetries(() => cog.size(signal), signal))))
       return undefined;
@@ -122,28 +127,28 @@ export class StreamOpener {
 
   async #terrainBounds(name: string): Promise<Bounds> {
     await this.#load.heights();
-    const bounds = this.#ask((pending) => pending.mercatorBounds());
+    const bounds = this.#call((pending) => pending.mercatorBounds());
     if (bounds) return [...bounds] as Bounds;
     const remedy = "Warp the heights with gdalwarp -t_srs EPSG:3857, or give this as a COG in their projection.";
     throw failure("format", `${name}: tile sets are in Web Mercator, and the terrain is not. ${remedy}`);
   }
 
-  async #ofTiles(job: DecodeJob, own: TileSet): Promise<Found> {
+  async #planTiles(job: DecodeJob, own: TileSet): Promise<StreamPlan> {
     const { terrain, signal } = this.#load;
     const { bounds: givenBounds, zoomRange } = job.isHeights ? terrain : ({} as Terrain);
-    const set = zoomRange ? { ...own, minZoom: zoomRange[0], maxZoom: zoomRange[1] } : own;
-    const bounds = givenBounds ?? set.bounds ?? WORLD;
-    const searched = job.isHeights ? bounds : overlap(await this.#terrainBounds(set.name), set.bounds);
-    const { tile, minZoom, maxZoom } = await survey(set, searched, signal);
+    const tileSet = zoomRange ? { ...own, minZoom: zoomRange[0], maxZoom: zoomRange[1] } : own;
+    const bounds = givenBounds ?? tileSet.bounds ?? WHOLE_EARTH;
+    const searched = job.isHeights ? bounds : overlap(await this.#terrainBounds(tileSet.name), tileSet.bounds);
+    const { tile, minZoom, maxZoom } = await discoverTiles(tileSet, searched, signal);
     const message = `The tile set does not state its zooms. Those from ${minZoom} to ${maxZoom} were found.`;
-    const isGuess = job.isHeights && set.maxZoom === undefined;
-    // The engine counts on past the antimeridian.
-    const read: ReadChunk = (zoom, x, y, signal) => set.read(zoom, (x + 2 ** zoom) % 2 ** zoom, y, signal);
+    const isGuess = job.isHeights && tileSet.maxZoom === undefined;
+    // The engine's x does not wrap at the antimeridian.
+    const read: ReadChunk = (zoom, x, y, signal) => tileSet.read(zoom, (x + 2 ** zoom) % 2 ** zoom, y, signal);
     return {
       description: await this.#describe(job.describeTile, tile),
       tiles: JSON.stringify({ bounds: job.isHeights ? bounds : searched, minZoom, maxZoom }),
       read,
-      attribution: set.attribution,
+      attribution: tileSet.attribution,
       assumption: isGuess ? { key: "terrain.zoomRange", value: [minZoom, maxZoom], message } : undefined,
     };
   }
@@ -152,7 +157,7 @@ export class StreamOpener {
   async fetchOverviews(): Promise<void> {
     const { instance, assets, signal } = this.#load;
     if (this.sources.size === 0) return;
-    const streams = this.#ask((pending) => pending.streams());
+    const streams = this.#call((pending) => pending.streams());
     await new Promise((resolve, reject) => {
       const fetcher = new Fetcher(assets, { onChange: () => {}, onError: reject }, signal);
       fetcher.attach(instance, streams, this.sources);
@@ -161,7 +166,7 @@ export class StreamOpener {
   }
 }
 
-/** The terrain's own, if either crosses the antimeridian or they do not meet. */
+/** Gives the terrain's bounds if either crosses the antimeridian, or if they do not overlap. */
 function overlap(terrain: Bounds, map: Bounds | undefined): Bounds {
   if (!map || map[0] > map[2] || terrain[0] > terrain[2]) return terrain;
   const both = terrain.map((side, index) => (index < 2 ? Math.max : Math.min)(side, map[index] as number)) as Bounds;

@@ -1,4 +1,4 @@
-// Lists of sources from coarse to fine. The scene is shown with the first of each, and changed as the next ones come.
+// Lists of sources from coarse to fine. The scene is shown with the first of each list, and upgraded to the others.
 import { asFailure, isAbort } from "../errors.ts";
 import type { Scene } from "../generated/scene.ts";
 import { mayStream } from "../load/streamable.ts";
@@ -8,7 +8,7 @@ import { mapProgressive, mapSources } from "../scene/scene-data.ts";
 import type { Source, ViewerError } from "../types.ts";
 
 export interface ProgressiveOwner {
-  /** Shows the present scene with this source, which `blob` holds if it had to be fetched. */
+  /** Shows the present scene with this source. `blob` is its content, if that has been downloaded. */
   upgrade(source: Source, blob: Blob | undefined, signal: AbortSignal): Promise<void>;
   onError(error: ViewerError): void;
 }
@@ -16,7 +16,8 @@ export interface ProgressiveOwner {
 export class ProgressiveSources {
   readonly #owner: ProgressiveOwner;
   readonly #lifetime: AbortSignal;
-  readonly #climbs = new Map<Source, { cancel: AbortController; done: Promise<void> }>();
+  readonly #upgrades = new Map<Source, { cancel: AbortController; done: Promise<void> }>();
+  /** These are passed over until the browser comes back online. */
   readonly #failed = new Set<Source>();
   #lists: Source[][] = [];
   #shown = new Set<Source>();
@@ -26,27 +27,26 @@ export class ProgressiveSources {
     this.#lifetime = lifetime;
     const tryAgain = (): void => {
       this.#failed.clear();
-      this.#climb();
+      this.#schedule();
     };
     addEventListener("online", tryAgain, { signal: lifetime });
-    lifetime.addEventListener("abort", () => this.#climb());
+    lifetime.addEventListener("abort", () => this.#schedule());
   }
 
-  /** With each list replaced by the source to show: the finest that is showing or `upgraded`, or else the first. */
+  /** Ends each list at the source to show: `upgraded`, or in an update the one that is showing, or else the first. */
   residentPart(scene: Scene, { isUpdate, upgraded }: { isUpdate: boolean; upgraded?: Source }): Scene {
-    const isReached = (source: Source): boolean => source === upgraded || (isUpdate && this.#shown.has(source));
-    return mapProgressive(scene, (list) => {
-      const reached = Math.max(list.findLastIndex(isReached), 0);
-      return list.slice(0, reached + 1);
-    });
+    const isResident = (source: Source): boolean => source === upgraded || (isUpdate && this.#shown.has(source));
+    return mapProgressive(scene, (list) => list.slice(0, Math.max(list.findLastIndex(isResident), 0) + 1));
   }
 
+  /** Call when `resident`, which `residentPart` made of `scene`, has been shown. Starts the next upgrades. */
   setScene(scene: Scene, resident: Scene): void {
-    [this.#lists, this.#shown] = [[], new Set()];
+    this.#lists = [];
     mapProgressive(scene, (list) => {
       this.#lists.push(list);
       return list;
     });
+    this.#shown = new Set();
     mapSources(
       mapProgressive(resident, (list) => list.slice(-1)),
       (source) => {
@@ -55,32 +55,33 @@ export class ProgressiveSources {
       },
     );
     for (const source of this.#failed) if (!this.#lists.flat().includes(source)) this.#failed.delete(source);
-    this.#climb();
+    this.#schedule();
   }
 
-  #climb(): void {
-    const above = (list: Source[]): Source[] => list.slice(list.findLastIndex((source) => this.#shown.has(source)) + 1);
+  /** Starts an upgrade to the next source of each list, and cancels any other. */
+  #schedule(): void {
+    const finer = (list: Source[]): Source[] => list.slice(list.findLastIndex((source) => this.#shown.has(source)) + 1);
     const lists = this.#lifetime.aborted ? [] : this.#lists;
-    const next = new Set(lists.flatMap((list) => above(list).find((source) => !this.#failed.has(source)) ?? []));
-    for (const [source, { cancel }] of this.#climbs) if (!next.has(source)) cancel.abort();
+    const next = new Set(lists.flatMap((list) => finer(list).find((source) => !this.#failed.has(source)) ?? []));
+    for (const [source, { cancel }] of this.#upgrades) if (!next.has(source)) cancel.abort();
     for (const source of next) {
-      if (this.#climbs.has(source)) continue;
+      if (this.#upgrades.has(source)) continue;
       const cancel = new AbortController();
-      const done = this.#reach(source, cancel.signal).then(() => {
-        this.#climbs.delete(source);
-        this.#climb();
+      const done = this.#upgradeTo(source, cancel.signal).then(() => {
+        this.#upgrades.delete(source);
+        this.#schedule();
       });
-      this.#climbs.set(source, { cancel, done });
+      this.#upgrades.set(source, { cancel, done });
     }
   }
 
-  /** The download is no part of the change, so that updates need not wait for it. */
-  async #reach(source: Source, signal: AbortSignal): Promise<void> {
+  /** The file is downloaded before the change of scene is queued, so that updates need not wait for it. */
+  async #upgradeTo(source: Source, signal: AbortSignal): Promise<void> {
     try {
       const isPlainUrl = typeof source === "string" && !(await mayStream(source));
-      const answer = isPlainUrl ? await withRetries(() => request(source, signal), signal) : undefined;
-      if (isPlainUrl && !answer) throw notFoundError(source);
-      await this.#owner.upgrade(source, answer?.blob, signal);
+      const result = isPlainUrl ? await withRetries(() => request(source, signal), signal) : undefined;
+      if (isPlainUrl && !result) throw notFoundError(source);
+      await this.#owner.upgrade(source, result?.blob, signal);
     } catch (error) {
       if (isAbort(error) || signal.aborted) return;
       this.#failed.add(source);
@@ -88,10 +89,10 @@ export class ProgressiveSources {
     }
   }
 
-  /** Waits until each list has reached the finest that can be had. True if that was so already. */
+  /** Waits until each list shows its finest source that loads. True if that was so already. */
   async caughtUp(): Promise<boolean> {
-    if (this.#climbs.size === 0) return true;
-    while (this.#climbs.size > 0) await Promise.all([...this.#climbs.values()].map(({ done }) => done));
+    if (this.#upgrades.size === 0) return true;
+    while (this.#upgrades.size > 0) await Promise.all([...this.#upgrades.values()].map(({ done }) => done));
     return false;
   }
 }

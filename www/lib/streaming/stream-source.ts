@@ -4,17 +4,18 @@ import type { Source, TerrainInfo } from "../types.ts";
 /** West, south, east and north, in degrees. */
 export type Bounds = [number, number, number, number];
 
-/** The decoder's input for one chunk, or undefined if the source has none there. */
+/** A chunk is a COG's block or a tile set's tile. This gives the decoder's input, or undefined if there is none. */
 export type ReadChunk = (level: number, x: number, y: number, signal: AbortSignal) => Promise<InputFiles | undefined>;
 
 /** A source that is being streamed. */
 export interface StreamSource {
-  source: Source;
+  /** As the scene gives it. */
+  src: Source;
   read: ReadChunk;
   attribution?: string;
   assumption?: TerrainInfo["assumptions"][number];
   warning?: string;
 }
 
-/** By the id that the engine knows each by. */
+/** By the id of the engine's stream. */
 export type StreamSources = Map<number, StreamSource>;

@@ -17,20 +17,20 @@ export interface TileSet {
   attribution?: string;
 }
 
-/** Tile sets give their credit as HTML. A parsed document runs and fetches nothing. */
-export function textOf(html: unknown): string | undefined {
+/** Tile sets give their attribution as HTML. A parsed document runs and fetches nothing. */
+export function plainTextOf(html: unknown): string | undefined {
   if (typeof html !== "string") return undefined;
   const { body } = new DOMParser().parseFromString(html, "text/html");
   for (const code of body.querySelectorAll("script, style")) code.remove();
   return body.textContent.replace(/\s+/g, " ").trim();
 }
 
-export function ofTemplates(name: string, templates: string[], countsFromSouth = false): TileSet {
+export function tileSetOfTemplates(name: string, templates: string[], scheme: "xyz" | "tms" = "xyz"): TileSet {
   if (!templates.every((template) => [/\{z\}/, /\{x\}/, /\{-?y\}/].every((part) => part.test(template))))
     throw failure("format", `${name}: a tile set's address needs {z}, {x} and {y}. Put in those that it lacks.`);
   const urlOf = (z: number, x: number, y: number): string => {
     const fromSouth = 2 ** z - 1 - y;
-    const numbers: Record<string, number> = { z, x, y: countsFromSouth ? fromSouth : y, "-y": fromSouth };
+    const numbers: Record<string, number> = { z, x, y: scheme === "tms" ? fromSouth : y, "-y": fromSouth };
     const template = templates[(x + y) % templates.length] as string;
     return template.replace(/\{(z|x|-?y)\}/g, (_, part: string) => String(numbers[part]));
   };
@@ -48,7 +48,7 @@ export function ofTemplates(name: string, templates: string[], countsFromSouth =
 
 const isZoom = (value: unknown): value is number => Number.isInteger(value) && Number(value) >= 0;
 
-export async function ofTileJson(name: string, blob: Blob, base: string): Promise<TileSet> {
+export async function tileSetOfTileJson(name: string, blob: Blob, base: string): Promise<TileSet> {
   const json: Record<string, unknown> = { ...(await readSceneFile(name, blob)) };
   const { tiles, bounds, minzoom, maxzoom, scheme, attribution } = json;
   if (!Array.isArray(tiles) || tiles.length === 0 || !tiles.every((url) => typeof url === "string"))
@@ -56,10 +56,10 @@ export async function ofTileJson(name: string, blob: Blob, base: string): Promis
   const isBounds = Array.isArray(bounds) && bounds.length === 4 && bounds.every(Number.isFinite);
   const templates = tiles.map((url) => absolute(url, baseOf(base), name));
   return {
-    ...ofTemplates(name, templates as string[], scheme === "tms"),
+    ...tileSetOfTemplates(name, templates as string[], scheme === "tms" ? "tms" : "xyz"),
     bounds: isBounds ? (bounds as Bounds) : undefined,
     minZoom: isZoom(minzoom) ? minzoom : undefined,
     maxZoom: isZoom(maxzoom) ? maxzoom : undefined,
-    attribution: textOf(attribution),
+    attribution: plainTextOf(attribution),
   };
 }

@@ -1,16 +1,17 @@
-// Walking and flying, fetched only when one is chosen. A pilot joins the devices, the steps and the hand-over.
+// The character controller, for walking and flying. It feeds the input devices into fixed steps, and moves the camera
+// smoothly to where the character is. This code is fetched on first use.
 import { prefersReducedMotion } from "../../backend/device.ts";
 import { add, distance, scale, subtract } from "../../vector.ts";
 import { aboveGround } from "../orbit.ts";
 import { type FullCamera, poseOf } from "../pose.ts";
+import { FixedStepper } from "./fixed-stepper.ts";
 import { Fly } from "./fly.ts";
 import { watchGamepads } from "./gamepad.ts";
-import { Handover, secondsBetween } from "./handover.ts";
-import { type Action, combined, type Intent, NO_INTENT, type Report } from "./input.ts";
+import { type Action, combined, type HeldInput, NOTHING_HELD, type ReportInput } from "./input.ts";
 import { KEYS, watchKeyboard } from "./keyboard.ts";
-import type { Mode, Numbers, TerrainQueries, View } from "./mode.ts";
-import { Stepper } from "./stepper.ts";
+import type { CameraAndAvatar, Mode, NumericState, TerrainQueries } from "./mode.ts";
 import { type TouchButton, watchTouch } from "./touch.ts";
+import { Transition, transitionSeconds } from "./transition.ts";
 import { FIRST_PERSON_RANGE_M, Walk } from "./walk.ts";
 
 export type { TerrainQueries };
@@ -26,35 +27,36 @@ const TOUCH_BUTTONS: Record<Kind, TouchButton[]> = {
     { label: "Up", up: 1 },
   ],
 };
-/** What is orbited afterwards, if only sky is in the middle of the view. */
+/** If only sky is in the middle of the view when orbiting starts, its target is at least this far away. */
 const MIN_ORBIT_M = 20;
 
 export class CharacterController {
   readonly kind: Kind;
-  readonly #world: TerrainQueries;
+  readonly #terrain: TerrainQueries;
   readonly #wake: () => void;
-  readonly #mode: Mode<Numbers>;
-  readonly #stepper: Stepper<Numbers>;
+  readonly #mode: Mode<NumericState>;
+  readonly #stepper: FixedStepper<NumericState>;
   readonly #ended = new AbortController();
-  readonly #intents = new Map<Report, Intent>();
-  /** The camera that was last given out, and the last that was given. */
+  readonly #heldByDevice = new Map<ReportInput, HeldInput>();
+  /** The last camera that this produced. */
   #camera: FullCamera;
+  /** The last camera that was set from outside. */
   #given: FullCamera;
-  #handover: Handover | undefined;
+  #transition: Transition | undefined;
   #isStale = true;
 
-  constructor(kind: Kind, camera: FullCamera, world: TerrainQueries, element: HTMLElement, wake: () => void) {
+  constructor(kind: Kind, camera: FullCamera, terrain: TerrainQueries, element: HTMLElement, wake: () => void) {
     this.kind = kind;
-    this.#world = world;
+    this.#terrain = terrain;
     this.#wake = (): void => {
       this.#isStale = true;
       wake();
     };
     this.#camera = this.#given = camera;
-    this.#mode = kind === "walk" ? new Walk(world, this.#wake) : new Fly(world);
-    const start = this.#mode.placed(kind === "fly" ? aboveGround(camera, world) : camera);
-    this.#stepper = new Stepper(this.#mode, start);
-    void this.#glide(start);
+    this.#mode = kind === "walk" ? new Walk(terrain, this.#wake) : new Fly(terrain);
+    const start = this.#mode.fromCamera(kind === "fly" ? aboveGround(camera, terrain) : camera);
+    this.#stepper = new FixedStepper(this.#mode, start);
+    void this.#startTransition(start);
 
     const { signal } = this.#ended;
     watchKeyboard(element, this.#newReport(), signal);
@@ -63,61 +65,61 @@ export class CharacterController {
   }
 
   get isMoving(): boolean {
-    return this.#isStale || this.#handover !== undefined || this.#stepper.isMoving;
+    return this.#isStale || this.#transition !== undefined || this.#stepper.isMoving;
   }
 
-  takesKey(code: string): boolean {
+  handlesKey(code: string): boolean {
     return code in KEYS;
   }
 
-  #newReport(): Report {
-    const report: Report = (time, intent, press) => {
-      if (!press && JSON.stringify(intent) === JSON.stringify(this.#intents.get(report) ?? NO_INTENT)) return;
-      this.#intents.set(report, intent);
+  #newReport(): ReportInput {
+    const report: ReportInput = (time, held, press) => {
+      if (!press && JSON.stringify(held) === JSON.stringify(this.#heldByDevice.get(report) ?? NOTHING_HELD)) return;
+      this.#heldByDevice.set(report, held);
       this.act({ press }, time);
     };
     return report;
   }
 
   act(action: Action, time = performance.now()): void {
-    // A flyer takes over in mid-air. A walker cannot, and sets off while the camera is still on its way.
-    if (this.kind === "fly" && this.#handover) this.set(this.#camera);
-    this.#stepper.add({ ...action, time, intent: combined([...this.#intents.values()]) });
+    // In flying, input ends a transition where the camera is now. A walker starts to move while the transition goes on.
+    if (this.kind === "fly" && this.#transition) this.set(this.#camera);
+    this.#stepper.add({ ...action, time, held: combined([...this.#heldByDevice.values()]) });
     this.#wake();
   }
 
-  #arrive(): void {
-    this.#handover?.finish();
-    this.#handover = undefined;
+  #endTransition(): void {
+    this.#transition?.finish();
+    this.#transition = undefined;
   }
 
-  #glide(state: Numbers, wanted?: number): Promise<void> {
-    this.#arrive();
+  #startTransition(state: NumericState, wantedSeconds?: number): Promise<void> {
+    this.#endTransition();
     this.#stepper.state = state;
-    const [from, to] = [this.#camera, this.#mode.view(state).camera];
+    const [from, to] = [this.#camera, this.#mode.output(state).camera];
     const isThere = distance(from.position, to.position) + distance(from.target, to.target) < 1e-6;
-    const seconds = prefersReducedMotion() ? 0 : (wanted ?? (isThere ? 0 : secondsBetween(from, to)));
+    const seconds = prefersReducedMotion() ? 0 : (wantedSeconds ?? (isThere ? 0 : transitionSeconds(from, to)));
     return new Promise((resolve) => {
-      this.#handover = new Handover(this.#world, from, seconds, resolve);
+      this.#transition = new Transition(this.#terrain, from, seconds, resolve);
       this.#wake();
     });
   }
 
-  set(camera: FullCamera): View {
-    this.#arrive();
+  set(camera: FullCamera): CameraAndAvatar {
+    this.#endTransition();
     this.#given = camera;
-    this.#stepper.state = this.#mode.placed(camera, this.#stepper.state);
-    return this.#show(this.#mode.view(this.#stepper.state));
+    this.#stepper.state = this.#mode.fromCamera(camera, this.#stepper.state);
+    return this.#show(this.#mode.output(this.#stepper.state));
   }
 
   flyTo(camera: FullCamera, seconds: number): Promise<void> {
     this.#given = camera;
-    return this.#glide(this.#mode.placed(camera, this.#stepper.state), seconds);
+    return this.#startTransition(this.#mode.fromCamera(camera, this.#stepper.state), seconds);
   }
 
   async walkFrom(x: number, z: number): Promise<void> {
-    const state = this.#mode.placedAt?.([x, z], poseOf(this.#camera), this.#stepper.state);
-    if (state) await this.#glide(state);
+    const state = this.#mode.atPoint?.([x, z], poseOf(this.#camera), this.#stepper.state);
+    if (state) await this.#startTransition(state);
   }
 
   /** Call when the scene has changed. */
@@ -126,31 +128,32 @@ export class CharacterController {
     this.#wake();
   }
 
-  /** With no limit on the seconds, whatever is moving comes to its end. */
-  advance(seconds: number): View {
+  /** If `seconds` is infinite, all motion runs to its end at once. */
+  advance(seconds: number): CameraAndAvatar {
     this.#isStale = false;
-    const view = this.#mode.view(
+    const output = this.#mode.output(
       Number.isFinite(seconds) ? this.#stepper.advance(performance.now()) : this.#stepper.settle(),
     );
-    const camera = this.#handover?.advance(seconds, view.camera);
-    if (!camera) this.#arrive();
-    return this.#show({ ...view, camera: camera ?? view.camera });
+    const camera = this.#transition?.advance(seconds, output.camera);
+    if (!camera) this.#endTransition();
+    return this.#show({ ...output, camera: camera ?? output.camera });
   }
 
-  #show(view: View): View {
-    this.#camera = view.camera;
-    return view;
+  #show(output: CameraAndAvatar): CameraAndAvatar {
+    this.#camera = output.camera;
+    return output;
   }
 
-  /** Gives the same view, with a target that is worth orbiting. */
+  /** Stops listening, and gives the same view with a target that suits orbiting. */
   end(): FullCamera {
     this.#ended.abort();
-    this.#arrive();
-    const [camera, { position, target }] = [this.#camera, this.#camera];
+    this.#endTransition();
+    const camera = this.#camera;
+    const { position, target } = camera;
     const range = distance(position, target);
     if (camera === this.#given || (this.kind === "walk" && range > 2 * FIRST_PERSON_RANGE_M)) return camera;
     const forward = subtract(target, position);
-    const seen = this.#world.raycast(position, forward);
+    const seen = this.#terrain.raycast(position, forward);
     const isApart = seen !== null && distance(position, seen) > 0;
     return { ...camera, target: isApart ? seen : add(position, scale(forward, Math.max(MIN_ORBIT_M / range, 1))) };
   }

@@ -2,7 +2,7 @@
 import { clamp } from "../../vector.ts";
 
 /** What is held down. Each axis runs from -1 to 1. */
-export interface Intent {
+export interface HeldInput {
   right: number;
   ahead: number;
   up: number;
@@ -13,7 +13,7 @@ export interface Intent {
   isFast: boolean;
 }
 
-export const NO_INTENT: Intent = { right: 0, ahead: 0, up: 0, turn: 0, tilt: 0, isFast: false };
+export const NOTHING_HELD: HeldInput = { right: 0, ahead: 0, up: 0, turn: 0, tilt: 0, isFast: false };
 
 /** What happens once. */
 export interface Action {
@@ -25,12 +25,12 @@ export interface Action {
 }
 
 /** A device calls this with all that it holds, whenever that changes. `time` is on the clock of `performance.now`. */
-export type Report = (time: number, intent: Intent, press?: Action["press"]) => void;
+export type ReportInput = (time: number, held: HeldInput, press?: Action["press"]) => void;
 
-export function combined(intents: Intent[]): Intent {
-  const sum = (axis: Exclude<keyof Intent, "isFast">): number =>
+export function combined(heldByDevice: HeldInput[]): HeldInput {
+  const sum = (axis: Exclude<keyof HeldInput, "isFast">): number =>
     clamp(
-      intents.reduce((total, intent) => total + intent[axis], 0),
+      heldByDevice.reduce((total, held) => total + held[axis], 0),
       -1,
       1,
     );
@@ -42,6 +42,6 @@ export function combined(intents: Intent[]): Intent {
     up: sum("up"),
     turn: sum("turn"),
     tilt: sum("tilt"),
-    isFast: intents.some(({ isFast }) => isFast),
+    isFast: heldByDevice.some(({ isFast }) => isFast),
   };
 }

@@ -1,7 +1,7 @@
-// Keys by their place on the keyboard, so that every layout has the same shape under the hand.
-import { type Action, combined, type Intent, NO_INTENT, type Report } from "./input.ts";
+// Keys are bound by their physical position, so that W, A, S and D lie together on every keyboard layout.
+import { type Action, combined, type HeldInput, NOTHING_HELD, type ReportInput } from "./input.ts";
 
-export const KEYS: Record<string, Partial<Intent> & Pick<Action, "press">> = {
+export const KEYS: Record<string, Partial<HeldInput> & Pick<Action, "press">> = {
   KeyW: { ahead: 1 },
   KeyS: { ahead: -1 },
   KeyA: { right: -1 },
@@ -18,13 +18,13 @@ export const KEYS: Record<string, Partial<Intent> & Pick<Action, "press">> = {
   PageDown: { tilt: 1 },
 };
 
-export function watchKeyboard(element: HTMLElement, report: Report, signal: AbortSignal): void {
+export function watchKeyboard(element: HTMLElement, report: ReportInput, signal: AbortSignal): void {
   const held = new Set<string>();
-  const send = ({ timeStamp }: Event, isFast: boolean, press?: Action["press"]): void =>
-    report(timeStamp, combined([...held].map((code) => ({ ...NO_INTENT, ...KEYS[code], isFast }))), press);
+  const send = ({ timeStamp, shiftKey: isFast }: KeyboardEvent, press?: Action["press"]): void =>
+    report(timeStamp, combined([...held].map((code) => ({ ...NOTHING_HELD, ...KEYS[code], isFast }))), press);
   const release = (event: Event): void => {
     held.clear();
-    send(event, false);
+    report(event.timeStamp, NOTHING_HELD);
   };
   const onDown = (event: KeyboardEvent): void => {
     // Shortcuts are the browser's, and macOS sends no keyup while ⌘ is down.
@@ -37,11 +37,11 @@ export function watchKeyboard(element: HTMLElement, report: Report, signal: Abor
       event.preventDefault();
       held.add(event.code);
     }
-    send(event, event.shiftKey, event.repeat ? undefined : key?.press);
+    send(event, event.repeat ? undefined : key?.press);
   };
   const onUp = (event: KeyboardEvent): void => {
     held.delete(event.code);
-    send(event, event.shiftKey);
+    send(event);
   };
   element.addEventListener("keydown", onDown, { signal });
   element.addEventListener("keyup", onUp, { signal });

@@ -4,8 +4,8 @@ import type { Vec3 } from "../../types.ts";
 import { add, clamp, scale } from "../../vector.ts";
 import type { Point } from "../gestures.ts";
 import type { OrbitLimits } from "../orbit.ts";
-import type { FullCamera, Pose } from "../pose.ts";
-import type { Action, Intent } from "./input.ts";
+import { type FullCamera, forwardOf, type Orientation, type Pose } from "../pose.ts";
+import type { Action, HeldInput } from "./input.ts";
 
 /** A whole number of milliseconds, so that the steps' times are exact. */
 export const STEP_MS = 8;
@@ -15,6 +15,7 @@ const TURN_RAD_PER_SECOND = 2;
 const TILT_RAD_PER_SECOND = 1.2;
 const MAX_PITCH = 1.5;
 
+/** What a character needs to know about the terrain. */
 export interface TerrainQueries extends OrbitLimits {
   shown(): ShownScene | undefined;
   heightAt(x: number, z: number): number | null;
@@ -22,61 +23,54 @@ export interface TerrainQueries extends OrbitLimits {
   raycast(origin: Vec3, direction: Vec3): Vec3 | null;
 }
 
-/** Radians clockwise from north, and down. Angles are never wrapped, so that two states can be blended. */
-export type Gaze = { heading: number; pitch: number };
-export type Numbers = Record<string, number>;
+/** Two states are blended key by key, so angles in a state must never be wrapped. */
+export type NumericState = Record<string, number>;
 
-export interface View {
+export interface CameraAndAvatar {
   camera: FullCamera;
   /** As the engine's `setFigure` takes it. */
   avatar: number[];
 }
 
-/** Only `isReady` may depend on the time. */
-export interface Mode<State extends Numbers> {
-  /** The state that a camera stands for. `before` lends what the camera does not say. */
-  placed(camera: FullCamera, before?: State): State;
-  placedAt?(point: Point, like: Pose, before?: State): State;
-  /** After a change of scene. */
-  refreshed(state: State): State;
+/** Walking or flying. No method but `isReady` may depend on the time, so the same inputs always give the same path. */
+export interface Mode<State extends NumericState> {
+  /** The state that gives this camera, or one like it. What a camera does not hold is taken from `before`. */
+  fromCamera(camera: FullCamera, before?: State): State;
+  atPoint?(point: Point, like: Pose, before?: State): State;
+  onSceneChange(state: State): State;
+  /** False while the heights here may still change. No steps are taken until then. */
   isReady(state: State): boolean;
-  acted(state: State, action: Action): State;
-  stepped(state: State, intent: Intent): State;
-  view(state: State): View;
+  applyAction(state: State, action: Action): State;
+  step(state: State, held: HeldInput): State;
+  output(state: State): CameraAndAvatar;
 }
 
-export const isSame = (a: Numbers, b: Numbers): boolean => Object.keys(a).every((key) => a[key] === b[key]);
+export const isSame = (a: NumericState, b: NumericState): boolean => Object.keys(a).every((key) => a[key] === b[key]);
 
-/** Unlike an exponential, it arrives, and the picture can then rest. */
-export const toward = (value: number, goal: number, most: number): number =>
-  Math.abs(goal - value) <= most ? goal : value + Math.sign(goal - value) * most;
+/** Moves by `max` at most. Unlike exponential easing, it reaches the goal, so that drawing can stop. */
+export const moveToward = (value: number, goal: number, max: number): number =>
+  Math.abs(goal - value) <= max ? goal : value + Math.sign(goal - value) * max;
 
-export const shortestTurn = (from: number, to: number): number => Math.atan2(Math.sin(to - from), Math.cos(to - from));
-
-export function looked({ heading, pitch }: Gaze, [right, down]: Point = [0, 0]): Gaze {
+export function turnedBy({ heading, pitch }: Orientation, [right, down]: Point = [0, 0]): Orientation {
   return { heading: heading + right, pitch: down === 0 ? pitch : clamp(pitch + down, -MAX_PITCH, MAX_PITCH) };
 }
 
-export const steered = (gaze: Gaze, { turn, tilt }: Intent): Gaze =>
-  looked(gaze, [turn * TURN_RAD_PER_SECOND * STEP_S, tilt * TILT_RAD_PER_SECOND * STEP_S]);
+export const turnedByInput = (orientation: Orientation, { turn, tilt }: HeldInput): Orientation =>
+  turnedBy(orientation, [turn * TURN_RAD_PER_SECOND * STEP_S, tilt * TILT_RAD_PER_SECOND * STEP_S]);
 
-export function forwardOf({ heading, pitch }: Gaze): Vec3 {
-  return [Math.cos(pitch) * Math.sin(heading), -Math.sin(pitch), -Math.cos(pitch) * Math.cos(heading)];
+export function cameraAt(position: Vec3, orientation: Orientation, range: number, fov: number): FullCamera {
+  return { position, target: add(position, scale(forwardOf(orientation), range)), fov };
 }
 
-export function cameraAt(position: Vec3, gaze: Gaze, range: number, fov: number): FullCamera {
-  return { position, target: add(position, scale(forwardOf(gaze), range)), fov };
-}
-
-/** East and south. */
-export function sizeOf(world: TerrainQueries): Point {
-  const info = world.shown()?.info;
+/** The terrain's extent east and south, in metres. */
+export function sizeOf(terrain: TerrainQueries): Point {
+  const info = terrain.shown()?.info;
   return info ? [(info.columns - 1) * info.cellSize[0], (info.rows - 1) * info.cellSize[1]] : [0, 0];
 }
 
-export const waterLevelOf = (world: TerrainQueries): number =>
-  world.shown()?.scene.water?.level ?? Number.NEGATIVE_INFINITY;
+export const waterLevelOf = (terrain: TerrainQueries): number =>
+  terrain.shown()?.scene.water?.level ?? Number.NEGATIVE_INFINITY;
 
 /** The ground or the water, whichever is higher. */
-export const surfaceAt = (world: TerrainQueries, x: number, z: number): number =>
-  Math.max(world.heightAt(x, z) ?? Number.NEGATIVE_INFINITY, waterLevelOf(world));
+export const surfaceAt = (terrain: TerrainQueries, x: number, z: number): number =>
+  Math.max(terrain.heightAt(x, z) ?? Number.NEGATIVE_INFINITY, waterLevelOf(terrain));

@@ -1,5 +1,5 @@
 // A stick and two buttons over the picture, shown on a touch screen.
-import { type Action, NO_INTENT, type Report } from "./input.ts";
+import { type Action, NOTHING_HELD, type ReportInput } from "./input.ts";
 
 export interface TouchButton extends Pick<Action, "press"> {
   label: string;
@@ -9,8 +9,9 @@ export interface TouchButton extends Pick<Action, "press"> {
 const STICK_PIXELS = 104;
 const KNOB_PIXELS = 44;
 const TRAVEL_PIXELS = 40;
-/** Shares of the travel. Walking pace is reached at the first, and a push past the second runs. */
-const [FULL_PACE, RUNNING] = [0.6, 0.95];
+/** Shares of the stick's travel: where full walking speed is reached, and where running starts. */
+const FULL_PACE = 0.6;
+const RUNNING = 0.95;
 
 // Styles are set one by one, because a <style> element would need 'unsafe-inline'.
 function disc(tag: "div" | "button", pixels: number, style: Partial<CSSStyleDeclaration>): HTMLElement {
@@ -52,7 +53,7 @@ function track(control: HTMLElement, onChange: (event: PointerEvent, isDown: boo
   control.addEventListener("mousedown", (event) => event.preventDefault());
 }
 
-function stick(report: Report): HTMLElement {
+function stick(report: ReportInput): HTMLElement {
   const base = disc("div", STICK_PIXELS, { left: "16px", bottom: "16px", background: "#14181c55" });
   const knob = disc("div", KNOB_PIXELS, { inset: "0", margin: "auto", background: "#fffd", pointerEvents: "none" });
   Object.assign(base, { role: "group", ariaLabel: "Stick" }).append(knob);
@@ -60,24 +61,22 @@ function stick(report: Report): HTMLElement {
     const { left, top, width, height } = base.getBoundingClientRect();
     const [east, south] = isDown ? [clientX - left - width / 2, clientY - top - height / 2] : [0, 0];
     const pixels = Math.hypot(east, south);
-    const [shown, full] = [
-      TRAVEL_PIXELS / Math.max(pixels, TRAVEL_PIXELS),
-      Math.max(pixels, FULL_PACE * TRAVEL_PIXELS),
-    ];
+    const shown = TRAVEL_PIXELS / Math.max(pixels, TRAVEL_PIXELS);
+    const full = Math.max(pixels, FULL_PACE * TRAVEL_PIXELS);
     knob.style.translate = `${east * shown}px ${south * shown}px`;
     const isFast = pixels > RUNNING * TRAVEL_PIXELS;
-    report(timeStamp, { ...NO_INTENT, right: east / full, ahead: -south / full, isFast });
+    report(timeStamp, { ...NOTHING_HELD, right: east / full, ahead: -south / full, isFast });
   });
   return base;
 }
 
-function button({ label, press, up = 0 }: TouchButton, bottom: number, report: Report): HTMLElement {
+function button({ label, press, up = 0 }: TouchButton, bottom: number, report: ReportInput): HTMLElement {
   const control = disc("button", 52, { right: "16px", bottom: `${bottom}px` });
-  // Each has a key.
+  // It is left out of the tab order, because a key does the same.
   Object.assign(control, { type: "button", textContent: label, tabIndex: -1 });
   track(control, ({ type, timeStamp }, isDown) => {
     control.style.borderWidth = isDown ? "4px" : "1.5px";
-    report(timeStamp, { ...NO_INTENT, up: isDown ? up : 0 }, type === "pointerdown" ? press : undefined);
+    report(timeStamp, { ...NOTHING_HELD, up: isDown ? up : 0 }, type === "pointerdown" ? press : undefined);
   });
   return control;
 }
@@ -86,7 +85,7 @@ function button({ label, press, up = 0 }: TouchButton, bottom: number, report: R
 export function watchTouch(
   element: HTMLElement,
   buttons: TouchButton[],
-  newReport: () => Report,
+  newReport: () => ReportInput,
   signal: AbortSignal,
 ): void {
   const controls = document.createElement("div");

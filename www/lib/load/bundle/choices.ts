@@ -1,6 +1,6 @@
-// The record of what was chosen for a set, and of what was left over.
+// Records the guesses made about a bundle's files, and which of the files are used.
 import type { TerrainInfo } from "../../types.ts";
-import type { Member } from "./paths.ts";
+import type { BundleEntry } from "./paths.ts";
 
 export class Choices {
   readonly assumptions: TerrainInfo["assumptions"] = [];
@@ -10,8 +10,8 @@ export class Choices {
     this.assumptions.push({ key, value, message });
   }
 
-  /** Gives the file for `key`, and reports it as `what`. */
-  take({ path, file }: Member, key: string, what: string): File {
+  /** Uses the file for the scene's `key`, and records that it is assumed to be `what`. */
+  take({ path, file }: BundleEntry, key: string, what: string): File {
     this.assume(key, path, `${path} is taken to be ${what}.`);
     this.use(file);
     return file;
@@ -21,8 +21,8 @@ export class Choices {
     this.#used.add(file);
   }
 
-  unused(members: Member[], why: string): TerrainInfo["warnings"] {
-    const left = members.filter(({ file }) => !this.#used.has(file));
+  unused(entries: BundleEntry[], why: string): TerrainInfo["warnings"] {
+    const left = entries.filter(({ file }) => !this.#used.has(file));
     return left.map(({ path, file }) => ({ key: path, message: `${path} is not used. ${why}`, file }));
   }
 }

@@ -1,10 +1,10 @@
-// Makes a scene of a set that has no scene file.
+// Makes a scene of a bundle that has no scene file.
 import type { Scene, Terrain } from "../../generated/scene.ts";
 import type { Choices } from "./choices.ts";
 import { makeLayers } from "./layers.ts";
 import { materialOf, type Role } from "./names.ts";
-import { chooseHeightmap, type Item, sameSubject } from "./roles.ts";
-import { gaeaScale, unityRows } from "./tools.ts";
+import { type ClassifiedFile, chooseHeightmap, sameSubject } from "./roles.ts";
+import { gaeaScale, unityRows } from "./sidecars.ts";
 
 const TERRAIN_MAPS: [Role, "colorMap" | "normalMap" | "occlusionMap", string][] = [
   ["color", "colorMap", "the ground's colour"],
@@ -13,7 +13,7 @@ const TERRAIN_MAPS: [Role, "colorMap" | "normalMap" | "occlusionMap", string][] 
 ];
 
 /** How sure it is that a map spans the terrain. Zero for a texture that tiles. */
-function spanScore(map: Item, heightmap: Item, items: Item[]): number {
+function spanScore(map: ClassifiedFile, heightmap: ClassifiedFile, items: ClassifiedFile[]): number {
   if (map.subject.every((word) => heightmap.subject.includes(word))) return 3;
   const hasMask = items.some((item) => item.role === "mask" && sameSubject(item, map));
   if (hasMask || materialOf(map.subject) || /(^|\/)(textures?|materials?|layers?)\/|layer/i.test(map.path)) return 0;
@@ -24,19 +24,19 @@ function spanScore(map: Item, heightmap: Item, items: Item[]): number {
 }
 
 /** The files whose paths differ from this one's only by their place in a grid, as in name_x0_y0. */
-function gridOf(member: Item, all: Item[]): Item[] {
-  const unplaced = ({ path }: Item): string => path.replace(/x\d+[_-]?y\d+(?=[^/]*$)/i, "\0");
-  return all.filter((item) => item === member || unplaced(item) === unplaced(member));
+function gridOf(entry: ClassifiedFile, all: ClassifiedFile[]): ClassifiedFile[] {
+  const withoutGridIndex = ({ path }: ClassifiedFile): string => path.replace(/x\d+[_-]?y\d+(?=[^/]*$)/i, "\0");
+  return all.filter((item) => item === entry || withoutGridIndex(item) === withoutGridIndex(entry));
 }
 
-function takeGrid(grid: Item[], choices: Choices): File[] {
+function takeGrid(grid: ClassifiedFile[], choices: Choices): File[] {
   const paths = grid.map(({ path }) => path);
   choices.assume("terrain.src", paths, `${paths[0]} and ${paths.length - 1} more are joined as the heightmap.`);
   for (const { file } of grid) choices.use(file);
   return grid.map(({ file }) => file);
 }
 
-export async function compose(name: string, all: Item[], choices: Choices): Promise<Scene> {
+export async function compose(name: string, all: ClassifiedFile[], choices: Choices): Promise<Scene> {
   const heightmap = chooseHeightmap(name, all);
   const grid = gridOf(heightmap, all);
   // One file of a grid of maps would be stretched over all of the terrain.
@@ -47,7 +47,7 @@ export async function compose(name: string, all: Item[], choices: Choices): Prom
     ...unityRows(heightmap, items, choices),
   };
 
-  const scores = new Map<Item, number>();
+  const scores = new Map<ClassifiedFile, number>();
   for (const [role, key, what] of TERRAIN_MAPS) {
     const maps = items.filter((item) => item.role === role);
     for (const map of maps) scores.set(map, spanScore(map, heightmap, items));
@@ -59,7 +59,7 @@ export async function compose(name: string, all: Item[], choices: Choices): Prom
   }
 
   const rest = items.filter((item) => !scores.get(item));
-  const scene: Scene = { terrain, ...makeLayers(rest, terrain.colorMap !== undefined, choices) };
+  const scene: Scene = { terrain, ...makeLayers(rest, terrain, choices) };
   const sky = items.find(({ role }) => role === "sky");
   if (sky) scene.environment = { src: choices.take(sky, "environment.src", "the environment") };
   return scene;

@@ -1,6 +1,6 @@
-// What a file's header says about its part in a set. The decoder has the last word on whether it can be read.
+// What a file's header says about its role in a bundle. Only the decoder checks that the file is valid.
 import { headOf, type Signature, signatureOf } from "../signatures.ts";
-import { extensionOf, type Member } from "./paths.ts";
+import { type BundleEntry, extensionOf } from "./paths.ts";
 
 export interface Header {
   /** A grid is a format that holds only heights. */
@@ -9,7 +9,7 @@ export interface Header {
   isGrey?: boolean;
   hasAlpha?: boolean;
   /** More than 8 bits a sample. */
-  isDeep?: boolean;
+  isHighPrecision?: boolean;
 }
 
 const HEADER_BYTES = 2 ** 16;
@@ -18,7 +18,13 @@ const GRID_EXTENSIONS = /^(raw|r8|r16|r32|f16|f32|hgt|bil|flt)$/;
 function png(view: DataView): Header {
   const type = view.getUint8(25);
   const size: Header["size"] = [view.getUint32(16), view.getUint32(20)];
-  return { format: "png", size, isGrey: !(type & 2) || undefined, hasAlpha: type > 3, isDeep: view.getUint8(24) > 8 };
+  return {
+    format: "png",
+    size,
+    isGrey: !(type & 2) || undefined,
+    hasAlpha: type > 3,
+    isHighPrecision: view.getUint8(24) > 8,
+  };
 }
 
 function jpeg(view: DataView): Header {
@@ -37,7 +43,7 @@ function exr(view: DataView, head: string): Header {
   const attribute = "dataWindow\0box2i\0";
   const box = head.indexOf(attribute) + attribute.length + 4;
   const side = (at: number): number => view.getInt32(at + 8, true) - view.getInt32(at, true) + 1;
-  return { format: "exr", size: [side(box), side(box + 4)], isDeep: true };
+  return { format: "exr", size: [side(box), side(box + 4)], isHighPrecision: true };
 }
 
 function formatOf(signature: Signature | undefined, extension: string): Header["format"] {
@@ -59,7 +65,7 @@ function formatOf(signature: Signature | undefined, extension: string): Header["
   }
 }
 
-export async function readHeader({ path, file }: Member): Promise<Header> {
+export async function readHeader({ path, file }: BundleEntry): Promise<Header> {
   const format = formatOf(await signatureOf(file), extensionOf(path));
   const readers: Partial<Record<Header["format"], typeof exr>> = { png, jpeg, tga, exr };
   const read = readers[format];

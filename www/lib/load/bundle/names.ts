@@ -1,11 +1,11 @@
-// What a file's name says about its part in a set.
+// What a file's name says about its role in a bundle.
 import type { Layer } from "../../generated/scene.ts";
 import { baseName } from "./paths.ts";
 
 export type Role = "height" | "splat" | "mask" | "normal" | "color" | "occlusion" | "roughness" | "sky" | "other";
 export type Material = NonNullable<Layer["material"]>;
 
-export interface Name {
+export interface NameHints {
   role: Role | undefined;
   /** The words that say what it is a map of: "rock" in rock_normal_2k.png. */
   subject: string[];
@@ -26,7 +26,7 @@ const ROLE_WORDS: [Role, RegExp][] = [
   ["color", /^(texture|tex)(map)?$/],
   ["other", /^(metallic|metalness|specular|gloss|arm|orm|flow|wear|deposits?|slope|curvature|hillshade)(map)?$/],
 ];
-/** Counts only as a name's last word. */
+/** Suffixes, as in rock_n.png. They count only as a name's last word. */
 const LETTERS = new Map<string | undefined, Role>([
   ["n", "normal"],
   ["d", "color"],
@@ -48,7 +48,7 @@ export function materialOf(subject: string[]): Material | undefined {
   return MATERIAL_WORDS.find(([, pattern]) => subject.some((word) => pattern.test(word)))?.[0];
 }
 
-export function readName(path: string): Name {
+export function readName(path: string): NameHints {
   const stem = baseName(path).replace(/\.[^.]*$/, "");
   const spaced = stem.replace(/(?<![a-z\d])\d+(k|-?bit)(?![a-z])|direct_?x/gi, " ").replace(/([a-z])([A-Z])/g, "$1 $2");
   const words: string[] = spaced.toLowerCase().match(/\p{L}+|\d+/gu) ?? [];

@@ -1,8 +1,8 @@
-// The files of a set, and their paths.
+// The files of a bundle, and their paths.
 import { nameOf } from "../../net/urls.ts";
 
-export interface Member {
-  /** With forward slashes, and without any folder that wraps the whole set. */
+export interface BundleEntry {
+  /** With forward slashes, and without any folder that wraps the whole bundle. */
   path: string;
   file: File;
 }
@@ -21,12 +21,13 @@ export const isSystemFile = (path: string): boolean =>
   /(^|\/)(__MACOSX\/|\.[^./]|(thumbs\.db|desktop\.ini)$)/i.test(path);
 
 /** In order of path, so that no choice depends on the order in which the files came. */
-export function membersOf(files: File[]): Member[] {
+export function entriesOf(files: File[]): BundleEntry[] {
   const all = files.map((file) => ({ path: withForwardSlashes(nameOf(file)), file }));
-  const members = all.filter(({ path }) => !isSystemFile(path));
-  let wrapper = folderOf(members[0]?.path ?? "");
-  while (!members.every(({ path }) => path.startsWith(wrapper))) wrapper = folderOf(wrapper.slice(0, -1));
-  return members
-    .map(({ path, file }) => ({ path: path.slice(wrapper.length), file }))
+  const entries = all.filter(({ path }) => !isSystemFile(path));
+  let commonFolder = folderOf(entries[0]?.path ?? "");
+  while (!entries.every(({ path }) => path.startsWith(commonFolder)))
+    commonFolder = folderOf(commonFolder.slice(0, -1));
+  return entries
+    .map(({ path, file }) => ({ path: path.slice(commonFolder.length), file }))
     .sort((a, b) => byName(a.path, b.path));
 }

@@ -1,21 +1,21 @@
-// A set's scene file: finding it, and finding the files that it names.
+// A bundle's scene file: finding it, and finding the files that it names.
 import { failure } from "../../errors.ts";
 import type { Scene } from "../../generated/scene.ts";
 import { percentDecoded } from "../../net/urls.ts";
 import { mapSources } from "../../scene/scene-data.ts";
 import { isSceneFile } from "../scene-text.ts";
-import { baseName, folderOf, type Member } from "./paths.ts";
+import { type BundleEntry, baseName, folderOf } from "./paths.ts";
 
 /** Enough to reach `terrain` past any other keys, unless they hold images. */
 const SEARCHED_BYTES = 2 ** 20;
 
-const isUsualName = ({ path }: Member): boolean => /(^|\/|\.)scene\.json$/i.test(path);
+const isUsualName = ({ path }: BundleEntry): boolean => /(^|\/|\.)scene\.json$/i.test(path);
 
-/** A set holds other JSON too: schemas, manifests, and tools' own settings. */
-async function isScene(member: Member): Promise<boolean> {
-  if (isUsualName(member)) return true;
-  if (!(await isSceneFile(member.path, member.file))) return false;
-  const text = await member.file.slice(0, SEARCHED_BYTES).text();
+/** A bundle holds other JSON too: schemas, manifests, and tools' own settings. */
+async function isScene(entry: BundleEntry): Promise<boolean> {
+  if (isUsualName(entry)) return true;
+  if (!(await isSceneFile(entry.path, entry.file))) return false;
+  const text = await entry.file.slice(0, SEARCHED_BYTES).text();
   try {
     return JSON.parse(text)?.terrain?.src !== undefined;
   } catch {
@@ -24,10 +24,10 @@ async function isScene(member: Member): Promise<boolean> {
   }
 }
 
-/** Of several, the one nearest the top, and then the one called scene.json. */
-export async function findSceneFile(members: Member[]): Promise<Member | undefined> {
-  const rank = (member: Member): number => 2 * member.path.split("/").length - Number(isUsualName(member));
-  for (const member of [...members].sort((a, b) => rank(a) - rank(b))) if (await isScene(member)) return member;
+/** If there are several, the one in the highest folder wins, and then the one called scene.json. */
+export async function findSceneFile(entries: BundleEntry[]): Promise<BundleEntry | undefined> {
+  const rank = (entry: BundleEntry): number => 2 * entry.path.split("/").length - Number(isUsualName(entry));
+  for (const entry of [...entries].sort((a, b) => rank(a) - rank(b))) if (await isScene(entry)) return entry;
   return undefined;
 }
 
@@ -47,12 +47,12 @@ function sharedEnd(a: string[], b: string[]): number {
   return count;
 }
 
-/** The members that match a reference best. A file picker drops folders, so the name alone may be all that matches. */
-export function matchesOf(reference: string, sceneFile: Member, members: Member[]): Member[] {
+/** The entries that match a reference best. A file picker drops folders, so the name alone may be all that matches. */
+export function matchesOf(reference: string, sceneFile: BundleEntry, entries: BundleEntry[]): BundleEntry[] {
   // The reference may be a URL, or a path that happens to hold a % or a #.
   const decoded = percentDecoded(reference.replace(/[?#].*/, ""));
   const spellings = [decoded, reference].map((path) => segmentsOf(folderOf(sceneFile.path) + path));
-  const scores = members.map(({ path }) => {
+  const scores = entries.map(({ path }) => {
     const own = segmentsOf(path);
     const score = (wanted: string[]): number => {
       const shared = sharedEnd(wanted, own);
@@ -62,17 +62,17 @@ export function matchesOf(reference: string, sceneFile: Member, members: Member[
     return Math.max(...spellings.map(score));
   });
   const best = scores.reduce((a, b) => Math.max(a, b), 1);
-  return members.filter((_, index) => scores[index] === best);
+  return entries.filter((_, index) => scores[index] === best);
 }
 
-/** Replaces each relative URL with the set's file. */
-export function withMembers(scene: Scene, sceneFile: Member, members: Member[]): Scene {
+/** Replaces each relative URL with the bundle's file. */
+export function withBundleFiles(scene: Scene, sceneFile: BundleEntry, entries: BundleEntry[]): Scene {
   return mapSources(scene, (source, key) => {
     if (typeof source !== "string" || /^(https?|data|blob):/i.test(source)) return source;
-    const [match, rival] = matchesOf(source, sceneFile, members);
-    if (match && !rival) return match.file;
+    const [match, otherMatch] = matchesOf(source, sceneFile, entries);
+    if (match && !otherMatch) return match.file;
     const problem = match
-      ? `could be ${match.path} or ${rival?.path}. Give its folder too.`
+      ? `could be ${match.path} or ${otherMatch?.path}. Give its folder too.`
       : "is not among the files. Open it together with the scene file, or open their folder or a zip of it.";
     throw failure("scene", `${key}: "${source}", in ${baseName(sceneFile.path)}, ${problem}`);
   });

@@ -1,4 +1,4 @@
-// One viewer's life inside the element. It keeps the viewer in step with the attributes, and the shell with the viewer.
+// Binds one viewer to the element. Attributes go to the viewer, and its progress and errors go to the shadow tree.
 import { Queue } from "../async.ts";
 import { asFailure, wasSurvived } from "../errors.ts";
 import { DEFAULT_LABEL } from "../frame/viewport.ts";
@@ -7,38 +7,38 @@ import type { Viewer, ViewerError, ViewerOptions } from "../types.ts";
 import { HostedViewer } from "../viewer.ts";
 import { placeHotspots } from "./hotspots.ts";
 import { Overrides, openingOf, textsOf, type Update } from "./overrides.ts";
-import type { Shell } from "./shell.ts";
+import type { ShadowTree } from "./shadow-tree.ts";
 
-/** What a session hands to the next, so that the same scene comes back with the same camera. */
-export interface Handover {
+/** What one binding passes to the next, so that the same scene comes back with the same camera. */
+export interface SavedState {
   src: string;
   scene: Scene;
   overrides: Overrides | undefined;
 }
 
-export class Session {
+export class ViewerBinding {
   readonly options: ViewerOptions;
   readonly #host: HTMLElement;
-  readonly #shell: Shell;
+  readonly #tree: ShadowTree;
   readonly #ended = new AbortController();
   readonly #changes = new Queue();
   #viewer: HostedViewer | undefined;
-  /** Kept until it is on screen, in case this session ends first. */
-  #handover: Handover | undefined;
-  /** Half-way through an update, the scene and the overrides do not agree. */
-  #beforeUpdate: Handover | undefined;
+  /** Kept until it is on screen, in case this binding ends first. */
+  #saved: SavedState | undefined;
+  /** The state to save during an update, when the scene and the overrides may not agree. */
+  #beforeUpdate: SavedState | undefined;
   #overrides: Overrides | undefined;
   #src: string | undefined;
   /** The element's own load, until it settles. */
   #loading: AbortController | undefined;
   #failure: ViewerError | undefined;
 
-  constructor(host: HTMLElement, shell: Shell, options: ViewerOptions, handover: Handover | undefined) {
+  constructor(host: HTMLElement, tree: ShadowTree, options: ViewerOptions, saved: SavedState | undefined) {
     this.#host = host;
-    this.#shell = shell;
+    this.#tree = tree;
     this.options = options;
-    this.#handover = handover;
-    if (host.getAttribute("src")) shell.showProgress(0);
+    this.#saved = saved;
+    if (host.getAttribute("src")) tree.showProgress(0);
     void this.#changes.add(() => this.#start());
   }
 
@@ -50,7 +50,7 @@ export class Session {
     return Boolean(this.#src);
   }
 
-  /** Whether only a new viewer can help. */
+  /** Whether the viewer has failed for good, or could not be created. */
   get isBroken(): boolean {
     return this.#viewer ? this.#viewer.isBroken : this.#failure !== undefined;
   }
@@ -58,7 +58,7 @@ export class Session {
   async #start(): Promise<void> {
     const { signal } = this.#ended;
     try {
-      this.#viewer = await HostedViewer.create(this.#shell.stage, this.options, signal);
+      this.#viewer = await HostedViewer.create(this.#tree.container, this.options, signal);
     } catch (error) {
       return this.#fail(asFailure(error));
     }
@@ -68,7 +68,7 @@ export class Session {
     viewer.addEventListener("load", ({ detail }) => this.#onLoad(detail), { signal });
     viewer.addEventListener("error", ({ detail }) => this.#onError(detail), { signal });
     viewer.addEventListener("camerachange", ({ detail }) => this.#emit("camerachange", detail), { signal });
-    this.follow();
+    this.syncAttributes();
   }
 
   #emit(type: string, detail: unknown): void {
@@ -77,10 +77,10 @@ export class Session {
 
   #showError(): void {
     if (!this.#ended.signal.aborted)
-      this.#shell.showError(this.#failure ?? this.#overrides?.refusals.values().next().value);
+      this.#tree.showError(this.#failure ?? this.#overrides?.refusals.values().next().value);
   }
 
-  /** The error panel would cover a picture that lacks only some detail. */
+  /** An error that costs only some detail gets no panel, since that would cover a usable picture. */
   #onError(error: ViewerError): void {
     if (wasSurvived(error)) this.#emit("error", error);
     else this.#fail(error);
@@ -90,30 +90,30 @@ export class Session {
     if (this.#ended.signal.aborted) return;
     this.#failure = error;
     this.#showError();
-    this.#shell.showProgress(null);
-    if (this.isBroken) this.#shell.showLandscape(false);
+    this.#tree.showProgress(null);
+    if (this.isBroken) this.#tree.showLandscape(false);
     this.placeHotspots();
     this.#emit("error", error);
   }
 
   #onProgress(detail: { fraction: number }): void {
-    this.#shell.showProgress(detail.fraction);
+    this.#tree.showProgress(detail.fraction);
     if (detail.fraction === 0) {
       this.#failure = undefined;
       this.#showError();
       // A load that a script aborts ends with no event.
-      const hide = (): unknown => this.#ended.signal.aborted || this.#shell.showProgress(null);
+      const hide = (): unknown => this.#ended.signal.aborted || this.#tree.showProgress(null);
       this.#viewer?.settled().then(hide, hide);
     }
     this.#emit("progress", detail);
   }
 
   #onLoad(detail: unknown): void {
-    this.#handover = undefined;
+    this.#saved = undefined;
     if (!this.#loading) this.#overrides = new Overrides((this.#viewer as HostedViewer).toScene(), textsOf(this.#host));
     this.#showError();
-    this.#shell.showProgress(null);
-    this.#shell.showLandscape(true);
+    this.#tree.showProgress(null);
+    this.#tree.showLandscape(true);
     this.placeHotspots();
     this.#emit("load", detail);
   }
@@ -128,7 +128,7 @@ export class Session {
   }
 
   placeHotspots(): void {
-    placeHotspots(this.#shell.hotspots, this.#shell.stage.inert ? null : this.viewer);
+    placeHotspots(this.#tree.hotspots, this.#tree.container.inert ? null : this.viewer);
   }
 
   /** Lets the same `src` be tried again, if it failed. */
@@ -137,8 +137,9 @@ export class Session {
   }
 
   /** Brings the viewer up to date with the attributes. */
-  follow(): void {
-    const [host, viewer] = [this.#host, this.#viewer];
+  syncAttributes(): void {
+    const host = this.#host;
+    const viewer = this.#viewer;
     if (!viewer || viewer.isBroken) return;
     viewer.adjust({
       label: host.getAttribute("alt") || DEFAULT_LABEL,
@@ -148,8 +149,8 @@ export class Session {
     const src = host.getAttribute("src") ?? "";
     if (src !== this.#src) {
       this.#src = src;
-      if (this.#handover?.src !== src) this.#handover = undefined;
-      if (src || this.#handover) this.#load(viewer, src, this.#handover);
+      if (this.#saved?.src !== src) this.#saved = undefined;
+      if (src || this.#saved) this.#load(viewer, src, this.#saved);
     }
     this.#changes.add(() => this.#update(viewer)).catch(() => {});
   }
@@ -165,17 +166,17 @@ export class Session {
     }
   }
 
-  #load(viewer: HostedViewer, src: string, resumed: Handover | undefined): void {
+  #load(viewer: HostedViewer, src: string, resumed: SavedState | undefined): void {
     this.#loading?.abort();
     const loading = new AbortController();
     this.#loading = loading;
     const amend = (scene: Scene, update: Update): Promise<void> => {
       this.#overrides = resumed?.overrides?.copy() ?? new Overrides(scene);
-      return this.#override(update, !resumed);
+      return this.#override(update, { reframes: !resumed });
     };
     const loaded = viewer
       .load(resumed?.scene ?? openingOf(src, textsOf(this.#host)), { signal: loading.signal }, amend)
-      // A failure has come as an event.
+      // A failure has been reported as an event already.
       .catch(() => {})
       .finally(() => {
         if (this.#loading === loading) this.#loading = undefined;
@@ -183,7 +184,7 @@ export class Session {
     void this.#changes.add(() => loaded);
   }
 
-  async #override(update: Update, reframes = false): Promise<void> {
+  async #override(update: Update, { reframes = false } = {}): Promise<void> {
     const refusals = (await this.#overrides?.apply(textsOf(this.#host), update, reframes)) ?? [];
     this.#showError();
     for (const error of refusals) this.#emit("error", error);
@@ -195,19 +196,19 @@ export class Session {
     return this.#failure;
   }
 
-  #snapshot(): Handover | undefined {
+  #snapshot(): SavedState | undefined {
     const viewer = this.#viewer;
     if (!viewer?.terrain || this.#loading || (this.#failure && !viewer.isBroken)) return undefined;
     return { src: this.#src ?? "", scene: viewer.toScene(), overrides: this.#overrides?.copy() };
   }
 
-  end(): Handover | undefined {
-    const handover = this.#beforeUpdate ?? this.#snapshot() ?? this.#handover;
+  end(): SavedState | undefined {
+    const saved = this.#beforeUpdate ?? this.#snapshot() ?? this.#saved;
     this.#ended.abort();
-    this.#shell.showLandscape(false);
-    this.#shell.showProgress(null);
-    this.#shell.showError(undefined);
+    this.#tree.showLandscape(false);
+    this.#tree.showProgress(null);
+    this.#tree.showError(undefined);
     this.placeHotspots();
-    return handover;
+    return saved;
   }
 }

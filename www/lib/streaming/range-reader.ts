@@ -1,4 +1,4 @@
-// A file that is read a slice at a time, from a server or from the device.
+// Reads a file by byte ranges, from a server or from the device.
 
 import { failure, messageOf } from "../errors.ts";
 import { notFoundError, request, truncatedError } from "../net/request.ts";
@@ -6,51 +6,51 @@ import { withRetries } from "../net/retry.ts";
 import { nameOf } from "../net/urls.ts";
 
 /** Enough for the directories of a COG, and for the header and root of a PMTiles archive. */
-const START_BYTES = 2 ** 16;
+const HEAD_BYTES = 2 ** 16;
 
-export interface Slices {
+export interface RangeReader {
   name: string;
   /** The first bytes. */
-  start: Blob;
+  head: Blob;
   size: number | undefined;
-  /** All of it, if it is at hand. */
+  /** All of the file, if it is on the device or the server sent it whole. */
   whole: Blob | undefined;
-  /** What its own references resolve against. */
-  base: string;
+  /** The URL after any redirect, which relative URLs in the file resolve against. */
+  url: string;
   read(offset: number, length: number, signal: AbortSignal): Promise<Blob>;
 }
 
-export function ofBlob(whole: Blob, name: string, base: string): Slices {
+export function blobReader(whole: Blob, name: string, url: string): RangeReader {
   const read = async (offset: number, length: number): Promise<Blob> => {
     if (offset + length <= whole.size) return whole.slice(offset, offset + length);
     throw failure("format", `${name}: the file is cut short. Export or download it again.`);
   };
-  return { name, start: whole.slice(0, START_BYTES), size: whole.size, whole, base, read };
+  return { name, head: whole.slice(0, HEAD_BYTES), size: whole.size, whole, url, read };
 }
 
-export async function openSlices(
+export async function openRangeReader(
   source: string | Blob,
   signal: AbortSignal,
   onProgress: (fraction: number) => void,
-): Promise<Slices> {
+): Promise<RangeReader> {
   const name = nameOf(source);
-  if (source instanceof Blob) return ofBlob(source, name, document.baseURI);
+  if (source instanceof Blob) return blobReader(source, name, document.baseURI);
   const first = await withRetries(
-    () => request(source, signal, { range: [0, START_BYTES], ifRangeIgnored: "read", onProgress }),
+    () => request(source, signal, { range: [0, HEAD_BYTES], ifRangeIgnored: "read", onProgress }),
     signal,
   );
   if (!first) throw notFoundError(source);
-  const { blob: start, url: base, size, isPartial } = first;
-  if (!isPartial || start.size === size || (!size && start.size < START_BYTES)) return ofBlob(start, name, base);
+  const { blob: head, url, size, isPartial } = first;
+  if (!isPartial || head.size === size || (!size && head.size < HEAD_BYTES)) return blobReader(head, name, url);
 
   const read = async (offset: number, length: number, signal: AbortSignal): Promise<Blob> => {
-    if (offset + length <= start.size || length === 0) return start.slice(offset, offset + length);
-    const answer = await request(source, signal, { range: [offset, length] });
-    if (!answer) throw notFoundError(source);
-    if (answer.blob.size !== length) throw truncatedError(source);
-    return answer.blob;
+    if (offset + length <= head.size || length === 0) return head.slice(offset, offset + length);
+    const result = await request(source, signal, { range: [offset, length] });
+    if (!result) throw notFoundError(source);
+    if (result.blob.size !== length) throw truncatedError(source);
+    return result.blob;
   };
-  return { name, start, size, whole: undefined, base, read };
+  return { name, head, size, whole: undefined, url, read };
 }
 
 /** A file on the device may have been moved or changed since it was chosen. */

@@ -1,12 +1,12 @@
-// What the other files of a tool's export say about its heightmap.
+// What the sidecar files of a terrain tool's export say about its heightmap.
 import type { Terrain } from "../../generated/scene.ts";
 import type { Choices } from "./choices.ts";
-import type { Item } from "./roles.ts";
+import type { ClassifiedFile } from "./roles.ts";
 
 const MAX_DEFINITION_BYTES = 2 ** 20;
 
 /** Gaea writes the world's size in metres to Definition.json. */
-export async function gaeaScale(items: Item[], choices: Choices): Promise<Partial<Terrain>> {
+export async function gaeaScale(items: ClassifiedFile[], choices: Choices): Promise<Partial<Terrain>> {
   const definition = items.find(({ path }) => /(^|\/)definition\.json$/i.test(path));
   if (!definition) return {};
   // If it cannot be read, it is reported as unused.
@@ -20,7 +20,7 @@ export async function gaeaScale(items: Item[], choices: Choices): Promise<Partia
 }
 
 /** Unity's RAW starts with the southern row, unlike its images. */
-export function unityRows(heightmap: Item, items: Item[], choices: Choices): Partial<Terrain> {
+export function unityRows(heightmap: ClassifiedFile, items: ClassifiedFile[], choices: Choices): Partial<Terrain> {
   const splat = items.find(({ path }) => /splat[ _-]?alpha[ _-]?\d/i.test(path));
   if (!splat || !/\.(raw|r16|r8|bytes)$/i.test(heightmap.path)) return {};
   const message = `${splat.path} is Unity's name for a splat, so ${heightmap.path} is read bottom row first.`;

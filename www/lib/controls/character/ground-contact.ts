@@ -3,15 +3,18 @@ import { clamp } from "../../vector.ts";
 import type { Point } from "../gestures.ts";
 import { sizeOf, type TerrainQueries, waterLevelOf } from "./mode.ts";
 
-/** The slope is read across this radius, so a kerb is no cliff, and the avatar keeps this far from any edge. */
+/**
+ * The slope is read across this radius, so that a small step does not count as a cliff. The avatar also
+ * keeps this far from any edge.
+ */
 const RADIUS_M = 0.3;
 /** Rise over run: 45°. */
-const STEEPEST = 1;
-export const DEEPEST_M = 1;
+const MAX_SLOPE = 1;
+export const MAX_WATER_DEPTH_M = 1;
 const SEARCH_DIRECTIONS = 24;
 const SEARCH_GROWTH = 1.15;
 
-export interface Footing {
+export interface GroundContact {
   y: number;
   /** The rise for each metre east, and south. */
   gradient: Point;
@@ -21,30 +24,30 @@ export interface Footing {
 }
 
 /** Undefined beside a hole or the map's edge. */
-export function footingAt(world: TerrainQueries, x: number, z: number): Footing | undefined {
+export function contactAt(terrain: TerrainQueries, x: number, z: number): GroundContact | undefined {
   const at = (east: number, south: number): number =>
-    world.heightAt(x + east * RADIUS_M, z + south * RADIUS_M) ?? Number.NaN;
+    terrain.heightAt(x + east * RADIUS_M, z + south * RADIUS_M) ?? Number.NaN;
   const y = at(0, 0);
   const gradient: Point = [(at(1, 0) - at(-1, 0)) / (2 * RADIUS_M), (at(0, 1) - at(0, -1)) / (2 * RADIUS_M)];
   const steepness = Math.hypot(...gradient);
   if (Number.isNaN(y + steepness)) return undefined;
-  return { y, gradient, isSteep: steepness > STEEPEST, depth: waterLevelOf(world) - y };
+  return { y, gradient, isSteep: steepness > MAX_SLOPE, depth: waterLevelOf(terrain) - y };
 }
 
-/** The point itself if it will do, or else dry and gentle ground near it. If there is none, the best of the rest. */
-export function standingPlace(world: TerrainQueries, [wantedX, wantedZ]: Point): Point {
-  const [width, depth] = sizeOf(world);
+/** The point itself if a person can stand there. Else the nearest dry and gentle ground, or else any ground. */
+export function findStandingPlace(terrain: TerrainQueries, [wantedX, wantedZ]: Point): Point {
+  const [width, depth] = sizeOf(terrain);
   const [x, z] = [clamp(wantedX, 0, width), clamp(wantedZ, 0, depth)];
-  const own = footingAt(world, x, z);
-  if (own && !own.isSteep && own.depth <= DEEPEST_M) return [x, z];
+  const own = contactAt(terrain, x, z);
+  if (own && !own.isSteep && own.depth <= MAX_WATER_DEPTH_M) return [x, z];
   let fallback: Point | undefined = own && [x, z];
   for (let radius = 2 * RADIUS_M; radius < Math.hypot(width, depth); radius *= SEARCH_GROWTH) {
     for (let direction = 0; direction < SEARCH_DIRECTIONS; direction++) {
       const angle = (2 * Math.PI * direction) / SEARCH_DIRECTIONS;
       const point: Point = [x + radius * Math.sin(angle), z - radius * Math.cos(angle)];
-      const footing = footingAt(world, ...point);
-      if (footing && !footing.isSteep && footing.depth <= 0) return point;
-      fallback ??= footing && point;
+      const contact = contactAt(terrain, ...point);
+      if (contact && !contact.isSteep && contact.depth <= 0) return point;
+      fallback ??= contact && point;
     }
   }
   return fallback ?? [x, z];

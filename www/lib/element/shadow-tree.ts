@@ -1,14 +1,15 @@
-// The element's shadow tree: the stage, and the poster, progress bar, hint and error panel over it.
+// The element's shadow tree: the viewer's container, and the poster, progress bar, hint and error panel over it.
 
-// The 16:9 is a spacer's. The host's own aspect-ratio would narrow it when given a height, and defeat `inset: 0`.
+// A spacer gives the default shape of 16:9. With aspect-ratio on the host itself, the element would become narrower
+// when given a height, and `inset: 0` would not stretch it.
 const CSS = `
 :host { display: block; position: relative; width: 100%; min-height: 0; overflow: clip; isolation: isolate }
 :host::before { content: ""; display: block; aspect-ratio: 16 / 9 }
 :host([hidden]), [hidden] { display: none !important }
-.stage, slot, img { position: absolute; inset: 0 }
-.stage[inert] { visibility: hidden }
-.stage :focus-visible { outline: 3px solid var(--focus-color, #1a73e8); outline-offset: -3px }
-.stage :focus-visible::after { content: ""; position: absolute; inset: 3px; border: 2px solid #fff }
+.container, slot, img { position: absolute; inset: 0 }
+.container[inert] { visibility: hidden }
+.container :focus-visible { outline: 3px solid var(--focus-color, #1a73e8); outline-offset: -3px }
+.container :focus-visible::after { content: ""; position: absolute; inset: 3px; border: 2px solid #fff }
 slot { display: grid; place-items: center; grid-template: 100% / 100%; pointer-events: none }
 ::slotted(*), [part=error] { pointer-events: auto }
 img { width: 100%; height: 100%; object-fit: cover }
@@ -38,8 +39,8 @@ function make<Tag extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
-export class Shell {
-  readonly stage = make("div", { class: "stage", inert: "" });
+export class ShadowTree {
+  readonly container = make("div", { class: "container", inert: "" });
   readonly hotspots = make("slot", { name: "hotspot" });
   readonly #image = make("img", { part: "poster", alt: "", hidden: "" });
   readonly #poster = make("slot", { name: "poster", role: "img" }, this.#image);
@@ -56,7 +57,7 @@ export class Shell {
     { name: "hint", "aria-hidden": "true" },
     make("div", { part: "hint" }, "Hold Ctrl and scroll to zoom"),
   );
-  #hinting: Animation | undefined;
+  #hintAnimation: Animation | undefined;
 
   constructor(host: HTMLElement) {
     const root = host.attachShadow({ mode: "open", delegatesFocus: true });
@@ -66,19 +67,19 @@ export class Shell {
       sheet.replaceSync(CSS);
     }
     root.adoptedStyleSheets = [sheet];
-    root.append(this.stage, this.#poster, this.hotspots, this.#hint, this.#progress, this.#error);
+    root.append(this.container, this.#poster, this.hotspots, this.#hint, this.#progress, this.#error);
   }
 
-  describe(label: string, poster: string, isLazy: boolean): void {
+  setPoster({ label, poster, isLazy }: { label: string; poster: string; isLazy: boolean }): void {
     this.#poster.ariaLabel = label;
     this.#image.loading = isLazy ? "lazy" : "eager";
     this.#image.hidden = !poster;
     if (poster && this.#image.getAttribute("src") !== poster) this.#image.src = poster;
   }
 
-  /** The landscape, or else the poster. */
+  /** The poster shows whenever the landscape does not. */
   showLandscape(isShown: boolean): void {
-    this.stage.inert = !isShown;
+    this.container.inert = !isShown;
     this.#poster.hidden = isShown;
   }
 
@@ -96,7 +97,7 @@ export class Shell {
   }
 
   flashHint(): void {
-    this.#hinting?.cancel();
-    this.#hinting = this.#hint.animate({ opacity: [1, 1, 1, 0] }, 1200);
+    this.#hintAnimation?.cancel();
+    this.#hintAnimation = this.#hint.animate({ opacity: [1, 1, 1, 0] }, 1200);
   }
 }

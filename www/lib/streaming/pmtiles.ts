@@ -2,16 +2,16 @@
 /*! Bundles pmtiles (https://github.com/protomaps/PMTiles), under the BSD 3-Clause licence. */
 import { PMTiles, ResolvedValueCache, TileType } from "pmtiles";
 import { failure, isAbort, isFailure, messageOf } from "../errors.ts";
-import { bytesOf, type Slices } from "./slices.ts";
-import { type TileSet, textOf } from "./tile-sets.ts";
+import { bytesOf, type RangeReader } from "./range-reader.ts";
+import { plainTextOf, type TileSet } from "./tile-sets.ts";
 
-export async function ofArchive(file: Slices, opening: AbortSignal): Promise<TileSet> {
+export async function tileSetOfPmtiles(file: RangeReader, loadSignal: AbortSignal): Promise<TileSet> {
   const { name } = file;
-  const getBytes = async (offset: number, length: number, signal = opening): Promise<{ data: ArrayBuffer }> => ({
-    // The header is asked for with room to spare, and again whenever the cache has let it go.
-    data: await bytesOf(offset === 0 ? file.start : await file.read(offset, length, signal), name),
+  const getBytes = async (offset: number, length: number, signal = loadSignal): Promise<{ data: ArrayBuffer }> => ({
+    // The library asks for a fixed length of header, which may be more than a small archive has.
+    data: await bytesOf(offset === 0 ? file.head : await file.read(offset, length, signal), name),
   });
-  // The library's usual cache would remember a failed request for ever.
+  // The library's default cache would remember a failed request for ever.
   const archive = new PMTiles({ getKey: () => name, getBytes }, new ResolvedValueCache());
   const damaged = (cause: unknown): never => {
     if (isFailure(cause) || isAbort(cause)) throw cause;
@@ -27,7 +27,7 @@ export async function ofArchive(file: Slices, opening: AbortSignal): Promise<Til
     bounds: minLat < maxLat ? [minLon, minLat, maxLon, maxLat] : undefined,
     minZoom,
     maxZoom,
-    attribution: textOf(metadata?.attribution),
+    attribution: plainTextOf(metadata?.attribution),
     async read(z, x, y, signal) {
       const data = (await archive.getZxy(z, x, y, signal).catch(damaged))?.data;
       return data?.byteLength ? [{ name: `${name}, tile ${z}/${x}/${y}`, blob: new Blob([data]) }] : undefined;

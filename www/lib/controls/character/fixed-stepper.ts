@@ -1,8 +1,8 @@
 // Fixed steps with interpolation (Fiedler, "Fix Your Timestep!"). Reading the keys once a frame would still tie the
 // path to the frame rate, so each input waits in a queue for the step that its own time falls on.
 import { clamp } from "../../vector.ts";
-import { type Action, type Intent, NO_INTENT } from "./input.ts";
-import { isSame, type Mode, type Numbers, STEP_MS } from "./mode.ts";
+import { type Action, type HeldInput, NOTHING_HELD } from "./input.ts";
+import { isSame, type Mode, type NumericState, STEP_MS } from "./mode.ts";
 
 /** A longer frame, or a longer wait for the ground, is not made up for. */
 const MAX_BACKLOG_MS = 1000;
@@ -11,13 +11,13 @@ const MAX_SETTLING_STEPS = 4000;
 
 interface Input extends Action {
   time: number;
-  intent?: Intent;
+  held?: HeldInput;
 }
 
-export class Stepper<State extends Numbers> {
+export class FixedStepper<State extends NumericState> {
   readonly #mode: Mode<State>;
   readonly #inputs: Input[] = [];
-  #intent = NO_INTENT;
+  #held = NOTHING_HELD;
   #before: State;
   #state: State;
   /** When `#state` is due on screen. */
@@ -41,7 +41,7 @@ export class Stepper<State extends Numbers> {
 
   /** Call when the scene has changed. */
   refresh(): void {
-    const state = this.#mode.refreshed(this.#state);
+    const state = this.#mode.onSceneChange(this.#state);
     if (state === this.#state) this.add({ time: performance.now() });
     else this.state = state;
   }
@@ -54,11 +54,11 @@ export class Stepper<State extends Numbers> {
     this.#inputs.push(input);
   }
 
-  #take(until: number): void {
+  #applyInputs(until: number): void {
     const later = this.#inputs.findIndex(({ time }) => time > until);
     for (const input of this.#inputs.splice(0, later < 0 ? this.#inputs.length : later)) {
-      this.#intent = input.intent ?? this.#intent;
-      this.#state = this.#mode.acted(this.#state, input);
+      this.#held = input.held ?? this.#held;
+      this.#state = this.#mode.applyAction(this.#state, input);
       this.#isResting = false;
     }
     this.#before = this.#state;
@@ -67,7 +67,8 @@ export class Stepper<State extends Numbers> {
   /** False if it must wait for the ground. */
   #step(): boolean {
     if (!this.#mode.isReady(this.#state)) return false;
-    [this.#before, this.#state] = [this.#state, this.#mode.stepped(this.#state, this.#intent)];
+    this.#before = this.#state;
+    this.#state = this.#mode.step(this.#state, this.#held);
     this.#isResting = isSame(this.#before, this.#state);
     return true;
   }
@@ -78,21 +79,22 @@ export class Stepper<State extends Numbers> {
       const start = this.#isResting ? this.#inputs[0]?.time : this.#time;
       if (start === undefined || Math.max(start, this.#time) >= now) break;
       this.#time = Math.max(this.#time, start, now - MAX_BACKLOG_MS);
-      this.#take(this.#time);
+      this.#applyInputs(this.#time);
       if (!this.#step()) break;
       this.#time += STEP_MS;
     }
-    const [before, share] = [this.#before, clamp((this.#time - now) / STEP_MS, 0, 1)];
+    const before = this.#before;
+    const share = clamp((this.#time - now) / STEP_MS, 0, 1);
     const blend = ([key, value]: [string, number]) => [key, value + ((before[key] ?? value) - value) * share];
     const blended = Object.fromEntries(Object.entries(this.#state).map(blend)) as State;
-    // Looking around waits for nothing.
-    return this.#inputs.reduce((state, { look }) => (look ? this.#mode.acted(state, { look }) : state), blended);
+    // Looking around is applied at once, even from inputs whose step has not come yet.
+    return this.#inputs.reduce((state, { look }) => (look ? this.#mode.applyAction(state, { look }) : state), blended);
   }
 
-  /** Lets go of everything, and comes to rest at once. */
+  /** Releases all that is held, and steps until the state comes to rest. */
   settle(): State {
-    this.#take(Number.POSITIVE_INFINITY);
-    this.#intent = NO_INTENT;
+    this.#applyInputs(Number.POSITIVE_INFINITY);
+    this.#held = NOTHING_HELD;
     for (let left = MAX_SETTLING_STEPS; !this.#isResting && this.#step(); left--) this.#isResting ||= left === 0;
     this.#before = this.#state;
     return this.#state;
