@@ -8,27 +8,37 @@ pub use environment_map::{EnvironmentMap, azimuth_elevation, direction};
 pub use hdri::{Hdri, Sunlight};
 
 use crate::color::luminance;
-use crate::scene::{Scene, given_or};
+use crate::scene::Scene;
+use crate::scene::defaults::{SUN_ANGLES, filled};
 use glam::Vec3;
 use std::f32::consts::PI;
 use std::rc::Rc;
 
-pub const DEFAULT_SUN_AZIMUTH: f64 = 245.0;
-pub const DEFAULT_SUN_ELEVATION: f64 = 32.0;
-/// Of meadow and rock, for the light that the land gives back.
+/// Of meadow and rock, for the light that the land reflects.
 const GROUND_ALBEDO: Vec3 = Vec3::new(0.15, 0.15, 0.11);
-/// What automatic exposure makes of a white surface. Land is dark, so this is above 1.
+/// The radiance that automatic exposure gives to a white surface. Land is dark, so this is above 1.
 const EXPOSED_WHITE: f32 = 1.5;
-/// The most that it makes of a photograph's sky, which would otherwise burn out where there is no sun.
-const BRIGHTEST_SKY: f32 = 0.72;
-/// The eye sees into a clear day's shadows better than a screen can show.
+/// The most radiance that it gives to an HDRI's sky, which would otherwise be clipped where there is no sun.
+const MAX_EXPOSED_SKY: f32 = 0.72;
+/// Brightens the built-in sky's light, because the eye sees into a clear day's shadows better than a screen can show.
 const SHADOW_FILL: f32 = 1.45;
+/// The light of a sun that the scene adds to an HDRI without one, over the skylight. It is that of a hazy day.
+const ADDED_SUN_STRENGTH: f32 = 3.0;
+const ADDED_SUN_COLOR: Vec3 = Vec3::new(1.05, 1.0, 0.9);
+/// The sun's light fades out over this many degrees below the horizon.
+const SUNSET_DEGREES: f32 = 2.0;
+/// The share of a sun on the horizon that exposure counts. Level ground gets none of it, but slopes face it.
+const METERED_LOW_SUN: f32 = 0.55;
+/// The share of the sun's light that falls on the surrounding land: at sunset, and the further share at the zenith.
+const BOUNCED_SUN: [f32; 2] = [0.1, 0.7];
 
 #[derive(Clone)]
 pub struct Lighting {
     pub environment_map: Rc<EnvironmentMap>,
     /// The sun's elevation that the built-in sky was made for, or `None` for an HDRI.
     pub sky_elevation: Option<f32>,
+    /// Shared with the previous world unless the sun or the environment changed.
+    pub unexposed: Rc<UnexposedLight>,
     /// Degrees clockwise.
     pub rotation: f32,
     /// Turns the environment map's values into exposed radiance.
@@ -43,70 +53,105 @@ pub struct Lighting {
     pub bounce: Vec3,
 }
 
+/// All that the light depends on, apart from the environment map and the exposure.
+#[derive(Clone, Copy, PartialEq)]
+struct LightSetup {
+    is_built_in_sky: bool,
+    rotation: f32,
+    sun_angles: [f32; 2],
+    sun_intensity: f32,
+    /// `None` is a sun that is added to an HDRI, and is as strong as suits the image.
+    sun_irradiance: Option<Vec3>,
+}
+
+/// The light in the environment map's own unit. Working it out integrates the map.
+pub struct UnexposedLight {
+    setup: LightSetup,
+    /// What automatic exposure takes for the radiance of a white surface.
+    metered: f32,
+    sun_color: Vec3,
+    irradiance: [Vec3; 9],
+    bounce: Vec3,
+}
+
+impl UnexposedLight {
+    fn new(environment_map: &EnvironmentMap, setup: LightSetup) -> Self {
+        let open_sky = environment_map.irradiance(setup.rotation, None);
+        // The terms in y and yy: a white surface that faces up.
+        let skylight = open_sky[1] + open_sky[4];
+        let added_sun = || ADDED_SUN_COLOR * ADDED_SUN_STRENGTH * PI * luminance(open_sky[4]);
+        let elevation = setup.sun_angles[1];
+        let above_horizon = ((elevation + SUNSET_DEGREES) / SUNSET_DEGREES).clamp(0.0, 1.0);
+        let sun_color = setup.sun_irradiance.unwrap_or_else(added_sun) / PI * above_horizon;
+        let sun_height = elevation.to_radians().sin().max(0.0);
+
+        // Metered before the sun's intensity applies, so that exposure does not undo it.
+        let white = luminance(skylight + sun_color * (METERED_LOW_SUN + (1.0 - METERED_LOW_SUN) * sun_height));
+        let sun_color = sun_color * setup.sun_intensity;
+        let bounce = GROUND_ALBEDO * (skylight + sun_color * (BOUNCED_SUN[0] + BOUNCED_SUN[1] * sun_height));
+        if setup.is_built_in_sky {
+            let irradiance = environment_map.irradiance(setup.rotation, Some(bounce / SHADOW_FILL));
+            let irradiance = irradiance.map(|term| term * SHADOW_FILL);
+            return Self { setup, metered: sky::metered(white), sun_color, irradiance, bounce };
+        }
+        let metered = white.max(luminance(skylight) * EXPOSED_WHITE / MAX_EXPOSED_SKY).max(1e-9);
+        Self { setup, metered, sun_color, irradiance: open_sky, bounce }
+    }
+}
+
 impl Lighting {
+    /// `scene` has its defaults filled in. Whatever still holds of `previous` is shared with it.
     pub fn new(scene: &Scene, hdri: Option<(Rc<EnvironmentMap>, Option<Sunlight>)>, previous: Option<&Self>) -> Self {
-        let environment = scene.environment.clone().unwrap_or_default();
-        let sun = scene.sun.clone().unwrap_or_default();
-        let angles_or = |[azimuth, elevation]: [f32; 2]| {
-            [
-                given_or(sun.azimuth, azimuth.into()).rem_euclid(360.0) as f32,
-                given_or(sun.elevation, elevation.into()) as f32,
-            ]
-        };
-        let mut sun_angles = angles_or([DEFAULT_SUN_AZIMUTH as f32, DEFAULT_SUN_ELEVATION as f32]);
-        let sky_elevation = hdri.is_none().then_some(sun_angles[1]);
+        let environment = filled(scene.environment.as_ref());
+        let sun = filled(scene.sun.as_ref());
+        // The angles are absent only if there is no sun at all.
+        let given_angles = sun.azimuth.zip(sun.elevation);
+        let sun_angles = given_angles
+            .map_or(SUN_ANGLES, |(azimuth, elevation)| [azimuth.0.rem_euclid(360.0) as f32, elevation.0 as f32]);
+        let [azimuth, elevation] = sun_angles;
+        let sky_elevation = hdri.is_none().then_some(elevation.max(sky::MIN_SUN_ELEVATION));
 
         let (environment_map, rotation, sun_irradiance) = match hdri {
-            Some((environment_map, found)) => {
-                let rotation = given_or(environment.rotation, 0.0).rem_euclid(360.0) as f32;
-                let irradiance = match found {
-                    Some(found) => {
-                        sun_angles = angles_or([(found.azimuth + rotation).rem_euclid(360.0), found.elevation]);
-                        Vec3::from(found.irradiance)
-                    }
-                    // The scene asks for a sun that the image lacks: make it as strong as a hazy day's.
-                    None if sun.azimuth.is_some() || sun.elevation.is_some() => {
-                        Vec3::new(1.05, 1.0, 0.9) * 3.0 * PI * luminance(environment_map.irradiance(0.0, None)[4])
-                    }
-                    None => Vec3::ZERO,
+            Some((environment_map, own_sun)) => {
+                let sun_irradiance = match own_sun {
+                    Some(own_sun) => Some(Vec3::from(own_sun.irradiance)),
+                    None if given_angles.is_some() => None,
+                    None => Some(Vec3::ZERO),
                 };
-                (environment_map, rotation, irradiance)
+                (environment_map, filled(environment.rotation).0.rem_euclid(360.0) as f32, sun_irradiance)
             }
             None => {
-                let same = previous.filter(|previous| previous.sky_elevation == sky_elevation);
-                let environment_map = same
-                    .map_or_else(|| Rc::new(sky::environment_map(sun_angles[1])), |same| same.environment_map.clone());
-                (environment_map, sun_angles[0], sky::sunlight(sun_angles[1]))
+                let environment_map = match previous {
+                    Some(previous) if previous.sky_elevation == sky_elevation => previous.environment_map.clone(),
+                    _ => Rc::new(sky::environment_map(elevation)),
+                };
+                (environment_map, azimuth, Some(sky::sunlight(elevation)))
             }
         };
-
-        let sun_height = sun_angles[1].to_radians().sin();
-        let sun_color = sun_irradiance / PI * ((sun_angles[1] + 2.0) / 2.0).clamp(0.0, 1.0);
-        let open_sky = environment_map.irradiance(rotation, None);
-        let skylight = open_sky[1] + open_sky[4];
-        // Slopes face a low sun, so it counts for more than level ground receives.
-        let metered = luminance(skylight + sun_color * (0.55 + 0.45 * sun_height.max(0.0)));
-        let for_sky = luminance(skylight) * EXPOSED_WHITE / BRIGHTEST_SKY;
-        let metered = if sky_elevation.is_some() { sky::metered(metered) } else { metered.max(for_sky).max(1e-9) };
-        let gain =
-            EXPOSED_WHITE / metered * (given_or(scene.exposure, 1.0) * given_or(environment.intensity, 1.0)) as f32;
-
-        let sun_color = sun_color * given_or(sun.intensity, 1.0) as f32;
-        let bounce = GROUND_ALBEDO * (skylight + sun_color * (0.1 + 0.7 * sun_height.max(0.0)));
-        let irradiance = if sky_elevation.is_some() {
-            environment_map.irradiance(rotation, Some(bounce / SHADOW_FILL)).map(|term| term * SHADOW_FILL)
-        } else {
-            open_sky
+        let setup = LightSetup {
+            is_built_in_sky: sky_elevation.is_some(),
+            rotation,
+            sun_angles,
+            sun_intensity: filled(sun.intensity).0 as f32,
+            sun_irradiance,
         };
+        let unexposed = match previous.filter(|previous| Rc::ptr_eq(&previous.environment_map, &environment_map)) {
+            Some(previous) if previous.unexposed.setup == setup => previous.unexposed.clone(),
+            _ => Rc::new(UnexposedLight::new(&environment_map, setup)),
+        };
+
+        let exposure = filled(scene.exposure).0 * filled(environment.intensity).0;
+        let gain = EXPOSED_WHITE / unexposed.metered * exposure as f32;
         Self {
             environment_map,
             sky_elevation,
             rotation,
             environment_gain: gain,
             sun_angles,
-            sun_color: sun_color * gain,
-            irradiance: irradiance.map(|term| term * gain),
-            bounce: bounce * gain,
+            sun_color: unexposed.sun_color * gain,
+            irradiance: unexposed.irradiance.map(|term| term * gain),
+            bounce: unexposed.bounce * gain,
+            unexposed,
         }
     }
 

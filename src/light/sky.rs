@@ -24,6 +24,8 @@ const WHITE_BALANCE: Vec3 = Vec3::new(0.93, 1.0, 1.06);
 /// A camera's film shows the sky brighter beside the land than the tone curve here would.
 const SKY_GAIN: f32 = 1.5;
 const WIDTH: usize = 256;
+/// The sky gets no darker below this. The last of the twilight serves as moonlight.
+pub(super) const MIN_SUN_ELEVATION: f32 = -10.0;
 
 struct Air {
     rayleigh: Vec3,
@@ -153,8 +155,7 @@ pub(super) fn metered(light: f32) -> f32 {
 }
 
 pub(super) fn environment_map(sun_elevation: f32) -> EnvironmentMap {
-    // Ten degrees down, the last of the glow stands in for moonlight.
-    let to_sun = direction(0.0, sun_elevation.max(-10.0));
+    let to_sun = direction(0.0, sun_elevation.max(MIN_SUN_ELEVATION));
     // The lowest rays look through so much air that they turn brown, which reads as smog.
     let view = Table::new(24, 24, |at| radiance(direction(180.0 * at.x * at.x, 1.5 + 88.5 * at.y * at.y), to_sun));
     let haze = view.get(Vec2::new(0.8, 0.25));

@@ -84,7 +84,7 @@ impl Caches {
             margin,
             // Only the shaded view closes the ground's edges and holes with walls.
             skips_hidden: world.view_mode() == ViewMode::Shaded || (is_over_ground && !world.terrain.has_holes()),
-            shows_heights: world.view_mode() == ViewMode::Height || world.scene.contours.is_some(),
+            shows_heights: world.view_mode() == ViewMode::Height || world.contours().is_some(),
         };
         loop {
             self.selection.update(&world.terrain, view, detail);

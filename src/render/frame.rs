@@ -1,10 +1,10 @@
 //! The uniform of `frame.wgsl`: camera, light and air.
 
 use super::uniform::uniform;
-use crate::scene::{Color, ViewMode};
+use crate::scene::Color;
 use crate::terrain::Selection;
 use crate::view::View;
-use crate::world::{Atmosphere, World};
+use crate::world::{Atmosphere, Background, World};
 use bytemuck::Zeroable;
 use glam::{DMat4, DVec2, DVec3, DVec4, Vec3, Vec3Swizzles};
 
@@ -16,7 +16,6 @@ const EXTINCTION_AT_VISIBILITY: f64 = 3.912;
 const HAZE_SPECTRUM: Vec3 = Vec3::new(0.68, 1.0, 1.6);
 /// The wind that bends plants half as far as they go.
 const HALF_BENT_M_S: f64 = 7.0;
-const PLAIN_BACKGROUND: Color = Color([0x2b, 0x30, 0x37]);
 
 uniform! {
     pub struct FrameUniform {
@@ -50,10 +49,9 @@ uniform! {
     }
 }
 
-/// The colour behind the terrain, unless the sky is drawn there.
+/// The colour behind the terrain, if it is a flat one.
 pub fn flat_background(world: &World) -> Option<Color> {
-    let hides_sky = world.scene.environment.as_ref().is_some_and(|environment| environment.background == Some(false));
-    world.scene.background.or((hides_sky || world.view_mode() != ViewMode::Shaded).then_some(PLAIN_BACKGROUND))
+    if let Background::Color(color) = world.background() { Some(color) } else { None }
 }
 
 pub fn encoded(color: Color) -> Vec3 {

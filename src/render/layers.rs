@@ -3,7 +3,7 @@
 use super::gpu::{Gpu, Texture, TextureShape};
 use crate::color::Rgba;
 use crate::material::Material;
-use crate::world::{Shared, Surface};
+use crate::world::{ByAddress, Surface};
 
 const FORMATS: [wgpu::TextureFormat; 2] = [wgpu::TextureFormat::Rgba8UnormSrgb, wgpu::TextureFormat::Rgba8Unorm];
 
@@ -11,7 +11,7 @@ const FORMATS: [wgpu::TextureFormat; 2] = [wgpu::TextureFormat::Rgba8UnormSrgb, 
 #[derive(PartialEq)]
 pub struct LayerPlan {
     /// For the colour array, then the normal array.
-    members: [Vec<Shared<Material>>; 2],
+    members: [Vec<ByAddress<Material>>; 2],
     pub size: u32,
 }
 
@@ -23,7 +23,7 @@ impl LayerPlan {
     /// The textures are halved until they fit `max_size` and `max_bytes`.
     pub fn new(surface: &Surface, max_size: u32, max_layers: u32, max_bytes: u64) -> Self {
         let own = surface.layers_and_grain().flat_map(|layer| &layer.material);
-        let mut members: [Vec<Shared<Material>>; 2] = Default::default();
+        let mut members: [Vec<ByAddress<Material>>; 2] = Default::default();
         // Detail normals come last, and are what a device with few array layers goes without.
         for material in own.chain(surface.layers.iter().flat_map(|layer| &layer.detail)) {
             for (array, members) in members.iter_mut().enumerate() {
@@ -54,7 +54,7 @@ impl LayerPlan {
     }
 
     /// A material's layers in the two arrays, or -1.
-    pub fn slots(&self, material: Option<&Shared<Material>>) -> [i32; 2] {
+    pub fn slots(&self, material: Option<&ByAddress<Material>>) -> [i32; 2] {
         let slot = |members: &Vec<_>| {
             members.iter().position(|member| Some(member) == material).map_or(-1, |slot| slot as i32)
         };

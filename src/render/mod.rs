@@ -213,7 +213,7 @@ impl Renderer {
     /// Whether the last frame had anything in it that moves with time.
     pub fn shows_motion(&self) -> bool {
         let (Some(Stage { world, plants, .. }), Some(caches)) = (&self.stage, self.caches()) else { return false };
-        let ripples = world.scene.water.as_ref().is_some_and(|water| water.animate == Some(true));
+        let ripples = world.animates_water();
         (ripples && world.view_mode() == ViewMode::Shaded && caches.patches.count(Batch::Water) > 0)
             || (world.wind() != DVec2::ZERO && plants.as_ref().is_some_and(|plants| plants.sighting.sways()))
     }

@@ -134,7 +134,7 @@ impl Pass {
             constants.set("PAGED", self == Self::Paged);
             constants.set("FADES", !world.streams.is_empty());
             constants.set("VIEW", world.view_mode() as u32);
-            constants.set("CONTOURS", world.scene.contours.is_some());
+            constants.set("CONTOURS", world.contours().is_some());
             constants.set("WATER", world.water_level().is_some());
         }
         if self >= Self::Sowing {

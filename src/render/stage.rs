@@ -59,7 +59,7 @@ impl Stage {
             if let Some(caches) = &mut caches {
                 caches.catch_up();
                 (caches.view, caches.ground.streams) = (None, world.streams.clone());
-                if rebakes_pages || old.world.surface != world.surface {
+                if rebakes_pages || !old.world.surface.has_same_material(&world.surface) {
                     caches.pages.clear();
                 }
             }

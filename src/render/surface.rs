@@ -3,7 +3,7 @@
 use super::frame::{NOISE_PERIOD_M, encoded, noise_phase};
 use super::layers::LayerPlan;
 use super::uniform::uniform;
-use crate::scene::{Color, MAX_LAYERS, MAX_VEGETATION, PlantKind};
+use crate::scene::{MAX_LAYERS, MAX_VEGETATION, PlantKind};
 use crate::world::{Family, ScatterRule, Surface, SurfaceLayer, Weighting, World};
 use bytemuck::Zeroable;
 use glam::{DVec3, Vec3};
@@ -16,7 +16,6 @@ const PHASE_REPEATS: f64 = 512.0;
 const HEIGHT_CONTRAST: f32 = 9.0;
 /// Far beyond any terrain, and far below where f32 overflows.
 const UNBOUNDED: f64 = 1e18;
-const CONTOUR_BROWN: Color = Color([0x3a, 0x24, 0x14]);
 
 uniform! {
     pub struct LayerUniform {
@@ -195,7 +194,7 @@ impl GrowthUniform {
 impl SurfaceUniform {
     pub fn new(world: &World, plan: &LayerPlan) -> Self {
         let (surface, terrain) = (&world.surface, &world.terrain);
-        let contours = world.scene.contours.as_ref();
+        let contours = world.contours();
         let mut layers = [LayerUniform::zeroed(); LAYER_SLOTS];
         slotted(surface).for_each(|(slot, layer)| layers[slot] = LayerUniform::new(layer, world, plan));
         let ([low, high], extent_m, cell_m) =
@@ -226,9 +225,9 @@ impl SurfaceUniform {
                 .map_or(1.0, |map| extent_m / f64::from(map.size.max_element())) as f32,
             landscape_m: (extent_m / 1.5).log2().round().exp2().clamp(512.0, 16.0 * NOISE_PERIOD_M) as f32,
             y_span: (high - low).max(1e-9) as f32,
-            contours_per_metre: contours.map_or(0.0, |own| 1.0 / (own.interval.0 * surface.exaggeration.max(1e-6)))
+            contours_per_metre: contours.map_or(0.0, |own| 1.0 / (own.interval_m * surface.exaggeration.max(1e-6)))
                 as f32,
-            contour_color: encoded(contours.and_then(|own| own.color).unwrap_or(CONTOUR_BROWN)),
+            contour_color: contours.map_or(Vec3::ZERO, |own| encoded(own.color)),
             unused: 0.0,
         }
     }

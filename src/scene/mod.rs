@@ -1,14 +1,19 @@
 //! The scene file. These types are its one definition: the JSON Schema and the TypeScript types derive from them,
 //! doc comments included.
+//!
+//! The schema has two keywords of its own. `x-source` marks a key that names files, and says what a list there means:
+//! `single` takes no list, `progressive` takes one from coarse to fine, and `grid` takes the files of a grid.
+//! `x-alternatives` lists groups of an object's keys, of which only one group may be given.
 
 mod camera;
+pub mod defaults;
 mod parse;
 mod reader;
 mod values;
 mod vegetation;
 
 pub use camera::Camera;
-pub use parse::{Warning, parse};
+pub use parse::{Warning, parse, to_json};
 pub use values::*;
 pub use vegetation::*;
 
@@ -42,7 +47,7 @@ scene_types! {
         /// Weight maps. Channel c of splat s weights layer 4s + c.
         #[cfg_attr(feature = "schema", schemars(length(max = MAX_SPLATS)))]
         pub splats: Option<Vec<Sources>>,
-        /// The ground's materials. Without layers or a colour map, built-in ones are placed by the lie of the land.
+        /// The ground's materials. Without layers or a colour map, built-in ones are placed by height and slope.
         #[cfg_attr(feature = "schema", schemars(length(max = MAX_LAYERS)))]
         pub layers: Option<Vec<Layer>>,
         /// How much large-scale variation is added to the layers. 0 turns it off.
@@ -53,8 +58,8 @@ scene_types! {
         pub exposure: Option<NonNegative>,
         /// Haze, linear fog, or false for neither.
         pub fog: Option<OrFalse<Fog>>,
-        /// A flat colour in place of the sky.
-        pub background: Option<Color>,
+        /// A flat colour in place of the sky, or "transparent" to let the page show through.
+        pub background: Option<ColorOrTransparent>,
         pub water: Option<Water>,
         pub contours: Option<Contours>,
         /// What grows on the ground, or lies on it.
@@ -64,6 +69,7 @@ scene_types! {
         pub camera: Option<Camera>,
         /// Named cameras.
         pub viewpoints: Option<Vec<Viewpoint>>,
+        #[cfg_attr(feature = "schema", schemars(extend("default" = defaults::CONTROLS)))]
         pub controls: Option<Controls>,
         pub view: Option<ViewMode>,
         /// Credit for the data, shown as text in a corner of the picture.
@@ -71,8 +77,10 @@ scene_types! {
     }
 
     #[serde(rename_all = "camelCase", expecting = "an object")]
+    #[cfg_attr(feature = "schema", schemars(extend("x-alternatives" = [["cellSize"], ["size"]])))]
     pub struct Terrain {
         /// A heightmap, a COG, a {z}/{x}/{y} template, TileJSON or PMTiles; or the files of a grid, named as name_x0_y0.
+        #[cfg_attr(feature = "schema", schemars(extend("x-source" = "grid")))]
         pub src: Sources,
         /// Metres between samples, east and south. Overrides the file's own.
         pub cell_size: Option<[Positive; 2]>,
@@ -112,6 +120,7 @@ scene_types! {
 
     #[derive(Default)]
     #[serde(rename_all = "camelCase", expecting = "an object")]
+    #[cfg_attr(feature = "schema", schemars(extend("x-alternatives" = [["albedo"], ["color"], ["material"]])))]
     pub struct Layer {
         /// A tiling colour texture.
         pub albedo: Option<Sources>,
@@ -192,7 +201,7 @@ scene_types! {
     pub struct Rule {
         /// Lowest and highest, in metres before exaggeration.
         pub height: Option<[Number; 2]>,
-        /// Least and most, in degrees.
+        /// Gentlest and steepest, in degrees.
         pub slope: Option<[Slope; 2]>,
     }
 
@@ -221,7 +230,9 @@ scene_types! {
     }
 
     /// Either `visibility`, or `color`, `near` and `far`.
+    #[derive(Default)]
     #[serde(expecting = "an object or false")]
+    #[cfg_attr(feature = "schema", schemars(extend("x-alternatives" = [["visibility"], ["color", "near", "far"]])))]
     pub struct Fog {
         /// Metres at which haze hides the lowest ground.
         pub visibility: Option<Positive>,
@@ -269,9 +280,35 @@ scene_types! {
     #[serde(rename_all = "lowercase")]
     pub enum Controls { Orbit, Fly, Walk, None }
 
-    #[derive(Copy, Eq, Default)]
+    #[derive(Copy, Eq)]
     #[serde(rename_all = "lowercase")]
-    pub enum ViewMode { #[default] Shaded, Albedo, Normal, Height, Slope, Lod, Wireframe }
+    pub enum ViewMode { Shaded, Albedo, Normal, Height, Slope, Lod, Wireframe }
+}
+
+impl Scene {
+    /// Whether the built-in materials are placed automatically, because the scene gives the ground no colour.
+    pub fn has_automatic_layers(&self) -> bool {
+        self.layers.as_ref().is_none_or(Vec::is_empty) && self.terrain.color_map.is_none()
+    }
+}
+
+impl Layer {
+    pub fn is_textured(&self) -> bool {
+        self.albedo.is_some() || self.material.is_some()
+    }
+}
+
+impl BuiltIn {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Grass => "grass",
+            Self::Rock => "rock",
+            Self::Scree => "scree",
+            Self::Dirt => "dirt",
+            Self::Sand => "sand",
+            Self::Snow => "snow",
+        }
+    }
 }
 
 impl Fog {

@@ -1,4 +1,4 @@
-//! Reads a scene from JSON: wrong values are errors with the key's path, and unknown keys are warnings.
+//! A scene to and from JSON. Wrong values are errors with the key's path, and unknown keys are warnings.
 
 use super::reader::{Reader, child_path};
 use super::{MAX_LAYERS, MAX_SPLATS, MAX_VEGETATION, OrFalse, Rule, Scene, VERSION, given_or};
@@ -22,12 +22,34 @@ pub fn parse(json: &str) -> Result<(Scene, Vec<Warning>)> {
         return Err(Error::scene("version", &format!("the scene is version {version}, not {VERSION}. {remedy}.")));
     }
     let warnings = RefCell::default();
-    let scene = Scene::deserialize(Reader { value: &given, path: "", warnings: &warnings }).map_err(|fault| {
-        let missing = fault.missing_key.map(|key| child_path(fault.path.as_deref().unwrap_or_default(), key));
-        Error::scene(missing.or(fault.path).as_deref().unwrap_or("scene"), &fault.cause)
+    let scene = Scene::deserialize(Reader { value: &given, path: "", warnings: &warnings }).map_err(|error| {
+        let missing = error.missing_key.map(|key| child_path(error.path.as_deref().unwrap_or_default(), key));
+        Error::scene(missing.or(error.path).as_deref().unwrap_or("scene"), &error.cause)
     })?;
     check_relations(&scene)?;
     Ok((scene, warnings.into_inner()))
+}
+
+/// The scene as JSON, without the keys that are absent.
+pub fn to_json(scene: &Scene) -> Result<String> {
+    let mut value = serde_json::to_value(scene).map_err(Error::internal)?;
+    remove_nulls(&mut value);
+    Ok(value.to_string())
+}
+
+fn remove_nulls(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(remove_nulls),
+        Value::Object(entries) => {
+            for (key, mut child) in std::mem::take(entries) {
+                remove_nulls(&mut child);
+                if !child.is_null() {
+                    entries.insert(key, child);
+                }
+            }
+        }
+        _ => {}
+    }
 }
 
 fn require(holds: bool, key: &str, message: &str) -> Result<()> {
@@ -55,13 +77,13 @@ fn check_relations(scene: &Scene) -> Result<()> {
     let layers = scene.layers.as_deref().unwrap_or_default();
     let splats = scene.splats.as_deref().unwrap_or_default();
     let vegetation = scene.vegetation.as_deref().unwrap_or_default();
-    for (key, count, most) in [
+    for (key, count, limit) in [
         ("layers", layers.len(), MAX_LAYERS),
         ("splats", splats.len(), MAX_SPLATS),
         ("vegetation", vegetation.len(), MAX_VEGETATION),
     ] {
-        if count > most {
-            let message = format!("{key}: there are {count}, and the limit is {most}. Remove some.");
+        if count > limit {
+            let message = format!("{key}: there are {count}, and the limit is {limit}. Remove some.");
             return Err(Error::new(Code::TooLarge, message));
         }
     }
@@ -83,12 +105,12 @@ fn check_relations(scene: &Scene) -> Result<()> {
         require(fog.visibility.is_none(), "fog", "give visibility, or color, near and far, but not both forms.")?;
         require(given_or(fog.near, 0.0) < given_or(fog.far, f64::INFINITY), "fog.far", "must be beyond fog.near.")?;
     }
-    require(scene.camera.is_none_or(|camera| camera.position != camera.target), "camera.target", APART)?;
+    require(scene.camera.is_none_or(|camera| camera.position != camera.target), "camera.target", MUST_DIFFER)?;
     for (index, viewpoint) in scene.viewpoints.iter().flatten().enumerate() {
-        require(viewpoint.position != viewpoint.target, &format!("viewpoints[{index}].target"), APART)?;
+        require(viewpoint.position != viewpoint.target, &format!("viewpoints[{index}].target"), MUST_DIFFER)?;
     }
     Ok(())
 }
 
 const LOWER_FIRST: &str = "put the lower value first.";
-const APART: &str = "must differ from the position.";
+const MUST_DIFFER: &str = "must differ from the position.";

@@ -1,5 +1,5 @@
-//! Reads the scene's types from JSON, knowing the path of each key. Serde's own readers can accept every type in
-//! several forms, and the code for those was a sixth of the renderer's download.
+//! A Serde deserializer for the scene's JSON that knows the path of each key, for errors and warnings. It accepts each
+//! type in one form only, which keeps the derived code for the other forms out of the renderer's download.
 
 use super::Warning;
 use serde::de::{self, DeserializeSeed, IntoDeserializer, Unexpected, Visitor};
@@ -8,22 +8,22 @@ use std::cell::RefCell;
 use std::fmt;
 
 #[derive(Debug)]
-pub struct Fault {
-    /// Of the value that is wrong. `None` is the scene itself.
+pub struct ReadError {
+    /// The path of the value that is wrong. `None` is the scene itself.
     pub path: Option<String>,
     pub cause: String,
     pub missing_key: Option<&'static str>,
 }
 
-impl fmt::Display for Fault {
+impl fmt::Display for ReadError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&self.cause)
     }
 }
 
-impl std::error::Error for Fault {}
+impl std::error::Error for ReadError {}
 
-impl de::Error for Fault {
+impl de::Error for ReadError {
     #[cold]
     fn custom<T: fmt::Display>(cause: T) -> Self {
         Self { path: None, cause: format!("{cause}."), missing_key: None }
@@ -47,7 +47,7 @@ pub struct Reader<'a> {
 
 impl Reader<'_> {
     #[cold]
-    fn mismatch(self, expected: &dyn de::Expected) -> Fault {
+    fn mismatch(self, expected: &dyn de::Expected) -> ReadError {
         let found = match self.value {
             Value::Array(_) => "a list".into(),
             Value::Object(_) => "an object".into(),
@@ -56,63 +56,63 @@ impl Reader<'_> {
         de::Error::invalid_type(Unexpected::Other(&found), expected)
     }
 
-    /// Its children that are known, or its items. Unknown keys are warned of.
+    /// A list's items, or an object's known keys. Each unknown key gets a warning.
     #[inline(never)]
     fn children<'a>(&'a self, known: &[&'static str]) -> Children<'a> {
-        let mut waiting = Vec::new();
+        let mut unread = Vec::new();
         for (index, item) in self.value.as_array().into_iter().flatten().enumerate() {
-            waiting.push(("", format!("{}[{index}]", self.path), item));
+            unread.push(("", format!("{}[{index}]", self.path), item));
         }
         for (name, value) in self.value.as_object().into_iter().flatten() {
             let key = child_path(self.path, name);
             if known.contains(&name.as_str()) {
-                waiting.push((name, key, value));
+                unread.push((name, key, value));
                 continue;
             }
-            let likeness = |other: &str| strsim::jaro_winkler(&name.to_lowercase(), &other.to_lowercase());
-            let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or(&"");
+            let similarity = |other: &str| strsim::jaro_winkler(&name.to_lowercase(), &other.to_lowercase());
+            let nearest = known.iter().max_by(|a, b| similarity(a).total_cmp(&similarity(b))).unwrap_or(&"");
             let message = format!("{key} is not a scene key, and is ignored. The nearest is \"{nearest}\".");
             self.warnings.borrow_mut().push(Warning { key, message });
         }
-        waiting.reverse();
-        Children { waiting, warnings: self.warnings }
+        unread.reverse();
+        Children { unread, warnings: self.warnings }
     }
 }
 
 struct Children<'a> {
-    /// Name, path and value, the next one last.
-    waiting: Vec<(&'a str, String, &'a Value)>,
+    /// The name, path and value of each child that is still to be read, in reverse order.
+    unread: Vec<(&'a str, String, &'a Value)>,
     warnings: &'a RefCell<Vec<Warning>>,
 }
 
 impl<'de> de::SeqAccess<'de> for Children<'_> {
-    type Error = Fault;
+    type Error = ReadError;
 
     #[inline(never)]
-    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Fault> {
-        let Some((_, path, value)) = self.waiting.pop() else { return Ok(None) };
+    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, ReadError> {
+        let Some((_, path, value)) = self.unread.pop() else { return Ok(None) };
         let read = seed.deserialize(Reader { value, path: &path, warnings: self.warnings });
-        read.map(Some).map_err(|fault| Fault { path: fault.path.or(Some(path)), ..fault })
+        read.map(Some).map_err(|error| ReadError { path: error.path.or(Some(path)), ..error })
     }
 }
 
 impl<'de> de::MapAccess<'de> for Children<'_> {
-    type Error = Fault;
+    type Error = ReadError;
 
-    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Fault> {
-        self.waiting.last().map(|(name, ..)| seed.deserialize(name.into_deserializer())).transpose()
+    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, ReadError> {
+        self.unread.last().map(|(name, ..)| seed.deserialize(name.into_deserializer())).transpose()
     }
 
     #[inline(never)]
-    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Fault> {
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, ReadError> {
         de::SeqAccess::next_element_seed(self, seed)?.ok_or_else(|| de::Error::custom("a key has no value"))
     }
 }
 
 impl<'de> de::Deserializer<'de> for Reader<'_> {
-    type Error = Fault;
+    type Error = ReadError;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
         match self.value {
             Value::Bool(value) => visitor.visit_bool(*value),
             Value::String(text) => visitor.visit_str(text),
@@ -125,7 +125,7 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
         }
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
         if self.value.is_null() { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
@@ -134,38 +134,38 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
         _: &str,
         keys: &[&'static str],
         visitor: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value, ReadError> {
         if self.value.is_object() { visitor.visit_map(self.children(keys)) } else { Err(self.mismatch(&visitor)) }
     }
 
-    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
         if self.value.is_array() { visitor.visit_seq(self.children(&[])) } else { Err(self.mismatch(&visitor)) }
     }
 
-    fn deserialize_tuple<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_tuple<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value, ReadError> {
         match self.value.as_array().map(Vec::len).filter(|&found| found != length) {
             Some(found) => Err(de::Error::invalid_length(found, &visitor)),
             None => self.deserialize_seq(visitor),
         }
     }
 
-    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
         let number = self.value.as_f64().ok_or_else(|| self.mismatch(&visitor))?;
         visitor.visit_f64(number)
     }
 
-    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
         let text = self.value.as_str().ok_or_else(|| self.mismatch(&visitor))?;
         visitor.visit_str(text)
     }
 
-    fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value, ReadError> {
         let name = self.value.as_str().ok_or_else(|| self.mismatch(&"a string"))?;
         visitor.visit_enum(name.into_deserializer())
     }
 
     /// Only `OrFalse` asks for this.
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, ReadError> {
         if self.value.is_object() { visitor.visit_newtype_struct(self) } else { self.deserialize_any(visitor) }
     }
 

@@ -88,21 +88,34 @@ pub fn given_or(number: Option<impl Into<f64>>, default: f64) -> f64 {
 #[serde(transparent)]
 pub struct Source(pub String);
 
-schema!(Source, "Source", inline: false, { "type": "string", "description": "A URL, relative to the scene file." });
+schema!(Source, "Source", inline: false, {
+    "type": "string",
+    "description": "A URL, relative to the scene file.",
+    "x-source": "single",
+});
 
 /// One file, or several.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Sources(pub Vec<Source>);
 
-schema!(Sources, "Sources", inline: true, { "anyOf": [
+schema!(Sources, "Sources", inline: true, { "x-source": "progressive", "anyOf": [
     { "$ref": "#/definitions/Source" },
     { "type": "array", "items": { "$ref": "#/definitions/Source" } },
 ] });
 
 impl Sources {
-    /// Of a list from coarse to fine. The host shows the others first, by leaving out those after them.
+    /// The last of a list from coarse to fine. To show a coarser one first, the host sends a shorter list.
     pub fn finest(sources: &Option<Self>) -> Option<&Source> {
         sources.as_ref()?.0.last()
+    }
+}
+
+impl Serialize for Sources {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match &self.0[..] {
+            [only] => only.serialize(serializer),
+            list => list.serialize(serializer),
+        }
     }
 }
 
@@ -128,21 +141,59 @@ impl<'de> Deserialize<'de> for Sources {
 }
 
 /// sRGB.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Color(pub [u8; 3]);
 
 schema!(Color, "Color", inline: true, { "type": "string", "pattern": "^#([0-9a-fA-F]{3}){1,2}$" });
 
-impl<'de> Deserialize<'de> for Color {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let text = String::deserialize(deserializer)?;
+impl Color {
+    fn from_hex<E: de::Error>(text: &str, expected: &'static str) -> Result<Self, E> {
         let digits: Option<Vec<u8>> =
             text.strip_prefix('#').and_then(|hex| hex.chars().map(|digit| Some(digit.to_digit(16)? as u8)).collect());
         match digits.as_deref() {
             Some(short @ [_, _, _]) => Ok(Self([0, 1, 2].map(|channel| short[channel] * 17))),
             Some(long @ [_, _, _, _, _, _]) => Ok(Self([0, 2, 4].map(|at| long[at] * 16 + long[at + 1]))),
-            _ => Err(de::Error::invalid_value(Unexpected::Str(&text), &"a hex colour such as \"#74bbd0\"")),
+            _ => Err(E::invalid_value(Unexpected::Str(text), &expected)),
         }
+    }
+}
+
+impl Serialize for Color {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let [red, green, blue] = self.0;
+        serializer.serialize_str(&format!("#{:06x}", u32::from_be_bytes([0, red, green, blue])))
+    }
+}
+
+impl<'de> Deserialize<'de> for Color {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::from_hex(&String::deserialize(deserializer)?, "a hex colour such as \"#74bbd0\"")
+    }
+}
+
+/// A colour, or `None` for "transparent".
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ColorOrTransparent(pub Option<Color>);
+
+schema!(ColorOrTransparent, "ColorOrTransparent", inline: true, {
+    "type": "string",
+    "pattern": "^(#([0-9a-fA-F]{3}){1,2}|transparent)$",
+});
+
+impl Serialize for ColorOrTransparent {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Some(color) => color.serialize(serializer),
+            None => serializer.serialize_str("transparent"),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for ColorOrTransparent {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(deserializer)?;
+        let color = || Color::from_hex(&text, "a hex colour such as \"#74bbd0\", or \"transparent\"");
+        (text != "transparent").then(color).transpose().map(Self)
     }
 }
 
@@ -152,7 +203,10 @@ pub struct OrFalse<T>(pub Option<T>);
 
 impl<T: Serialize> Serialize for OrFalse<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.serialize(serializer)
+        match &self.0 {
+            Some(settings) => settings.serialize(serializer),
+            None => serializer.serialize_bool(false),
+        }
     }
 }
 

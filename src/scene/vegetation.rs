@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 pub const MAX_VEGETATION: usize = 8;
 
 scene_types! {
-    /// One kind of cover. With none of `layer`, `mask` and `where`, it goes where it would by nature.
+    /// One kind of cover. With none of `layer`, `mask` and `where`, it grows where that kind naturally would.
     #[serde(expecting = "an object")]
     pub struct Vegetation {
         pub kind: PlantKind,

@@ -3,7 +3,7 @@
 use super::streams::Streams;
 use crate::error::{Error, Result};
 use crate::protocol::{Description, Packet, Task};
-use crate::world::{Described, WorldBuilder};
+use crate::world::{StreamSource, WorldBuilder};
 use serde_json::json;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
@@ -54,7 +54,7 @@ impl Pending {
         let tiles = tiles.map(|json| serde_json::from_str(&json)).transpose();
         let tiles =
             tiles.map_err(|cause| Error::format(format!("{name}: its bounds or zooms are wrong ({cause}).")))?;
-        self.0.stream(job, Described { id, name, description: description(packet)?, tiles })
+        self.0.stream(job, StreamSource { id, name, description: description(packet)?, tiles })
     }
 
     /// West, south, east and north, once the heights are decoded or streamed, if they are in Web Mercator.

@@ -1,7 +1,12 @@
-//! What lies between the eye and the ground.
+//! The haze or fog between the eye and the ground.
 
-use crate::scene::{Color, OrFalse, Scene, given_or};
+use crate::scene::defaults::filled;
+use crate::scene::{Color, OrFalse, Scene};
 use crate::terrain::Terrain;
+
+/// Haze thins by a factor of e over its scale height, which is this times the relief, so that peaks keep some of it.
+const SCALE_HEIGHT_PER_RELIEF: f64 = 1.1;
+const MIN_SCALE_HEIGHT_M: f64 = 2500.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Atmosphere {
@@ -20,19 +25,12 @@ pub enum Atmosphere {
 
 impl Atmosphere {
     pub(super) fn new(scene: &Scene, terrain: &Terrain) -> Self {
-        let (across_m, [low, high]) = (terrain.extent_m().length(), terrain.y_range());
-        let visibility = match &scene.fog {
-            Some(OrFalse(None)) => return Self::Clear,
-            Some(OrFalse(Some(fog))) if fog.is_linear() => {
-                let near_m = given_or(fog.near, 0.0);
-                let color = fog.color.unwrap_or(Color([0xcf, 0xd9, 0xde]));
-                return Self::LinearFog { color, near_m, far_m: given_or(fog.far, near_m + 2.0 * across_m) };
-            }
-            Some(OrFalse(Some(fog))) => fog.visibility,
-            None => None,
-        };
-        // A small terrain gets thicker air than a large one, so that both show depth and neither drowns.
-        let visibility_m = given_or(visibility, 48_000.0 * (across_m / 1000.0).sqrt().clamp(0.5, 7.0));
-        Self::Haze { visibility_m, scale_height_m: (1.1 * (high - low)).max(2500.0) }
+        let OrFalse(Some(fog)) = filled(scene.fog.as_ref()) else { return Self::Clear };
+        if fog.is_linear() {
+            return Self::LinearFog { color: filled(fog.color), near_m: filled(fog.near).0, far_m: filled(fog.far).0 };
+        }
+        let [low, high] = terrain.y_range();
+        let scale_height_m = (SCALE_HEIGHT_PER_RELIEF * (high - low)).max(MIN_SCALE_HEIGHT_M);
+        Self::Haze { visibility_m: filled(fog.visibility).0, scale_height_m }
     }
 }

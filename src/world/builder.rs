@@ -1,102 +1,58 @@
-//! A scene on its way to being a world. Nothing on screen changes until it is finished, so a failure loses nothing.
+//! Builds a world from a scene, as its files are decoded. Nothing on screen changes until it is finished, so a failure
+//! loses nothing.
+//!
+//! An update is a new builder that shares all it can with the previous world: decoded files, streams and light. With no
+//! new file, finishing only works out a few hundred numbers, so it can be done in every frame.
 
-use super::streamed::{Described, Streamed, coarse_range};
-use super::surface::{Shared, Supply, snow_line_m};
-use super::{Atmosphere, Surface, World, scale};
+use super::jobs::{Heights, Jobs, Output};
+use super::scale::Scale;
+use super::streamed::{StreamSource, Streamed, coarse_range};
+use super::surface::snow_line_m;
+use super::{Atmosphere, Surface, World};
 use crate::error::{Error, Result};
-use crate::light::{EnvironmentMap, Lighting, Sunlight};
-use crate::material::Material;
-use crate::protocol::{HeightOptions, HeightsHeader, Job, Packet, Task};
+use crate::light::Lighting;
+use crate::protocol::{HeightsHeader, Job, Packet, Task};
+use crate::scene::defaults::{self, DataDefaults};
 use crate::scene::{self, Assumption, Scene, Warning};
 use crate::stream::Streams;
 use crate::terrain::{HeightField, Map, Terrain};
 use std::rc::Rc;
 
-#[derive(Clone)]
-pub(super) enum Decoded {
-    Pending,
-    Described(Box<Described>),
-    Heights(Box<HeightsHeader>, Rc<HeightField>, Option<Streamed>),
-    Map(Vec<Assumption>, Rc<Map>, Option<Streamed>),
-    Material(Rc<Material>),
-    Environment(Rc<EnvironmentMap>, Option<Sunlight>),
-}
-
-impl Decoded {
-    pub(super) fn streamed(&self) -> Option<&Streamed> {
-        match self {
-            Self::Heights(.., streamed) | Self::Map(.., streamed) => streamed.as_ref(),
-            _ => None,
-        }
-    }
-}
-
-struct Results(Vec<(Job, Decoded)>);
-
-impl Results {
-    /// Adds the job if it is new.
-    fn get(&mut self, job: Option<Job>) -> Option<Decoded> {
-        let job = job?;
-        let found = self.0.iter().find(|(known, _)| *known == job).map(|(_, decoded)| decoded.clone());
-        if found.is_none() {
-            self.0.push((job, Decoded::Pending));
-        }
-        found
-    }
-}
-
-impl Supply for Results {
-    fn material(&mut self, job: Option<Job>) -> Option<Shared<Material>> {
-        if let Decoded::Material(material) = self.get(job)? { Some(Shared(material)) } else { None }
-    }
-
-    fn map(&mut self, job: Option<Job>) -> Option<Shared<Map>> {
-        if let Decoded::Map(_, map, _) = self.get(job)? { Some(Shared(map)) } else { None }
-    }
-}
-
 pub struct WorldBuilder {
+    /// As it was given, without defaults.
     scene: Scene,
     warnings: Vec<Warning>,
-    results: Results,
+    jobs: Jobs,
     previous_lighting: Option<Lighting>,
+    previous_streams: Option<Rc<Streams>>,
 }
 
-fn heights_job(scene: &Scene) -> Option<Job> {
-    let scene::Terrain {
-        ref src,
-        encoding,
-        ref raw,
-        flip_rows,
-        nodata,
-        fill_holes,
-        band,
-        grid,
-        bounds,
-        zoom_range,
-        ..
-    } = scene.terrain;
-    let (bounds, zoom_range) = (bounds.map(|sides| sides.map(f64::from)), zoom_range.map(|ends| ends.map(f64::from)));
-    let reading = HeightOptions {
-        encoding,
-        raw: raw.clone(),
-        flip_rows,
-        nodata,
-        fill_holes: fill_holes == Some(true),
-        band,
-        grid,
-        bounds,
-        zoom_range,
+/// Fills in a scene's defaults from decoded files. Returns the terrain's scale, and the guesses made to find it.
+pub(super) fn fill_defaults(scene: &mut Scene, header: &HeightsHeader, jobs: &Jobs) -> (Scale, Vec<Assumption>) {
+    let given = &scene.terrain;
+    let mut assumptions = header.assumptions.clone();
+    assumptions.retain(|assumption| match assumption.key.as_str() {
+        "terrain.cellSize" => given.cell_size.is_none() && given.size.is_none(),
+        "terrain.heightRange" => given.height_range.is_none(),
+        _ => true,
+    });
+    let scale = Scale::choose(given, header, &mut assumptions);
+    let data = DataDefaults {
+        cell_m: scale.cell_m.to_array(),
+        height_range_m: scale.height_range_m,
+        diagonal_m: scale.extent_m.length(),
+        hdri_sun_angles: jobs.hdri().and_then(|(_, sun)| sun).map(|sun| [sun.azimuth, sun.elevation]),
     };
-    Job::new(Task::Heights(reading), src.0.iter().map(Some))
+    defaults::fill(scene, &data);
+    (scale, assumptions)
 }
 
-fn environment_job(scene: &Scene) -> Option<Job> {
-    Job::new(Task::Environment, [scene.environment.as_ref().and_then(|environment| environment.src.as_ref())])
+fn have_same_feeds(a: &Streams, b: &Streams) -> bool {
+    a.feeds().map(Rc::as_ptr).eq(b.feeds().map(Rc::as_ptr))
 }
 
 impl WorldBuilder {
-    /// Whatever `previous` has decoded already is reused.
+    /// Whatever `previous` has decoded or worked out already is reused.
     pub fn new(json: &str, previous: Option<&World>) -> Result<Self> {
         let (scene, mut warnings) = scene::parse(json)?;
         let layers = scene.layers.as_ref().map_or(0, Vec::len);
@@ -104,129 +60,127 @@ impl WorldBuilder {
             let key = format!("splats[{group}]");
             warnings.push(Warning { message: format!("{key} has no layers to weight, and is ignored."), key });
         }
-        let mut results = Results(Vec::new());
-        results.get(heights_job(&scene));
-        Surface::new(&scene, 0.0, &mut results);
-        results.get(environment_job(&scene));
-        // A streamed map is laid out for the heights under it.
-        let is_same_terrain = previous.is_some_and(|world| world.decoded[0].0 == results.0[0].0);
-        for (job, decoded) in &mut results.0 {
-            if let Some((_, known)) = previous.and_then(|world| world.decoded.iter().find(|(known, _)| known == job))
-                && (is_same_terrain || known.streamed().is_none())
-            {
-                *decoded = known.clone();
-            }
-        }
-        Ok(Self { scene, warnings, results, previous_lighting: previous.map(|world| world.lighting.clone()) })
+        Ok(Self {
+            jobs: Jobs::new(&scene, previous.map(|world| &world.jobs)),
+            scene,
+            warnings,
+            previous_lighting: previous.map(|world| world.lighting.clone()),
+            previous_streams: previous.map(|world| world.streams.clone()),
+        })
     }
 
     /// The jobs still to run, each with the number that `accept` takes.
     pub fn pending(&self) -> Vec<(usize, Job)> {
-        let jobs = self.results.0.iter().enumerate();
-        jobs.filter(|(_, (_, decoded))| matches!(decoded, Decoded::Pending))
+        let jobs = self.jobs.0.iter().enumerate();
+        jobs.filter(|(_, (_, output))| matches!(output, Output::Pending))
             .map(|(number, (job, _))| (number, job.clone()))
             .collect()
     }
 
     pub fn accept(&mut self, job: usize, packet: Packet) -> Result<()> {
-        let stray = || Error::internal("the decoder sent data out of turn");
-        let (_, decoded) = self.results.0.get_mut(job).ok_or_else(stray)?;
-        match (packet, decoded) {
-            (Packet::Heights(header), decoded) => {
+        let unexpected = || Error::internal("the decoder sent data out of turn");
+        let (_, output) = self.jobs.0.get_mut(job).ok_or_else(unexpected)?;
+        match (packet, output) {
+            (Packet::Heights(header), output) => {
                 let field = Rc::new(HeightField::new(header.size.into()));
-                *decoded = Decoded::Heights(Box::new(header), field, None);
+                *output = Output::Heights(Heights { header: Rc::new(header), field, streamed: None, has_range: true });
             }
-            (Packet::HeightTile(tile), Decoded::Heights(_, field, _)) => field.insert(tile),
-            (Packet::Map { size, assumptions }, decoded) => {
-                *decoded = Decoded::Map(assumptions, Rc::new(Map::new(size.into())), None)
+            (Packet::HeightTile(tile), Output::Heights(heights)) => heights.field.insert(tile),
+            (Packet::Map { size, assumptions }, output) => {
+                *output = Output::Map { map: Rc::new(Map::new(size.into())), assumptions, streamed: None }
             }
-            (Packet::MapTile(tile), Decoded::Map(_, map, _)) => map.insert(tile),
-            (Packet::Material(material), decoded) => *decoded = Decoded::Material(Rc::new(material)),
-            (Packet::Environment(hdri), decoded) => {
-                *decoded = Decoded::Environment(Rc::new(hdri.environment_map), hdri.sun)
+            (Packet::MapTile(tile), Output::Map { map, .. }) => map.insert(tile),
+            (Packet::Material(material), output) => *output = Output::Material(Rc::new(material)),
+            (Packet::Environment(hdri), output) => {
+                *output = Output::Environment(Rc::new(hdri.environment_map), hdri.sun)
             }
-            _ => return Err(stray()),
+            _ => return Err(unexpected()),
         }
         Ok(())
     }
 
     /// Streams a job's source, in place of running the job.
-    pub fn stream(&mut self, job: usize, described: Described) -> Result<()> {
-        let (_, decoded) = self.results.0.get_mut(job).ok_or_else(|| Error::internal("a stream came for no job"))?;
-        *decoded = Decoded::Described(Box::new(described));
+    pub fn stream(&mut self, job: usize, source: StreamSource) -> Result<()> {
+        let (_, output) = self.jobs.0.get_mut(job).ok_or_else(|| Error::internal("a stream came for no job"))?;
+        *output = Output::Unopened(Box::new(source));
         Ok(())
     }
 
     /// Where to look for a map's tiles: west, south, east and north, if the heights are in Web Mercator.
     pub fn mercator_bounds(&self) -> Result<Option<[f64; 4]>> {
-        let header = match &self.results.0[0].1 {
-            Decoded::Described(own) => own.open_heights().map_err(|error| error.about(&own.name))?.0,
-            Decoded::Heights(header, ..) => (**header).clone(),
+        let header = match &self.jobs.0[0].1 {
+            Output::Unopened(source) => source.open_heights().map_err(|error| error.about(&source.name))?.0.into(),
+            Output::Heights(heights) => heights.header.clone(),
             _ => return Err(Error::internal("a map was opened before the heights")),
         };
-        Ok(header.georeference.and_then(|own| own.mercator_bounds(header.size.into())))
+        Ok(header.georeference.and_then(|georeference| georeference.mercator_bounds(header.size.into())))
     }
 
-    /// Once no job is pending. The scene can be finished when these lack no chunk.
+    /// Call it once no job is pending. The world can be finished when these streams lack no chunk.
     pub fn open_streams(&mut self) -> Result<(Streams, Vec<Streamed>)> {
-        // The heights are the first job.
-        let mut terrain = HeightsHeader::default();
-        for (job, decoded) in &mut self.results.0 {
-            if let Decoded::Described(described) = decoded {
+        // The heights are the first job, so their header is known before any map is opened.
+        let mut terrain = Rc::<HeightsHeader>::default();
+        for (job, output) in &mut self.jobs.0 {
+            if let Output::Unopened(source) = output {
                 let opened = if matches!(job.task, Task::Heights(_)) {
-                    described
-                        .open_heights()
-                        .map(|(header, field, own)| Decoded::Heights(header.into(), field, Some(own)))
+                    source.open_heights().map(|(header, field, streamed)| {
+                        let streamed = Some(streamed);
+                        Output::Heights(Heights { header: Rc::new(header), field, streamed, has_range: false })
+                    })
                 } else {
-                    described.open_map(job, &terrain).map(|(map, own)| Decoded::Map(Vec::new(), map, Some(own)))
+                    let map = source.open_map(job, &terrain);
+                    map.map(|(map, streamed)| Output::Map { map, assumptions: Vec::new(), streamed: Some(streamed) })
                 };
-                *decoded = opened.map_err(|error| error.about(&described.name))?;
+                *output = opened.map_err(|error| error.about(&source.name))?;
             }
-            if let Decoded::Heights(header, ..) = decoded {
-                terrain.clone_from(header);
+            if let Output::Heights(heights) = output {
+                terrain = heights.header.clone();
             }
         }
-        let streamed: Vec<_> = self.results.0.iter().filter_map(|(_, decoded)| decoded.streamed().cloned()).collect();
-        let feeds = |are_heights| {
-            streamed.iter().filter(move |own| own.heights.is_some() == are_heights).map(|own| own.feed.clone())
-        };
-        Ok((Streams::new(feeds(true).next(), feeds(false).collect()), streamed))
+        let streamed: Vec<_> = self.jobs.0.iter().filter_map(|(_, output)| output.streamed().cloned()).collect();
+        let heights = streamed.iter().find(|source| source.heights.is_some());
+        let maps = streamed.iter().filter(|source| source.heights.is_none());
+        let feed = |source: &Streamed| source.feed.clone();
+        Ok((Streams::new(heights.map(feed), maps.map(feed).collect()), streamed))
+    }
+
+    /// The previous world's streams if the feeds are the same, and otherwise new ones with their first tiles built.
+    fn finish_streams(&mut self) -> Result<(Rc<Streams>, Vec<Streamed>)> {
+        let (streams, streamed) = self.open_streams()?;
+        if let Some(previous) = self.previous_streams.take().filter(|previous| have_same_feeds(previous, &streams)) {
+            return Ok((previous, streamed));
+        }
+        while streams.build_next() {}
+        if let (_, Output::Heights(heights)) = &mut self.jobs.0[0]
+            && !heights.has_range
+        {
+            Rc::make_mut(&mut heights.header).sample_range = coarse_range(&heights.field)?;
+            heights.has_range = true;
+        }
+        Ok((Rc::new(streams), streamed))
     }
 
     pub fn finish(mut self) -> Result<World> {
+        let (streams, streamed) = self.finish_streams()?;
         let is_complete = self.pending().is_empty();
-        let (streams, streamed) = self.open_streams()?;
-        while streams.build_next() {}
-        let Self { scene, mut warnings, mut results, previous_lighting } = self;
-        let (true, Some(Decoded::Heights(mut header, field, _))) = (is_complete, results.get(heights_job(&scene)))
-        else {
+        let Self { mut scene, mut warnings, jobs, previous_lighting, .. } = self;
+        let Some(Heights { header, field, .. }) = jobs.heights().filter(|_| is_complete).cloned() else {
             return Err(Error::internal("a scene was shown before it was decoded"));
         };
-        let given = &scene.terrain;
-        if streams.heights.is_some() {
-            header.sample_range = coarse_range(&field)?;
-            if given.fill_holes == Some(true) {
-                let message = "terrain.fillHoles is ignored on streamed terrain. Fill the file with gdal_fillnodata.";
-                warnings.push(Warning { key: "terrain.fillHoles".into(), message: message.into() });
-            }
+        if streams.heights.is_some() && scene.terrain.fill_holes == Some(true) {
+            let message = "terrain.fillHoles is ignored on streamed terrain. Fill the file with gdal_fillnodata.";
+            warnings.push(Warning { key: "terrain.fillHoles".into(), message: message.into() });
         }
-        let mut assumptions = header.assumptions.clone();
-        assumptions.retain(|assumption| match assumption.key.as_str() {
-            "terrain.cellSize" => given.cell_size.is_none() && given.size.is_none(),
-            "terrain.heightRange" => given.height_range.is_none(),
-            _ => true,
-        });
-        let scale = scale::choose(&scene.terrain, &header, &mut assumptions);
-        for (_, decoded) in &results.0 {
-            if let Decoded::Map(more, ..) = decoded {
-                assumptions.extend_from_slice(more);
+        let (scale, mut assumptions) = fill_defaults(&mut scene, &header, &jobs);
+        for (_, output) in &jobs.0 {
+            if let Output::Map { assumptions: of_map, .. } = output {
+                assumptions.extend_from_slice(of_map);
             }
         }
         let height_range_m =
             header.sample_range.map(|sample| scale.offset_m + scale.metres_per_unit * f64::from(sample));
-        let is_real_elevation =
-            header.metres.is_some() && header.cell_m.is_some() && scene.terrain.height_range.is_none();
-        let surface = Surface::new(&scene, snow_line_m(height_range_m, is_real_elevation), &mut results);
+        let is_real_elevation = header.cell_m.is_some() && scene.terrain.height_range.is_none();
+        let surface = Surface::new(&scene, snow_line_m(height_range_m, is_real_elevation), &jobs);
         let terrain = Terrain {
             field,
             cell_m: scale.cell_m,
@@ -235,24 +189,19 @@ impl WorldBuilder {
             sample_range: header.sample_range,
             sample_noise: header.sample_noise,
         };
-        let hdri = match results.get(environment_job(&scene)) {
-            Some(Decoded::Environment(environment_map, sun)) => Some((environment_map, sun)),
-            _ => None,
-        };
         Ok(World {
-            lighting: Lighting::new(&scene, hdri, previous_lighting.as_ref()),
+            lighting: Lighting::new(&scene, jobs.hdri(), previous_lighting.as_ref()),
             atmosphere: Atmosphere::new(&scene, &terrain),
             scene,
             terrain,
             surface,
-            height_range_m,
-            missing_samples: streams.heights.is_none().then_some(header.missing_samples),
-            georeference: header.georeference,
-            streams: Rc::new(streams),
+            streams,
             streamed,
+            header,
+            height_range_m,
             assumptions,
             warnings,
-            decoded: results.0,
+            jobs,
         })
     }
 }

@@ -2,27 +2,38 @@
 
 mod atmosphere;
 mod builder;
+mod jobs;
 mod scale;
 mod scatter;
 mod streamed;
 mod surface;
 
-use crate::protocol::Job;
 pub use atmosphere::Atmosphere;
 pub use builder::WorldBuilder;
 pub use scatter::{Family, ScatterRule};
-pub use streamed::{Described, Streamed};
-pub use surface::{Shared, Surface, SurfaceLayer, Weighting};
+pub use streamed::{StreamSource, Streamed};
+pub use surface::{ByAddress, Surface, SurfaceLayer, Weighting};
 
+use crate::error::Result;
 use crate::light::Lighting;
-use crate::scene::{Assumption, Camera, Scene, ViewMode, Warning, given_or};
+use crate::protocol::HeightsHeader;
+use crate::scene::defaults::filled;
+use crate::scene::{self, Assumption, Camera, Color, ColorOrTransparent, Scene, ViewMode, Warning};
 use crate::stream::Streams;
-use crate::terrain::{Georeference, Terrain};
+use crate::terrain::Terrain;
 use glam::{DVec2, DVec3};
 use serde_json::{Value, json};
 use std::rc::Rc;
 
+/// The opening view looks down at this angle, in degrees.
+const OPENING_PITCH: f32 = 33.0;
+/// Its target, as shares of the terrain's width, relief and length. South of the middle, perspective centres the whole.
+const OPENING_TARGET: DVec3 = DVec3::new(0.5, 0.1, 0.58);
+/// How much further back it stands than it must to fit the terrain.
+const OPENING_MARGIN: f64 = 1.04;
+
 pub struct World {
+    /// With its defaults filled in.
     pub scene: Scene,
     pub terrain: Terrain,
     pub surface: Surface,
@@ -30,43 +41,82 @@ pub struct World {
     pub atmosphere: Atmosphere,
     pub streams: Rc<Streams>,
     pub streamed: Vec<Streamed>,
-    georeference: Option<Georeference>,
-    /// Before exaggeration.
+    header: Rc<HeightsHeader>,
+    /// The lowest and highest ground, before exaggeration.
     height_range_m: [f64; 2],
-    missing_samples: Option<u64>,
     assumptions: Vec<Assumption>,
     warnings: Vec<Warning>,
     /// Kept so that an update decodes only what it changes.
-    decoded: Vec<(Job, builder::Decoded)>,
+    jobs: jobs::Jobs,
+}
+
+/// What is drawn behind the terrain.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Background {
+    Sky,
+    Color(Color),
+    Transparent,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ContourLines {
+    /// Before exaggeration.
+    pub interval_m: f64,
+    pub color: Color,
 }
 
 impl World {
+    /// Any scene, as JSON, with its defaults filled in as if it had this world's heights and HDRI.
+    pub fn with_defaults(&self, json: &str) -> Result<String> {
+        let (mut scene, _) = scene::parse(json)?;
+        builder::fill_defaults(&mut scene, &self.header, &self.jobs);
+        scene::to_json(&scene)
+    }
+
     pub fn water_level(&self) -> Option<f64> {
-        self.scene.water.as_ref().map(|water| water.level.0)
+        self.surface.water_level
+    }
+
+    pub fn animates_water(&self) -> bool {
+        self.scene.water.as_ref().is_some_and(|water| filled(water.animate))
+    }
+
+    pub fn background(&self) -> Background {
+        match self.scene.background {
+            None => Background::Sky,
+            Some(ColorOrTransparent(Some(color))) => Background::Color(color),
+            Some(ColorOrTransparent(None)) => Background::Transparent,
+        }
+    }
+
+    pub fn contours(&self) -> Option<ContourLines> {
+        let contours = self.scene.contours.as_ref()?;
+        Some(ContourLines { interval_m: contours.interval.0, color: filled(contours.color) })
     }
 
     pub fn view_mode(&self) -> ViewMode {
-        self.scene.view.unwrap_or_default()
+        filled(self.scene.view)
     }
 
     pub fn casts_shadows(&self) -> bool {
-        let is_allowed = self.scene.sun.as_ref().is_none_or(|sun| sun.shadows != Some(false));
+        let is_allowed = filled(filled(self.scene.sun.as_ref()).shadows);
         is_allowed && self.view_mode() == ViewMode::Shaded && self.lighting.sun_color.max_element() > 0.0
     }
 
     /// Metres a second, east and south.
     pub fn wind(&self) -> DVec2 {
-        let wind = self.scene.wind.unwrap_or_default();
-        let (sine, cosine) = given_or(wind.direction, 270.0).to_radians().sin_cos();
-        DVec2::new(-sine, cosine) * given_or(wind.speed, 3.0)
+        let wind = filled(self.scene.wind);
+        let (sine, cosine) = filled(wind.direction).0.to_radians().sin_cos();
+        DVec2::new(-sine, cosine) * filled(wind.speed).0
     }
 
     pub fn to_world(&self, lon_lat: DVec2) -> Option<DVec2> {
-        Some(self.georeference?.to_sample(lon_lat, self.terrain.cells().as_dvec2() / 2.0)? * self.terrain.cell_m)
+        let centre = self.terrain.cells().as_dvec2() / 2.0;
+        Some(self.header.georeference?.to_sample(lon_lat, centre)? * self.terrain.cell_m)
     }
 
     pub fn to_lon_lat(&self, position_m: DVec2) -> Option<DVec2> {
-        self.georeference?.to_lon_lat(position_m / self.terrain.cell_m)
+        self.header.georeference?.to_lon_lat(position_m / self.terrain.cell_m)
     }
 
     /// The public `TerrainInfo`.
@@ -81,7 +131,8 @@ impl World {
             "cellSize": self.terrain.cell_m.to_array(),
             "minHeight": self.height_range_m[0],
             "maxHeight": self.height_range_m[1],
-            "missingSamples": self.missing_samples,
+            "snowLine": Some(self.surface.snow_line_m).filter(|&line| line < self.height_range_m[1]),
+            "missingSamples": self.streams.heights.is_none().then_some(self.header.missing_samples),
             "assumptions": assumptions.collect::<Vec<_>>(),
             "warnings": self.warnings,
         })
@@ -92,9 +143,10 @@ impl World {
         if let Some(camera) = self.scene.camera {
             return camera;
         }
-        let (extent, [low, high]) = (self.terrain.extent_m(), self.terrain.y_range());
-        let target = DVec3::new(extent.x / 2.0, low + 0.1 * (high - low), extent.y * 0.58);
-        let back = crate::light::direction(180.0, 33.0).as_dvec3();
+        let extent = self.terrain.extent_m();
+        let [low, high] = self.terrain.y_range();
+        let target = DVec3::Y * low + OPENING_TARGET * DVec3::new(extent.x, high - low, extent.y);
+        let back = crate::light::direction(180.0, OPENING_PITCH).as_dvec3();
         let up = back.cross(DVec3::X);
         let half_view = DVec2::new(aspect, 1.0) * (Camera::DEFAULT_FOV / 2.0).to_radians().tan();
         let distance_to_fit = |corner: u32| {
@@ -103,6 +155,6 @@ impl World {
             offset.dot(back) + (DVec2::new(offset.x, offset.dot(up)).abs() / half_view).max_element()
         };
         let distance = (0..8).map(distance_to_fit).fold(0.0, f64::max);
-        Camera::new(target + back * distance * 1.04, target, Camera::DEFAULT_FOV)
+        Camera::new(target + back * distance * OPENING_MARGIN, target, Camera::DEFAULT_FOV)
     }
 }

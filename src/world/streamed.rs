@@ -8,8 +8,9 @@ use glam::{DAffine2, DVec2, IVec2};
 use std::cell::Cell;
 use std::rc::Rc;
 
+/// A COG or a tile set, described well enough to open a stream on it.
 #[derive(Clone)]
-pub struct Described {
+pub struct StreamSource {
     pub id: u32,
     /// For messages.
     pub name: String,
@@ -18,15 +19,16 @@ pub struct Described {
     pub tiles: Option<TileSet>,
 }
 
+/// An open stream.
 #[derive(Clone)]
 pub struct Streamed {
     pub feed: Rc<Feed>,
-    /// How its chunks are read.
+    /// How its chunks are decoded, if it holds heights. `None` for a map.
     pub heights: Option<HeightOptions>,
 }
 
-impl Described {
-    /// Without the border that some sets add.
+impl StreamSource {
+    /// A tile's width in pixels, without the border that some sets add.
     fn tile_side(&self) -> Result<i32> {
         let [width, height] = self.description.header.size;
         let side = 1 << width.ilog2();
@@ -45,7 +47,8 @@ impl Described {
         let mut header = self.description.header.clone();
         let layout = if let Some(set) = &self.tiles {
             let (size, georeference) = set.samples(self.tile_side()?)?;
-            (header.size, header.georeference) = (size.to_array(), Some(georeference));
+            header.size = size.to_array();
+            header.georeference = Some(georeference);
             header.cell_m = Some([georeference.mercator_cell_m(size); 2]);
             header.assumptions.retain(|assumption| assumption.key != "terrain.cellSize");
             Layout::of_tiles(set, self.tile_side()?, &georeference, size)?
@@ -62,24 +65,26 @@ impl Described {
     }
 
     fn map_layout(&self, terrain: &HeightsHeader) -> Result<Layout> {
-        let (size, own) = (IVec2::from(terrain.size), &self.description.header);
+        let size = IVec2::from(terrain.size);
+        let map = &self.description.header;
         let mismatch =
             || Error::format("it is not in the terrain's projection. Bring both to one with gdalwarp -t_srs.");
         if let Some(set) = &self.tiles {
-            let under = terrain.georeference.filter(|under| under.projection == Projection::WebMercator);
-            return Layout::of_tiles(set, self.tile_side()?, &under.ok_or_else(mismatch)?, size);
+            let mercator = terrain.georeference.filter(|terrain| terrain.projection == Projection::WebMercator);
+            return Layout::of_tiles(set, self.tile_side()?, &mercator.ok_or_else(mismatch)?, size);
         }
-        let pixel_from_sample = match (own.georeference, terrain.georeference) {
-            (Some(own), Some(under)) if own.projection != under.projection => return Err(mismatch()),
-            (Some(own), Some(under)) => own.map_from_sample().inverse() * under.map_from_sample(),
-            _ => DAffine2::from_scale((IVec2::from(own.size) - 1).as_dvec2() / (size - 1).as_dvec2()),
+        let pixel_from_sample = match (map.georeference, terrain.georeference) {
+            (Some(map), Some(terrain)) if map.projection != terrain.projection => return Err(mismatch()),
+            (Some(map), Some(terrain)) => map.map_from_sample().inverse() * terrain.map_from_sample(),
+            _ => DAffine2::from_scale((IVec2::from(map.size) - 1).as_dvec2() / (size - 1).as_dvec2()),
         };
         Layout::of_cog(&self.description.levels, pixel_from_sample)
     }
 
     pub(super) fn open_map(&self, job: &Job, terrain: &HeightsHeader) -> Result<(Rc<Map>, Streamed)> {
-        let (layout, cells) = (self.map_layout(terrain)?, IVec2::from(terrain.size) - 1);
-        // Its tiles then cover the same ground as the terrain's.
+        let layout = self.map_layout(terrain)?;
+        let cells = IVec2::from(terrain.size) - 1;
+        // The map is finer by a power of two, so that its tiles cover the same ground as the terrain's.
         let levels_finer = levels_finer(&layout, cells);
         let map = Rc::new(Map::new((cells << levels_finer.max(0)) + 1));
         let blank = match job.task {
@@ -93,7 +98,7 @@ impl Described {
     }
 }
 
-/// The range of the finest tiles that are always held.
+/// The lowest and highest samples of a stream, from the finest level that is always resident.
 pub(super) fn coarse_range(field: &HeightField) -> Result<[f32; 2]> {
     let level = field.samples.top_level() - TILE_NODE_LEVELS;
     let size = field.samples.level_size(level);

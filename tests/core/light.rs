@@ -1,6 +1,7 @@
 use crate::support::assert_near;
 use fellscape::color::{linear_from_srgb, luminance, srgb_from_linear};
 use fellscape::light::{Hdri, Lighting, direction};
+use fellscape::scene::{defaults, parse};
 use glam::{IVec2, Vec3};
 use std::f32::consts::PI;
 
@@ -56,7 +57,9 @@ fn the_sun_is_lifted_out_with_its_energy_and_bad_values_are_ignored() {
 fn the_sky_is_blue_at_noon_and_the_sun_reddens_and_sets() {
     let at = |elevation: f64| {
         let scene = format!(r#"{{"terrain": {{"src": "h"}}, "sun": {{"elevation": {elevation}}}}}"#);
-        Lighting::new(&fellscape::scene::parse(&scene).unwrap().0, None, None)
+        let (mut scene, _) = parse(&scene).unwrap();
+        defaults::fill(&mut scene, &defaults::DataDefaults::default());
+        Lighting::new(&scene, None, None)
     };
     let [noon, dusk, night] = [70.0, 2.0, -40.0].map(at);
     let skylight = white_surface(noon.irradiance, Vec3::Y);

@@ -13,3 +13,4 @@ mod selection;
 mod shaders;
 mod streams;
 mod support;
+mod world;

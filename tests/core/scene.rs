@@ -26,6 +26,7 @@ fn a_wrong_value_is_refused_with_its_path() {
         (json!({ "fog": { "near": "far" } }), "fog.near"),
         (json!({ "fog": { "near": 9, "far": 1 } }), "fog.far"),
         (json!({ "fog": true }), "fog"),
+        (json!({ "background": "clear" }), "background"),
         (json!({ "water": {} }), "water.level"),
         (json!({ "vegetation": [{ "kind": "grass", "layer": 0 }] }), "vegetation[0].layer"),
         (json!({ "vegetation": [{ "kind": "moss", "seed": -1 }] }), "vegetation[0].seed"),
