@@ -6,6 +6,7 @@ use std::f32::consts::PI;
 
 /// From this width down, levels are convolved with a lobe. Wider ones are box-filtered, which is as good there.
 const COARSE_WIDTH: usize = 32;
+/// Each of those levels' width, and the sharpness of its lobe.
 const LOBE_SHARPNESS: [(usize, f32); 3] = [(32, 30.0), (16, 8.0), (8, 2.5)];
 
 /// Degrees clockwise from north and above the horizon.
@@ -50,7 +51,7 @@ pub struct EnvironmentMap {
 /// As in EXT_texture_shared_exponent.
 fn pack_rgb9e5(color: Vec3) -> u32 {
     let color = color.clamp(Vec3::ZERO, Vec3::splat(65408.0));
-    // The nudge moves a mantissa that would round up to 512 into the next exponent.
+    // The factor moves a mantissa that would round up to 512 into the next exponent.
     let exponent = (((color.max_element() * 1.001).to_bits() >> 23) as i32 - 127 + 16).clamp(0, 31);
     let mantissas = (color * f32::from_bits(((127 + 24 - exponent) as u32) << 23) + 0.5).as_uvec3();
     mantissas.x | mantissas.y << 9 | mantissas.z << 18 | (exponent as u32) << 27
@@ -58,6 +59,31 @@ fn pack_rgb9e5(color: Vec3) -> u32 {
 
 fn grid(width: usize) -> IVec2 {
     IVec2::new(width as i32, width as i32 / 2)
+}
+
+/// Blurs an image of `COARSE_WIDTH` with a spherical Gaussian lobe, into packed texels of `width`.
+fn convolve(radiance: &[Vec3], width: usize, sharpness: f32) -> Vec<u32> {
+    let sources: Vec<_> = texel_directions(grid(COARSE_WIDTH), 0.0).collect();
+    let mut texels = Vec::with_capacity(width * width / 2);
+    // The texels of one row have the same weights, turned about the vertical. So only the first one's are worked out.
+    for (centre, _) in texel_directions(grid(width), 0.0).step_by(width) {
+        let mut taps = Vec::new();
+        let mut total = 0.0;
+        for (source, &(direction, solid_angle)) in sources.iter().enumerate() {
+            // (1 + x / 8)^8 approximates the Gaussian's e^x, and is zero over much of the sphere.
+            let weight = (1.0 + sharpness / 8.0 * (centre.dot(direction) - 1.0)).max(0.0).powi(8) * solid_angle;
+            if weight > 0.0 {
+                taps.push((source, weight));
+                total += weight;
+            }
+        }
+        for turn in (0..COARSE_WIDTH).step_by(COARSE_WIDTH / width) {
+            let turned = |source: usize| source - source % COARSE_WIDTH + (source + turn) % COARSE_WIDTH;
+            let sum: Vec3 = taps.iter().map(|&(source, weight)| radiance[turned(source)] * weight).sum();
+            texels.push(pack_rgb9e5(sum / total));
+        }
+    }
+    texels
 }
 
 impl EnvironmentMap {
@@ -78,21 +104,8 @@ impl EnvironmentMap {
                 .collect();
             width /= 2;
         }
-        let sources: Vec<_> = texel_directions(grid(width), 0.0).zip(&radiance).collect();
         for (width, sharpness) in LOBE_SHARPNESS {
-            let convolve = |(centre, _): (Vec3, f32)| {
-                let (mut sum, mut total) = (Vec3::ZERO, 0.0);
-                for &((direction, solid_angle), &radiance) in &sources {
-                    // (1 + x / 8)^8 stands in for the spherical Gaussian's e^x.
-                    let weight = (1.0 + sharpness / 8.0 * (centre.dot(direction) - 1.0)).max(0.0).powi(8) * solid_angle;
-                    (sum, total) = (sum + radiance * weight, total + weight);
-                }
-                pack_rgb9e5(sum / total)
-            };
-            levels.push(EnvironmentLevel {
-                width: width as u32,
-                texels: texel_directions(grid(width), 0.0).map(convolve).collect(),
-            });
+            levels.push(EnvironmentLevel { width: width as u32, texels: convolve(&radiance, width, sharpness) });
         }
         Self { levels, coarse: radiance }
     }
