@@ -1,8 +1,9 @@
 //! The decoding jobs that a scene needs, and their outputs. A job is known by its task and sources, so an update finds
 //! the output of every job that it has in common with the last scene.
 
+use super::ByAddress;
+use super::built_in::{automatic_layers, grain_layers};
 use super::streamed::{StreamSource, Streamed};
-use super::surface::{ByAddress, automatic_layers, grain_layers};
 use crate::light::{EnvironmentMap, Sunlight};
 use crate::material::Material;
 use crate::protocol::{BUILT_IN_SCHEME, HeightOptions, HeightsHeader, Job, Task};

@@ -2,7 +2,10 @@
 
 mod atmosphere;
 mod builder;
+mod built_in;
+mod by_address;
 mod jobs;
+mod layer;
 mod scale;
 mod scatter;
 mod streamed;
@@ -10,9 +13,11 @@ mod surface;
 
 pub use atmosphere::Atmosphere;
 pub use builder::WorldBuilder;
+pub use by_address::ByAddress;
+pub use layer::{SurfaceLayer, Weighting};
 pub use scatter::{Family, ScatterRule};
 pub use streamed::{StreamSource, Streamed};
-pub use surface::{ByAddress, Surface, SurfaceLayer, Weighting};
+pub use surface::Surface;
 
 use crate::error::Result;
 use crate::light::Lighting;

@@ -1,0 +1,99 @@
+//! One layer of the ground's material, with its textures decoded.
+
+use super::ByAddress;
+use super::jobs::{self, Jobs};
+use crate::color::linear_from_srgb;
+use crate::material::Material;
+use crate::scene::defaults::filled;
+use crate::scene::{BuiltIn, Layer, NormalConvention};
+use glam::Vec3;
+
+/// Darken the built-in rock and scree, so that snow stands out against them.
+const ROCK_WEATHERING: Vec3 = Vec3::new(0.66, 0.68, 0.68);
+const SCREE_WEATHERING: Vec3 = Vec3::new(0.74, 0.76, 0.75);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Weighting {
+    /// By its channel of the weight maps, if there is one.
+    Map,
+    /// Painted over earlier layers, within these heights (metres, unexaggerated) and slopes (degrees).
+    Rule { height: [f64; 2], slope: [f64; 2], masked: bool },
+}
+
+#[derive(Clone, PartialEq)]
+pub struct SurfaceLayer {
+    pub material: Option<ByAddress<Material>>,
+    pub detail: Option<ByAddress<Material>>,
+    /// Linear. A flat colour is a tint on white.
+    pub tint: Vec3,
+    pub saturation: f64,
+    pub roughness: f64,
+    pub metalness: f64,
+    pub tile_m: f64,
+    pub detail_tile_m: f64,
+    pub normal_strength: f64,
+    pub detail_strength: f64,
+    pub green_is_up: bool,
+    pub no_tile: bool,
+    pub triplanar: bool,
+    /// How strongly the textures show again, enlarged, once their own scale is too small to see.
+    pub distant_detail: f64,
+    pub weighting: Weighting,
+}
+
+/// How strongly a material's textures show again, enlarged, in the distance.
+fn distant_detail(material: Option<BuiltIn>) -> f64 {
+    match material {
+        Some(BuiltIn::Rock) => 1.0,
+        Some(BuiltIn::Dirt | BuiltIn::Snow) => 0.5,
+        Some(BuiltIn::Grass | BuiltIn::Scree) => 0.45,
+        Some(BuiltIn::Sand) => 0.25,
+        None => 0.4,
+    }
+}
+
+impl SurfaceLayer {
+    pub(super) fn new(layer: &Layer, jobs: &Jobs) -> Self {
+        let base_color = match (layer.color, layer.material) {
+            (Some(color), _) => linear_from_srgb(color.0),
+            (None, Some(BuiltIn::Rock)) => ROCK_WEATHERING,
+            (None, Some(BuiltIn::Scree)) => SCREE_WEATHERING,
+            _ => Vec3::ONE,
+        };
+        let weighting = layer.rule.as_ref().map_or(Weighting::Map, |rule| Weighting::Rule {
+            height: rule.height.map_or([f64::MIN, f64::MAX], |range| range.map(f64::from)),
+            slope: filled(rule.slope).map(f64::from),
+            masked: layer.mask.is_some(),
+        });
+        let detail = layer.detail_normal.as_ref();
+        let tile_m = filled(layer.tile_size).0;
+        let no_tile = filled(layer.no_tile);
+        Self {
+            material: jobs.material(jobs::material(layer)),
+            detail: jobs.material(jobs::detail_normal(layer)),
+            tint: base_color * linear_from_srgb(filled(layer.tint).0),
+            saturation: filled(layer.saturation).0,
+            roughness: filled(layer.roughness).0,
+            metalness: filled(layer.metalness).0,
+            tile_m,
+            detail_tile_m: detail.map_or(tile_m, |detail| filled(detail.tile_size).0),
+            normal_strength: filled(layer.normal_strength).0,
+            detail_strength: detail.map_or(0.0, |detail| filled(detail.strength).0),
+            green_is_up: filled(layer.normal_convention) == NormalConvention::OpenGl,
+            no_tile,
+            triplanar: filled(layer.triplanar),
+            distant_detail: if no_tile { distant_detail(layer.material) } else { 0.0 },
+            weighting,
+        }
+    }
+
+    /// The mean colour of its texture, before the tint. The last level of a mip chain is its mean.
+    pub fn mean_albedo(&self) -> Vec3 {
+        let mean = self.material.as_ref().and_then(|material| material.color.last());
+        mean.map_or(Vec3::ONE, |&[red, green, blue, _]| linear_from_srgb([red, green, blue]))
+    }
+
+    pub fn mean_color(&self) -> Vec3 {
+        self.mean_albedo() * self.tint
+    }
+}
