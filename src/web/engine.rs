@@ -37,7 +37,7 @@ fn numbers(vector: Option<DVec3>) -> Option<Vec<f64>> {
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct Engine {
-    world: Option<Rc<World>>,
+    pub(super) world: Option<Rc<World>>,
     capture: Option<Capture>,
     screen: Option<Screen>,
     figure: Option<Figure>,

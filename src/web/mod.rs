@@ -3,6 +3,8 @@
 #[cfg(feature = "import")]
 mod decoder;
 #[cfg(any(feature = "webgpu", feature = "webgl2"))]
+mod defaults;
+#[cfg(any(feature = "webgpu", feature = "webgl2"))]
 mod engine;
 #[cfg(any(feature = "webgpu", feature = "webgl2"))]
 mod pending;

@@ -22,7 +22,7 @@ function start(viewer: Viewer): void {
   });
   // The sample is composed to fill the window. Other terrains are framed whole, and the panel must not cover them.
   effect(() => void document.body.classList.toggle("docked", !workspace.isSample.value));
-  // Before the load frames the terrain, and ready for its guesses.
+  // The Open tab shows a load's guesses. It opens first, so that the terrain is framed in the space that is left.
   workspace.loads.subscribe((loads) => loads > 0 && showTab(OPEN_TAB));
   startHud(workspace, element("landscape"), element("hud"));
   acceptDrops(workspace, element("veil"));

@@ -36,6 +36,10 @@ export function survived(error: ViewerError): ViewerError {
 
 export const wasSurvived = (error: Error): boolean => survivable.has(error);
 
+export function noScene(): ViewerError {
+  return failure("scene", "There is no scene yet. Call load() first.");
+}
+
 export function aborted(why: string): DOMException {
   return new DOMException(why, "AbortError");
 }

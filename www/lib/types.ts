@@ -40,6 +40,8 @@ export interface TerrainInfo {
   /** Before exaggeration, without missing samples. */
   minHeight: number;
   maxHeight: number;
+  /** Where automatic snow begins, before exaggeration. Null if no ground is that high. */
+  snowLine: number | null;
   /** Null if the heights are streamed. */
   missingSamples: number | null;
   /** The scene keys whose sources are streamed. */
@@ -82,6 +84,8 @@ export interface Viewer extends EventTarget {
   update(patch: DeepPartial<Scene>): Promise<void>;
   /** The keys given, with absolute URLs or the same Blobs, and today's camera. */
   toScene(): Scene;
+  /** A scene, `toScene()` unless given, with its defaults filled in from the loaded data. Sources stay as they are. */
+  withDefaults(scene?: Scene): Scene;
   getCamera(): Camera;
   setCamera(camera: Camera): void;
   /** Also resolves if the user, or another move, interrupts it. */

@@ -9,6 +9,7 @@ import { RenderLoop } from "./frame/render-loop.ts";
 import { Viewport } from "./frame/viewport.ts";
 import type { Camera, Scene } from "./generated/scene.ts";
 import { checkOptions } from "./options.ts";
+import { withDefaults } from "./scene/defaults.ts";
 import { Queries } from "./scene/queries.ts";
 import { SceneStore } from "./scene/scene-store.ts";
 import type { ShownScene } from "./scene/shown-scene.ts";
@@ -221,6 +222,10 @@ export class HostedViewer extends EventTarget {
   toScene(): Scene {
     this.#lifetime.signal.throwIfAborted();
     return this.#sceneStore.toScene();
+  }
+
+  withDefaults(scene: Scene = this.toScene()): Scene {
+    return withDefaults(this.#deviceManager.instance, scene);
   }
 
   getCamera(): Camera {

@@ -2,7 +2,6 @@
 import { cpSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
-import { MANIFEST } from "./manifest.ts";
 import { notices } from "./notices.ts";
 import { root, runPackage, say } from "./shell.ts";
 import { buildWasm, generated, VARIANTS } from "./wasm.ts";
@@ -30,6 +29,8 @@ export async function buildPackage(): Promise<void> {
   await runPackage("typescript/bin/tsc", ["-p", "www/lib/tsconfig.json"]);
   for (const { name } of VARIANTS) cpSync(join(generated, name, "fellscape_bg.wasm"), join(dist, `${name}.wasm`));
   cpSync(join(generated, "scene.schema.json"), join(dist, "scene.schema.json"));
+  // Imported late, because it reads a table that the build has just generated.
+  const { MANIFEST } = await import("./manifest.ts");
   writeFileSync(join(dist, "custom-elements.json"), `${JSON.stringify(MANIFEST, null, 2)}\n`);
   cpSync(join(root, "assets/materials"), dist, { recursive: true });
 }

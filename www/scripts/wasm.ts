@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
-import { compile } from "json-schema-to-typescript";
+import { writeSceneTypes } from "./scene-types.ts";
 import { fail, output, root, run, runPackage, say } from "./shell.ts";
 import { ensureToolchain, WASM_TARGET } from "./toolchain.ts";
 
@@ -92,11 +92,7 @@ async function buildSceneTypes(): Promise<void> {
   say("Deriving the scene's schema and types");
   const example = ["run", "--locked", "--example", "schema", "--no-default-features", "--features", "schema"];
   const schema = output("cargo", example) ?? fail(`Failed: cargo ${example.join(" ")}`);
-  writeFileSync(join(generated, "scene.schema.json"), `${schema}\n`);
-  const forScripts = JSON.parse(schema);
-  forScripts.definitions.Source = { description: "A URL or a file.", tsType: "string | URL | Blob" };
-  const options = { additionalProperties: false, bannerComment: "", maxItems: 3, format: false };
-  writeFileSync(join(generated, "scene.ts"), await compile(forScripts, "Scene", options));
+  await writeSceneTypes(schema, generated);
 }
 
 export async function buildWasm(): Promise<void> {
@@ -106,7 +102,11 @@ export async function buildWasm(): Promise<void> {
   if (only?.includes("none")) return;
   mkdirSync(generated, { recursive: true });
   const sources = [...MANIFESTS, "src", "shaders"].flatMap(filesIn);
-  await unlessCurrent("scene", ["src/scene", "examples/schema.rs", ...MANIFESTS].flatMap(filesIn), buildSceneTypes);
+  await unlessCurrent(
+    "scene",
+    ["src/scene", "www/scripts/scene-types.ts", "examples/schema.rs", ...MANIFESTS].flatMap(filesIn),
+    buildSceneTypes,
+  );
   for (const { name, feature, ignores } of VARIANTS.filter(({ name }) => only?.includes(name) ?? true)) {
     await unlessCurrent(
       name,

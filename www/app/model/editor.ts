@@ -1,9 +1,10 @@
-// One opened scene and its history. The controls change the scene here at once, and the viewer catches up, skipping
-// whatever states a dragged slider has already left behind.
-import { type Signal, signal } from "@preact/signals-core";
+// One opened scene and its undo history. The controls change the scene here at once. The viewer catches up, and skips
+// the intermediate states of a dragged slider.
+import { computed, type Signal, signal } from "@preact/signals-core";
 import type { Scene, TerrainInfo, Viewer } from "fellscape";
-import { type Box, boxOf, fittedCamera, fittedScene, isSameBox } from "./fit.ts";
-import { type Changes, changed, patchBetween, read, withSources } from "./keys.ts";
+import { patchBetween, withoutNulls } from "../../lib/scene/scene-data.ts";
+import { type Box, boxOf, exaggerationOf, fittedCamera, fittedScene, isSameBox } from "./fit.ts";
+import { type Changes, changed, read } from "./keys.ts";
 import { report } from "./notices.ts";
 
 /** A value that a control shows and changes. A run of `isOngoing` changes and the one after it undo as one. */
@@ -32,20 +33,22 @@ export class Editor {
   readonly files: File[];
   readonly opened: { scene: Scene; info: TerrainInfo; title: string };
   readonly #history: Signal<History>;
-  readonly #shown: Signal<{ history: History; info: TerrainInfo }>;
+  readonly #shown: Signal<{ history: History; info: TerrainInfo; filled: Scene }>;
   readonly #saved: Signal<Scene>;
+  readonly #filled = computed(() => this.withDefaults(this.scene));
   #isMidGesture = false;
   #catchingUp: Promise<void> | undefined;
 
   constructor(viewer: Viewer, info: TerrainInfo, title: string, files: File[]) {
-    const { camera: _camera, controls: _controls, ...scene } = withSources(viewer.toScene(), (source) => source);
-    const history = { past: [], present: { scene, box: boxOf(info, scene) }, future: [] };
+    const { camera: _camera, controls: _controls, ...scene } = withoutNulls(viewer.toScene());
+    const filled = viewer.withDefaults(scene);
+    const history = { past: [], present: { scene, box: boxOf(info, filled) }, future: [] };
     this.viewer = viewer;
     this.title = signal(title);
     this.files = [...new Set([...files, ...info.warnings.flatMap(({ file }) => file ?? [])])];
     this.opened = { scene, info, title };
     this.#history = signal(history);
-    this.#shown = signal({ history, info });
+    this.#shown = signal({ history, info, filled });
     this.#saved = signal(scene);
   }
 
@@ -53,13 +56,18 @@ export class Editor {
     return this.#history.value.present.scene;
   }
 
+  /** `scene`, with the viewer's defaults filled in. */
+  get filled(): Scene {
+    return this.#filled.value;
+  }
+
   get info(): TerrainInfo {
     return this.#shown.value.info;
   }
 
-  /** What `info` and `box` describe, which lags `scene` while the viewer is catching up. */
+  /** What `info` and `box` describe, with its defaults filled in. It lags `scene` while the viewer is catching up. */
   get shownScene(): Scene {
-    return this.#shown.value.history.present.scene;
+    return this.#shown.value.filled;
   }
 
   get box(): Box {
@@ -87,9 +95,27 @@ export class Editor {
     return this.info.assumptions.find((assumption) => assumption.key === key)?.value as Value | undefined;
   }
 
-  /** `fallback` is what the viewer uses when the scene lacks the key. */
-  at<Value>(key: string, fallback: Value): Binding<Value> {
-    return this.bind(read<Value>(this.scene, key) ?? fallback, (value) => ({ [key]: value }));
+  /** A scene with the viewer's defaults for the terrain and HDRI that are showing. */
+  withDefaults(scene: Scene): Scene {
+    // Reading it first makes whatever depends on the result follow the viewer's data too.
+    const { shownScene } = this;
+    try {
+      return this.viewer.withDefaults(scene);
+    } catch {
+      // The viewer will refuse this scene again as an update, which reports why and undoes the edit.
+      return shownScene;
+    }
+  }
+
+  /** The viewer's defaults for a scene of this terrain that has only these keys. */
+  defaultsFor(keys: Partial<Scene>): Scene {
+    return this.withDefaults({ terrain: this.scene.terrain, ...keys });
+  }
+
+  /** Shows the scene's value, else the viewer's default or guess. `Value` must allow undefined if there may be none. */
+  at<Value>(key: string): Binding<Value> {
+    const value = read(this.scene, key) ?? read(this.filled, key) ?? this.guess(key);
+    return this.bind(value as Value, (next) => ({ [key]: next }));
   }
 
   bind<Value>(value: Value, changesFor: (value: Value) => Changes): Binding<Value> {
@@ -99,7 +125,7 @@ export class Editor {
   edit(changes: Changes, isOngoing = false): void {
     const { past, present } = this.#history.value;
     const scene = changed(present.scene, changes);
-    const box = { ...present.box, exaggeration: scene.terrain.exaggeration ?? 1 };
+    const box = { ...present.box, exaggeration: exaggerationOf(this.withDefaults(scene)) };
     const before = this.#isMidGesture ? past : [...past, present];
     this.#go({ past: before, present: { scene: fittedScene(scene, present.box, box), box }, future: [] });
     this.#isMidGesture = isOngoing;
@@ -122,7 +148,7 @@ export class Editor {
     await this.caughtUp();
     const { scene } = this;
     const { camera, controls } = this.viewer.toScene();
-    await keep({ version: 1, ...scene, camera, ...(controls && { controls }) });
+    await keep({ version: this.filled.version, ...scene, camera, ...(controls && { controls }) });
     this.#saved.value = scene;
   }
 
@@ -150,14 +176,16 @@ export class Editor {
   }
 
   async #show(history: History): Promise<void> {
-    const [from, to] = [this.#shown.value.history.present, history.present];
+    const from = this.#shown.value.history.present;
+    const to = history.present;
     const camera = isSameBox(from.box, to.box) ? undefined : fittedCamera(this.viewer.getCamera(), from.box, to.box);
     await this.viewer.update({ ...patchBetween(from.scene, to.scene), camera });
     const info = this.viewer.terrain as TerrainInfo;
-    this.#shown.value = { history, info };
+    this.#shown.value = { history, info, filled: this.viewer.withDefaults(to.scene) };
 
-    // Only now is it known what a new size, range or file did to the land.
-    const [box, latest] = [boxOf(info, to.scene), this.#history.value];
+    // Only now is it known what a new size, range or file did to the terrain.
+    const { box } = this;
+    const latest = this.#history.value;
     const { scene, box: before } = latest.present;
     if (scene.terrain === to.scene.terrain && !isSameBox(before, box))
       this.#history.value = { ...latest, present: { scene: fittedScene(scene, before, box), box } };

@@ -1,8 +1,8 @@
-// Keeps the camera, the water and the viewpoints where they were on the land when its scale changes.
+// Keeps the camera, the water and the viewpoints where they were on the terrain when it is rescaled.
 import type { Camera, Scene, TerrainInfo, Vec3 } from "fellscape";
 import type { Layer, Pair } from "./keys.ts";
 
-/** The box that the land fills, in metres. */
+/** The box that the terrain fills, in metres. */
 export interface Box {
   size: Pair;
   /** Before exaggeration. */
@@ -10,19 +10,22 @@ export interface Box {
   exaggeration: number;
 }
 
-export function boxOf({ columns, rows, cellSize, minHeight, maxHeight }: TerrainInfo, scene: Scene): Box {
+/** `filled` is a scene with its defaults filled in. */
+export const exaggerationOf = (filled: Scene): number => filled.terrain.exaggeration as number;
+
+export function boxOf({ columns, rows, cellSize, minHeight, maxHeight }: TerrainInfo, filled: Scene): Box {
   return {
     size: [(columns - 1) * cellSize[0], (rows - 1) * cellSize[1]],
     heights: [minHeight, maxHeight],
-    exaggeration: scene.terrain.exaggeration ?? 1,
+    exaggeration: exaggerationOf(filled),
   };
 }
 
 export const isSameBox = (a: Box, b: Box): boolean => JSON.stringify(a) === JSON.stringify(b);
 
-export const clamp = (value: number, least: number, most: number): number => Math.min(Math.max(value, least), most);
+export const clamp = (value: number, min: number, max: number): number => Math.min(Math.max(value, min), max);
 
-/** Heights within the land stretch with it. What lies above or below keeps its distance, times `beyond`. */
+/** Heights within the terrain stretch with it. What lies above or below keeps its distance, times `beyond`. */
 function stretched(y: number, [low, high]: Pair, [newLow, newHigh]: Pair, beyond = 1): number {
   const within = clamp(y, low, high);
   const part = high > low ? (within - low) / (high - low) : 0;

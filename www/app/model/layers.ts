@@ -3,29 +3,33 @@ import type { Scene } from "fellscape";
 import type { Editor } from "./editor.ts";
 import type { Changes, Layer, Pair } from "./keys.ts";
 
-export const MAX_LAYERS = 16;
+/** How far up from the lowest ground to the snow line the bare scree begins. */
+const SCREE_FROM = 0.82;
+/** The beach's height above the water, as a share of the relief. */
+const BEACH_HEIGHT = 0.006;
+/** A rule's edges are soft, so it reaches this share of the relief beyond the ground that it must cover. */
+const RULE_MARGIN = 0.05;
 
 export const isAutomatic = ({ layers, terrain }: Scene): boolean => !layers?.length && !terrain.colorMap;
 
-/** The scene's layers, or else rules that come close to the automatic placement, which also reads the land's shape. */
+/** The scene's layers, or else rules that come close to the automatic placement, which also uses curvature. */
 export function editableLayers(editor: Editor): Layer[] {
   const { scene, box } = editor;
   if (!isAutomatic(scene)) return scene.layers ?? [];
   const [low, high] = box.heights;
   const relief = high - low;
   const between = (from: number, to: number): Pair => [Number(from.toPrecision(4)), Number(to.toPrecision(4))];
-  const isReal = !scene.terrain.heightRange && !editor.guess("terrain.heightRange");
-  const snowLine = Math.max(low + 0.72 * relief, ...(isReal ? [2000, low + 700] : []));
-  const [treeLine, top] = [low + 0.82 * (snowLine - low), high + 0.05 * relief];
-  const shore = scene.water && scene.water.level / box.exaggeration + 0.006 * relief;
-  const isMountain = relief >= 80;
+  const { snowLine } = editor.info;
+  const bottom = low - RULE_MARGIN * relief;
+  const top = high + RULE_MARGIN * relief;
+  const shore = scene.water && scene.water.level / box.exaggeration + BEACH_HEIGHT * relief;
   const layers: (Layer | false)[] = [
     { material: "grass" },
-    isMountain && treeLine < high && { material: "scree", where: { height: between(treeLine, top) } },
+    snowLine !== null && { material: "scree", where: { height: between(low + SCREE_FROM * (snowLine - low), top) } },
     { material: "rock", where: { slope: [38, 90] } },
     shore !== undefined &&
-      shore > low && { material: "sand", where: { height: between(low - 0.05 * relief, shore), slope: [0, 25] } },
-    isMountain && snowLine < high && { material: "snow", where: { height: between(snowLine, top), slope: [0, 48] } },
+      shore > low && { material: "sand", where: { height: between(bottom, shore), slope: [0, 25] } },
+    snowLine !== null && { material: "snow", where: { height: between(snowLine, top), slope: [0, 48] } },
   ];
   return layers.filter((layer) => layer !== false);
 }
@@ -42,13 +46,13 @@ export function rearranged({ layers = [], vegetation }: Scene, order: number[]):
   };
 }
 
-/** The layers and one more, on middling slopes, where it will be seen. */
+/** The layers and one more, on moderate slopes, where it will be seen. */
 export function withNewLayer(editor: Editor, surface: Layer): Layer[] {
   const layers = editableLayers(editor);
   return [...layers, { ...surface, where: { slope: [20, 35] } }];
 }
 
-/** Where a layer keeps its strengths while they are switched off. No scene file or viewer sees a symbol. */
+/** Where a layer keeps its strengths while they are switched off. A symbol is left out of JSON, so it is never saved. */
 const BEFORE = Symbol("before");
 type Flattened = Layer & { [BEFORE]?: Layer };
 

@@ -1,16 +1,21 @@
-// The sun's place at each time of day, and the change of sky.
+// The sun's position at each time of day, and the change of sky.
 import type { Source } from "fellscape";
 import type { Changes } from "./keys.ts";
 
-export const DEFAULT_SUN = { azimuth: 245, elevation: 32 };
+export interface SunAngles {
+  azimuth: number;
+  elevation: number;
+}
+
 /** From first light to last. */
 export const DAY_HOURS = [4.75, 19.25] as const;
 
 const RADIANS = Math.PI / 180;
 /** The Alps at the start of May. */
-const [LATITUDE, DECLINATION] = [45 * RADIANS, 15 * RADIANS];
+const LATITUDE = 45 * RADIANS;
+const DECLINATION = 15 * RADIANS;
 
-export function sunAt(solarHour: number): typeof DEFAULT_SUN {
+export function sunAt(solarHour: number): SunAngles {
   const { sin, cos } = Math;
   const hourAngle = (solarHour - 12) * 15 * RADIANS;
   const up = sin(LATITUDE) * sin(DECLINATION) + cos(LATITUDE) * cos(DECLINATION) * cos(hourAngle);
@@ -24,11 +29,11 @@ export function sunAt(solarHour: number): typeof DEFAULT_SUN {
 export function hourAt(azimuth: number): number {
   const [dawn, dusk] = DAY_HOURS;
   const hours = Array.from({ length: (dusk - dawn) * 12 + 1 }, (_, step) => dawn + step / 12);
-  const miss = (hour: number): number => Math.abs(sunAt(hour).azimuth - azimuth);
-  return hours.reduce((best, hour) => (miss(hour) < miss(best) ? hour : best));
+  const error = (hour: number): number => Math.abs(sunAt(hour).azimuth - azimuth);
+  return hours.reduce((best, hour) => (error(hour) < error(best) ? hour : best));
 }
 
-/** A new panorama brings its own sun. */
+/** A new HDRI has its own sun, so the scene's angles are removed. */
 export function skyChanges(src: Source | undefined): Changes {
   if (!src) return { environment: undefined };
   return { "environment.src": src, "sun.azimuth": undefined, "sun.elevation": undefined, background: undefined };

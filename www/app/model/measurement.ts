@@ -1,4 +1,4 @@
-// A line between two points on the land, and the ground along it. All heights are before exaggeration.
+// A line between two points on the terrain, and the ground along it. All heights are before exaggeration.
 import { signal } from "@preact/signals-core";
 import type { Vec3 } from "fellscape";
 import type { Editor } from "./editor.ts";
@@ -6,7 +6,7 @@ import type { Pair } from "./keys.ts";
 
 export interface Profile {
   ends: [Pair, Pair];
-  /** On the map. */
+  /** Horizontal. */
   distance: number;
   /** Evenly spaced, and null over holes. */
   heights: (number | null)[];
@@ -20,7 +20,7 @@ export class Measurement {
   readonly isOn = signal(false);
   readonly profile = signal<Profile | undefined>();
   readonly #editor: Editor;
-  /** As fractions of the land's size, so that they stay put when that is corrected. */
+  /** As fractions of the terrain's size, so that they stay in place when that is corrected. */
   readonly #marks = signal<Pair[]>([]);
 
   constructor(editor: Editor) {
@@ -45,9 +45,11 @@ export class Measurement {
     this.#marks.value = [...(marks.length === 1 ? marks : []), [x / east, z / south]];
   }
 
-  /** Run as an effect, this follows both the points and the land. */
+  /** Run as an effect, this follows both the points and the terrain. */
   async refresh(): Promise<void> {
-    const [[from, to], { exaggeration }, marks] = [this.points, this.#editor.box, this.#marks.value];
+    const [from, to] = this.points;
+    const { exaggeration } = this.#editor.box;
+    const marks = this.#marks.value;
     if (!from || !to) {
       this.profile.value = undefined;
       return;

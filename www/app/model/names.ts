@@ -15,7 +15,7 @@ export function pathOf(source: Source): string {
 /** A list is the files of a grid, or one map from coarse to fine. */
 export type Sources = Source | Source[];
 
-/** A tile set goes by the folder of its zooms. */
+/** A tile set is named after the folder that holds its zoom levels. */
 export function nameOf(source: Sources): string {
   if (Array.isArray(source)) return `${nameOf(source.at(-1) ?? "")} and ${source.length - 1} more`;
   return (
@@ -28,7 +28,7 @@ export function nameOf(source: Sources): string {
 
 const stem = (name: string): string => name.replace(/(\.scene)?\.\w{1,5}$/, "");
 
-/** A set goes by its folder, and so does a scene.json. Anything else goes by its heightmap or zip. */
+/** Several files, or a scene.json, are named after their folder. Anything else is named after its own file. */
 export function titleOf(opened: Source[], heights: Sources): string {
   const heightmap = [heights].flat()[0] ?? "";
   const [first = heightmap, second] = opened;

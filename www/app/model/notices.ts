@@ -3,7 +3,7 @@ import { type Signal, signal } from "@preact/signals-core";
 
 export interface Task {
   label: string;
-  /** Undefined when there is no telling. */
+  /** Undefined if the progress is unknown. */
   fraction: Signal<number | undefined>;
   cancel(): void;
 }

@@ -1,12 +1,13 @@
 // How the camera is moved. Like the camera itself, it is kept with a scene, and is not an edit.
 import { signal } from "@preact/signals-core";
 import type { Scene, Vec3, Viewer } from "fellscape";
+import { DEFAULT_CONTROLS } from "../../lib/generated/scene-tables.ts";
 import { report } from "./notices.ts";
 
 export type Controls = NonNullable<Scene["controls"]>;
 
 export class Travel {
-  readonly controls = signal<Controls>("orbit");
+  readonly controls = signal<Controls>(DEFAULT_CONTROLS);
   readonly #viewer: Viewer;
 
   constructor(viewer: Viewer) {
@@ -15,7 +16,7 @@ export class Travel {
   }
 
   #read(): void {
-    this.controls.value = this.#viewer.toScene().controls ?? "orbit";
+    this.controls.value = this.#viewer.toScene().controls ?? DEFAULT_CONTROLS;
   }
 
   async #change(controls: Controls, change: Promise<void>): Promise<void> {
@@ -25,12 +26,12 @@ export class Travel {
     } catch (error) {
       if ((error as Error).name !== "AbortError") report(error, "The view could not be changed");
     }
-    // A later change may be waiting its turn, and knows better.
+    // If a later change is waiting, it has set the value already and will read it back itself.
     if (this.controls.value === controls) this.#read();
   }
 
   choose(controls: Controls): Promise<void> {
-    return this.#change(controls, this.#viewer.update({ controls: controls === "orbit" ? null : controls }));
+    return this.#change(controls, this.#viewer.update({ controls: controls === DEFAULT_CONTROLS ? null : controls }));
   }
 
   walkFrom([x, , z]: Vec3): Promise<void> {
@@ -41,6 +42,6 @@ export class Travel {
   overview(): Promise<void> {
     const isWalking = this.controls.value === "walk";
     const change = this.#viewer.update({ camera: null, ...(isWalking && { controls: null }) });
-    return this.#change(isWalking ? "orbit" : this.controls.value, change);
+    return this.#change(isWalking ? DEFAULT_CONTROLS : this.controls.value, change);
   }
 }

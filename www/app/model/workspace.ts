@@ -26,7 +26,7 @@ export class Workspace {
   readonly viewer: Viewer;
   readonly editor = signal<Editor | undefined>();
   readonly measurement = computed(() => this.editor.value && new Measurement(this.editor.value));
-  /** How many loads are under way. Edits wait, or they would land on the next scene. */
+  /** How many loads are under way. Edits wait, or they would apply to the next scene. */
   readonly loads = signal(0);
   /** Of the scene that is opening, or else of the one that is open. */
   readonly isSample = signal(true);
@@ -67,7 +67,7 @@ export class Workspace {
     const editor = this.loads.value ? undefined : this.editor.value;
     if (!first)
       return report("It is empty. Choose a heightmap, a scene file or a zip.", "The folder could not be opened");
-    // A panorama on its own is meant for the landscape that is showing.
+    // An HDRI on its own is meant for the landscape that is showing.
     if (editor && !second && /\.hdr$/i.test(first.name)) return editor.edit(skyChanges(first));
     await this.#open({ what: () => files, given: files, address: addressWith() });
   }

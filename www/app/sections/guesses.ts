@@ -1,6 +1,7 @@
 // What the viewer guessed or left unused, each with the control that corrects it.
 import type { TerrainInfo } from "fellscape";
 import { html } from "lit-html";
+import { alternativesOf } from "../../lib/scene/scene-data.ts";
 import type { Editor } from "../model/editor.ts";
 import { type Changes, read, sourcesOf } from "../model/keys.ts";
 import { withNewLayer } from "../model/layers.ts";
@@ -28,8 +29,8 @@ const FILE_ROLES: Record<string, string> = {
 function heightmapRow(editor: Editor): Part {
   const { scene, opened } = editor;
   const binding = editor.bind<Sources>(scene.terrain.src, (file) => {
-    const rival = opened.info.assumptions.find(({ key }) => read(scene, key) === file);
-    return { ...(rival && { [rival.key]: scene.terrain.src }), "terrain.src": file };
+    const swapped = opened.info.assumptions.find(({ key }) => read(scene, key) === file);
+    return { ...(swapped && { [swapped.key]: scene.terrain.src }), "terrain.src": file };
   });
   return fileSelect(editor, "Heightmap", binding);
 }
@@ -39,10 +40,7 @@ const CORRECTIONS: [keys: RegExp, control: (editor: Editor, key: string, index: 
   [/^terrain\.src$/, heightmapRow],
   [/^terrain\.raw$/, rawRows],
   [/^terrain\.encoding$/, encodingRow],
-  [
-    /^terrain\.band$/,
-    (editor, key) => number("Channel", editor.at(key, editor.guess<number>(key) ?? 1), { min: 1, isWhole: true }),
-  ],
+  [/^terrain\.band$/, (editor, key) => number("Channel", editor.at(key), { min: 1, isWhole: true })],
   [/^terrain\.(size|cellSize)$/, sizeRow],
   [/^terrain\.heightRange$/, heightRows],
   [/^terrain\.flipRows$/, flipRow],
@@ -57,7 +55,7 @@ const CORRECTIONS: [keys: RegExp, control: (editor: Editor, key: string, index: 
 const roleOf = (key: string): string => FILE_ROLES[key.slice(key.lastIndexOf(".") + 1)] ?? key;
 const rankOf = ({ key }: Assumption): number => CORRECTIONS.findIndex(([keys]) => keys.test(key));
 
-/** Such a guess's message says no more than its menu does. */
+/** Whether a guess is about which file has a role. Its menu shows that, so its message is left out. */
 const isOfFile = ({ key, value, message }: Assumption): boolean =>
   key.endsWith(".material") || (typeof value === "string" && message.startsWith(value));
 
@@ -75,10 +73,10 @@ function correction(editor: Editor, guess: Assumption): Part {
 }
 
 function guessRow(editor: Editor, guess: Assumption): Part {
-  const keys = guess.key === "terrain.cellSize" ? [guess.key, "terrain.size"] : [guess.key];
+  const keys = [guess.key, ...alternativesOf(guess.key)];
   const isUntouched = keys.every((key) => read(editor.scene, key) === read(editor.opened.scene, key));
-  const stands = isUntouched || editor.guess(guess.key) !== undefined;
-  return html`<div class="guess">${parts([correction(editor, guess), note(stands ? guess.message : "Set by you.")])}</div>`;
+  const isStillGuessed = isUntouched || editor.guess(guess.key) !== undefined;
+  return html`<div class="guess">${parts([correction(editor, guess), note(isStillGuessed ? guess.message : "Set by you.")])}</div>`;
 }
 
 export const guesses: Section = {

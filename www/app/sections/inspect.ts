@@ -1,4 +1,4 @@
-// Ways to read the land, and the device that draws it.
+// Ways to read the terrain, and the device that draws it.
 import { color, facts, note, number, segments } from "../ui/controls.ts";
 import { count, roundStep } from "../ui/format.ts";
 import type { Section } from "./section.ts";
@@ -6,7 +6,7 @@ import type { Section } from "./section.ts";
 export const view: Section = {
   title: "View",
   rows: (editor) => [
-    segments("View", editor.at("view", "shaded"), [
+    segments("View", editor.at("view"), [
       ["shaded", "Shaded"],
       ["height", "Height"],
       ["slope", "Slope"],
@@ -25,8 +25,8 @@ export const contours: Section = {
     return editor.bind(editor.scene.contours !== undefined, (isOn) => ({ contours: isOn ? { interval } : undefined }));
   },
   rows: (editor) => [
-    number("Interval", editor.at("contours.interval", 1), { min: 0.001, unit: "m" }),
-    color("Line colour", editor.at("contours.color", "#3a2414")),
+    number("Interval", editor.at("contours.interval"), { min: 0.001, unit: "m" }),
+    color("Line colour", editor.at("contours.color")),
   ],
 };
 

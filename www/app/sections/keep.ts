@@ -1,4 +1,4 @@
-// Taking the landscape away: as a site, a zip, a link or a picture.
+// Exporting the landscape: as a site, a zip, a link or a picture.
 import { type Signal, signal } from "@preact/signals-core";
 import type { Scene } from "fellscape";
 import { html } from "lit-html";
@@ -92,7 +92,7 @@ export const save: Section = {
   },
 };
 
-const LARGEST_SIDE = 8192;
+const MAX_SIDE = 8192;
 const SIZES: Options<Pair> = [
   [[1920, 1080], "Full HD"],
   [[3840, 2160], "4K"],
@@ -118,7 +118,7 @@ export const picture: Section = {
       });
     return [
       select("Format", { ...size, value: preset ?? size.value }, preset ? SIZES : [...SIZES, [size.value, "Custom"]]),
-      pair("Pixels", ["width", "height"], size, { min: 1, max: LARGEST_SIDE, isWhole: true }),
+      pair("Pixels", ["width", "height"], size, { min: 1, max: MAX_SIDE, isWhole: true }),
       button("Save screenshot", take, { icon: Camera }),
     ];
   },

@@ -1,10 +1,11 @@
-// The land's scale, its water, and how its files are read.
+// The terrain's scale, its water, and how its files are read.
 import type { Scene } from "fellscape";
 import { html } from "lit-html";
 import { live } from "lit-html/directives/live.js";
 import { Plus, Trash2 } from "lucide";
+import { MAX_SPLATS } from "../../lib/generated/scene-tables.ts";
 import type { Binding, Editor } from "../model/editor.ts";
-import { clamp } from "../model/fit.ts";
+import { clamp, exaggerationOf } from "../model/fit.ts";
 import type { Pair } from "../model/keys.ts";
 import { button, facts, inputOf, note, number, type Part, pair, select, slider, toggle } from "../ui/controls.ts";
 import { fileSelect, optionalFile } from "../ui/files.ts";
@@ -26,7 +27,6 @@ export function sizeRow(editor: Editor): Part {
   const size = editor.scene.terrain.size ?? editor.box.size;
   const isSquare = Math.abs(editor.info.cellSize[0] / editor.info.cellSize[1] - 1) < 1e-6;
   const binding = editor.bind(size, ([width, depth]) => ({
-    "terrain.cellSize": undefined,
     "terrain.size": [width, isSquare && width !== size[0] ? (size[1] * width) / size[0] : depth],
   }));
   return pair("Size", ["west to east", "north to south"], binding, { min: 0.001, unit: "m" });
@@ -34,13 +34,13 @@ export function sizeRow(editor: Editor): Part {
 
 /** Tools state either the heights of black and white or those of the lowest and highest ground, so both can be set. */
 export function heightRows(editor: Editor): Part {
-  const shownRange = editor.shownScene.terrain.heightRange ?? editor.guess<Pair>("terrain.heightRange");
+  const shownRange = editor.shownScene.terrain.heightRange;
   const { heights } = editor.box;
   if (!shownRange) {
     const [low, high] = heights.map((height) => metres(height, heights[1] - heights[0]));
     return facts({ Ground: `${low} to ${high}, from the file` });
   }
-  const range = editor.at("terrain.heightRange", shownRange);
+  const range = editor.at<Pair>("terrain.heightRange");
   const ground = remapped(heights, shownRange, range.value);
   const groundBinding = editor.bind(tidy(ground, ground[1] - ground[0], 4), (wanted) => {
     const [black, white] = remapped(range.value, ground, wanted);
@@ -85,18 +85,20 @@ export function rawRows(editor: Editor): Part {
   ];
 }
 
-export const flipRow = (editor: Editor): Part =>
-  toggle("Flip north and south", editor.at("terrain.flipRows", editor.guess<boolean>("terrain.flipRows") ?? false));
+export const flipRow = (editor: Editor): Part => toggle("Flip north and south", editor.at("terrain.flipRows"));
 
-export const encodingRow = (editor: Editor): Part =>
-  select("Encoding", editor.at("terrain.encoding", editor.guess<string>("terrain.encoding") ?? "grey"), [
+export function encodingRow(editor: Editor): Part {
+  // The viewer reports a guess whenever it reads heights from colours, so without one they were read as grey.
+  const { value = "grey", set } = editor.at<string | undefined>("terrain.encoding");
+  return select("Encoding", { value, set }, [
     ["grey", "Grey"],
     ["terrain-rgb", "Terrain-RGB"],
     ["terrarium", "Terrarium"],
   ]);
+}
 
 export const conventionRow = (editor: Editor, key: string): Part =>
-  select("Green points", editor.at(key, "opengl"), [
+  select("Green points", editor.at(key), [
     ["opengl", "Up (OpenGL)"],
     ["directx", "Down (DirectX)"],
   ]);
@@ -108,7 +110,7 @@ export const scale: Section = {
     return [
       sizeRow(editor),
       heightRows(editor),
-      slider("Exaggeration", editor.at("terrain.exaggeration", 1), { from: 0.1, to: 10, unit: "×" }),
+      slider("Exaggeration", editor.at("terrain.exaggeration"), { from: 0.1, to: 10, unit: "×" }),
       note(
         `${count(columns)} × ${count(rows)} samples, ${[...new Set(cellSize.map((side) => Number(side.toPrecision(4))))].join(" by ")} m apart`,
       ),
@@ -125,14 +127,15 @@ export const water: Section = {
   },
   rows: (editor) => {
     const [low, high] = editor.box.heights;
-    const { water: { level = 0 } = {}, terrain } = editor.scene;
-    const exaggeration = terrain.exaggeration || 1;
+    const level = editor.at<number>("water.level").value;
+    // A flattened terrain has an exaggeration of 0, which the level cannot be divided by.
+    const exaggeration = exaggerationOf(editor.filled) || 1;
     const step = roundStep((high - low || 1) / 1000);
     const [from, to] = [Math.floor(low / step) * step, Math.floor(high / step + 1) * step];
     const height = editor.bind(level / exaggeration, (value) => ({ "water.level": value * exaggeration }));
     return [
       slider("Level", height, { from, to, step, unit: "m", bounds: {} }),
-      toggle("Moving ripples", editor.at("water.animate", false)),
+      toggle("Moving ripples", editor.at("water.animate")),
     ];
   },
 };
@@ -172,7 +175,7 @@ export const maps: Section = {
       terrain.normalMap !== undefined && conventionRow(editor, "terrain.normalConvention"),
       optionalFile(editor, "Occlusion", "terrain.occlusionMap"),
       splats.map((_, index) => optionalFile(editor, `Splat ${index + 1}`, `splats[${index}]`)),
-      splats.length < 4 && fileSelect(editor, `Splat ${splats.length + 1}`, nextSplat, [[undefined, "None"]]),
+      splats.length < MAX_SPLATS && fileSelect(editor, `Splat ${splats.length + 1}`, nextSplat, [[undefined, "None"]]),
     ];
   },
 };
@@ -181,10 +184,10 @@ export const reading: Section = {
   title: "Heightmap",
   isFolded: true,
   rows: (editor) => [
-    fileSelect(editor, "File", editor.at("terrain.src", editor.scene.terrain.src)),
+    fileSelect(editor, "File", editor.at("terrain.src")),
     rawRows(editor) ?? encodingRow(editor),
     flipRow(editor),
     Boolean(editor.info.missingSamples || editor.scene.terrain.fillHoles) &&
-      toggle("Fill holes", editor.at("terrain.fillHoles", false)),
+      toggle("Fill holes", editor.at("terrain.fillHoles")),
   ],
 };

@@ -4,6 +4,7 @@ import type { Source } from "fellscape";
 import { html, nothing } from "lit-html";
 import { guard } from "lit-html/directives/guard.js";
 import { ArrowDown, ArrowUp, ChevronDown, Pencil, Plus, Sparkles, Trash2 } from "lucide";
+import { MATERIALS, MAX_LAYERS } from "../../lib/generated/scene-tables.ts";
 import type { Editor } from "../model/editor.ts";
 import type { Layer, Pair } from "../model/keys.ts";
 import {
@@ -11,7 +12,6 @@ import {
   hasNormals,
   hasSplatChannel,
   isAutomatic,
-  MAX_LAYERS,
   rearranged,
   showsNormals,
   withNewLayer,
@@ -25,16 +25,15 @@ import type { Section } from "./section.ts";
 
 type Material = NonNullable<Layer["material"]>;
 
-/** Each one's default tile size, and a colour to know it by. */
-const MATERIALS: Record<Material, { tileSize: number; swatch: string }> = {
-  grass: { tileSize: 2, swatch: "#5f7a36" },
-  rock: { tileSize: 8, swatch: "#6f6b66" },
-  scree: { tileSize: 3, swatch: "#96918a" },
-  dirt: { tileSize: 2.5, swatch: "#77604a" },
-  sand: { tileSize: 2.5, swatch: "#cdb991" },
-  snow: { tileSize: 4, swatch: "#f1f4f8" },
+/** A colour to know each built-in material by. */
+const SWATCHES: Record<Material, string> = {
+  grass: "#5f7a36",
+  rock: "#6f6b66",
+  scree: "#96918a",
+  dirt: "#77604a",
+  sand: "#cdb991",
+  snow: "#f1f4f8",
 };
-const PLAIN_GREY = "#808080";
 const CHANNELS = ["red", "green", "blue", "alpha"];
 
 /** The index of the layer whose settings are showing. */
@@ -58,20 +57,18 @@ function placeOf(editor: Editor, layer: Layer, index: number): string {
 
 export function textureRow(editor: Editor, index: number, label: string): Part {
   const layer = editor.scene.layers?.[index] ?? {};
-  const materials = Object.keys(MATERIALS) as Material[];
+  const key = `layers[${index}]`;
   const binding = editor.bind<Sources | undefined>(layer.material ?? layer.albedo, (chosen) => {
-    const { albedo: _albedo, material: _material, color: _color, ...rest } = layer;
-    const material = materials.find((name) => name === chosen);
-    const surface = material ? { material } : chosen ? { albedo: chosen } : { color: PLAIN_GREY };
-    return { [`layers[${index}]`]: { ...surface, ...rest } };
+    const material = MATERIALS.find((name) => name === chosen);
+    return { [`${key}.material`]: material, [`${key}.albedo`]: material ? undefined : chosen };
   });
   return fileSelect<Material | undefined>(editor, label, binding, [
-    ...materials.map((name): [Material, string] => [name, `Built-in ${name}`]),
+    ...MATERIALS.map((name): [Material, string] => [name, `Built-in ${name}`]),
     [undefined, "Flat colour"],
   ]);
 }
 
-function swatch({ material, albedo, color: flat = PLAIN_GREY }: Layer): unknown {
+function swatch({ material, albedo }: Layer, flatColor: string | undefined): unknown {
   const picture = (source: Source): HTMLImageElement => {
     const image = Object.assign(new Image(), { alt: "" });
     image.src = source instanceof Blob ? URL.createObjectURL(source) : String(source);
@@ -82,34 +79,32 @@ function swatch({ material, albedo, color: flat = PLAIN_GREY }: Layer): unknown 
       .finally(() => URL.revokeObjectURL(image.src));
     return image;
   };
-  return html`<span class="chip" style="background: ${material ? MATERIALS[material].swatch : flat}"
+  return html`<span class="chip" style="background: ${material ? SWATCHES[material] : (flatColor ?? "var(--track)")}"
     >${guard([albedo], () => (albedo ? picture([albedo].flat()[0] as Source) : nothing))}</span>`;
 }
 
 function layerRows(editor: Editor, layer: Layer, index: number, all: Layer[]): Part {
   const key = `layers[${index}]`;
   const isFlat = !layer.material && !layer.albedo;
-  const tileSize = editor.at(`${key}.tileSize`, layer.material ? MATERIALS[layer.material].tileSize : 8);
+  const tileSize = editor.at<number>(`${key}.tileSize`);
   const hasRule = editor.bind(layer.where !== undefined, (isOn) => ({ [`${key}.where`]: isOn ? {} : undefined }));
   const [low, high] = editor.box.heights;
   // A rule's edges are soft, so one that ended at the summit would only half cover it.
   const margin = roundStep((high - low || 1) / 20);
   const everywhere: Pair = [(Math.floor(low / margin) - 1) * margin, (Math.ceil(high / margin) + 1) * margin];
-  const heights = editor.at(`${key}.where.height`, everywhere);
-  const slopes = editor.at<Pair>(`${key}.where.slope`, [0, 90]);
+  const heights = editor.at<Pair | undefined>(`${key}.where.height`);
+  const slopes = editor.at<Pair>(`${key}.where.slope`);
   return [
     textureRow(editor, index, "Texture"),
     layer.albedo !== undefined && optionalFile(editor, "Normal map", `${key}.normal`),
     !isFlat && slider("Tile size", tileSize, { from: 0.25, to: 250, unit: "m" }),
-    isFlat
-      ? color("Colour", editor.at(`${key}.color`, PLAIN_GREY))
-      : color("Tint", editor.at(`${key}.tint`, "#ffffff")),
+    isFlat ? color("Colour", editor.at(`${key}.color`)) : color("Tint", editor.at(`${key}.tint`)),
     select("Placed by", hasRule, [
       [false, mapPlace(editor, layer, index)],
       [true, "Height and slope"],
     ]),
     hasRule.value && [
-      pair("Height", ["from", "to"], heights, { unit: "m", isRange: true }),
+      pair("Height", ["from", "to"], { ...heights, value: heights.value ?? everywhere }, { unit: "m", isRange: true }),
       pair("Slope", ["from", "to"], slopes, { min: 0, max: 90, unit: "°", isRange: true }),
     ],
     optionalFile(editor, "Mask", `${key}.mask`),
@@ -117,7 +112,7 @@ function layerRows(editor: Editor, layer: Layer, index: number, all: Layer[]): P
   ];
 }
 
-/** Opens a layer's settings and takes the keyboard there, since the button that was pressed has gone. */
+/** Opens a layer's settings and moves the focus there, since the button that was pressed has gone. */
 function expand(index: number | undefined, focus = index): void {
   expanded.value = index;
   document.querySelectorAll<HTMLElement>(".layer > button")[focus ?? 0]?.focus();
@@ -144,7 +139,7 @@ function layerItem(editor: Editor, layer: Layer, index: number, all: Layer[]): P
   const isOpen = expanded.value === index;
   return html`<li class="layer">
     <button type="button" aria-expanded=${isOpen} @click=${() => expand(isOpen ? undefined : index, index)}>
-      ${swatch(layer)}<span class="name">${layerName(layer)}</span>
+      ${swatch(layer, editor.filled.layers?.[index]?.color)}<span class="name">${layerName(layer)}</span>
       <small>${placeOf(editor, layer, index)}</small>${icon(ChevronDown)}
     </button>
     ${isOpen ? html`<div class="rows">${parts(layerRows(editor, layer, index, all))}</div>` : nothing}
@@ -161,7 +156,7 @@ export const layers: Section = {
         expand(undefined);
       };
       return [
-        note("Grass, rock, scree, sand and snow are placed automatically, by the lie of the land."),
+        note("Grass, rock, scree, sand and snow are placed automatically, by height, slope and shape."),
         button("Edit as layers", edit, { icon: Pencil }),
       ];
     }
@@ -192,11 +187,12 @@ export const techniques: Section = {
   title: "Techniques",
   rows: (editor) => {
     const all = editableLayers(editor);
+    const filled = editor.defaultsFor({ layers: all }).layers ?? [];
     const forAll = (isOn: boolean, change: (layer: Layer, isOn: boolean) => Layer) =>
       editor.bind(isOn, (next) => ({ layers: all.map((layer) => change(layer, next)) }));
     const flag = (name: "noTile" | "triplanar") =>
       forAll(
-        all.some((layer) => layer[name] !== false),
+        filled.some((layer) => layer[name]),
         (layer, isOn) => ({ ...layer, [name]: isOn }),
       );
     return [
@@ -206,7 +202,7 @@ export const techniques: Section = {
       ],
       all.some(hasNormals) &&
         toggle("Detail normals", forAll(all.some(showsNormals), withNormals), "Lights the bumps in each material"),
-      toggle("Shadows", editor.at("sun.shadows", true), "Ridges shade the ground behind them"),
+      toggle("Shadows", editor.at("sun.shadows"), "Ridges shade the ground behind them"),
       isAutomatic(editor.scene) && note("The first three turn the automatic materials into layers."),
     ];
   },

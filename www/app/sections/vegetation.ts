@@ -1,45 +1,46 @@
 // What grows on the ground, and the wind that moves it.
+import { MAX_VEGETATION, PLANT_KINDS } from "../../lib/generated/scene-tables.ts";
 import type { Editor } from "../model/editor.ts";
 import type { Plants } from "../model/keys.ts";
 import { group, note, type Options, type Part, select, slider, toggle } from "../ui/controls.ts";
 import { layerName } from "./layers.ts";
 import type { Section } from "./section.ts";
 
-const KINDS: Record<Plants["kind"], string> = {
+const KIND_NAMES: Record<Plants["kind"], string> = {
   grass: "Grass",
   moss: "Moss",
   stones: "Stones",
   conifer: "Conifers",
   broadleaf: "Broadleaf trees",
 };
-const MAX_ENTRIES = 8;
 
 /** `name` tells this entry's rows from the others' for a screen reader. */
 function entryRows(editor: Editor, plants: Plants, index: number, name: string): Part {
-  const [key, { layers = [] }] = [`vegetation[${index}]`, editor.scene];
+  const key = `vegetation[${index}]`;
+  const { layers = [] } = editor.scene;
   const places: Options<number | undefined> = [
     [undefined, plants.mask || plants.where ? "By its own rule" : "Automatic"],
     ...layers.map((layer, place): [number, string] => [place, `Layer ${place + 1}: ${layerName(layer)}`]),
   ];
-  const density = editor.at(`${key}.density`, 1);
+  const density = editor.at<number>(`${key}.density`);
   return group(name, [
     slider("Density", density, { from: 0, to: 1, step: 0.05, bounds: { min: 0, max: 1 } }),
-    layers.length > 0 && select("Placed on", editor.at<number | undefined>(`${key}.layer`, undefined), places),
+    layers.length > 0 && select("Placed on", editor.at<number | undefined>(`${key}.layer`), places),
   ]);
 }
 
 function kindRows(editor: Editor, kind: Plants["kind"]): Part {
   const all = editor.scene.vegetation ?? [];
   const others = all.filter((plants) => plants.kind !== kind);
-  if (others.length >= MAX_ENTRIES) return undefined;
+  if (others.length >= MAX_VEGETATION) return undefined;
   const isOn = editor.bind(others.length < all.length, (grows) => ({
     vegetation: grows ? [...all, { kind }] : others.length > 0 ? others : undefined,
   }));
   const own = [...all.entries()].filter(([, plants]) => plants.kind === kind);
   return [
-    toggle(KINDS[kind], isOn),
+    toggle(KIND_NAMES[kind], isOn),
     own.map(([index, plants], count) =>
-      entryRows(editor, plants, index, `${KINDS[kind]} ${count ? count + 1 : ""}`.trim()),
+      entryRows(editor, plants, index, `${KIND_NAMES[kind]} ${count ? count + 1 : ""}`.trim()),
     ),
   ];
 }
@@ -49,9 +50,10 @@ export const vegetation: Section = {
   rows: (editor) => {
     const { length } = editor.scene.vegetation ?? [];
     return [
-      (Object.keys(KINDS) as Plants["kind"][]).map((kind) => kindRows(editor, kind)),
-      length >= MAX_ENTRIES && note(`A scene has at most ${MAX_ENTRIES} entries. Turn a kind off to add another.`),
-      length > 0 && slider("Wind", editor.at("wind.speed", 3), { from: 0, to: 20, step: 0.5, unit: "m/s" }),
+      PLANT_KINDS.map((kind) => kindRows(editor, kind)),
+      length >= MAX_VEGETATION &&
+        note(`A scene has at most ${MAX_VEGETATION} entries. Turn a kind off to add another.`),
+      length > 0 && slider("Wind", editor.at("wind.speed"), { from: 0, to: 20, step: 0.5, unit: "m/s" }),
     ];
   },
 };

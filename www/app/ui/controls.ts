@@ -1,4 +1,5 @@
-// The panel's rows. Each takes a label and a binding, and knows nothing of scenes.
+// The panel's rows. Each takes a label and a binding, and knows nothing of scenes. A key that has no value, nor a
+// default, shows as off, zero or black.
 import { html, nothing, type TemplateResult } from "lit-html";
 import { guard } from "lit-html/directives/guard.js";
 import { live } from "lit-html/directives/live.js";
@@ -30,9 +31,9 @@ export const facts = (entries: Record<string, string>): TemplateResult =>
 
 interface ButtonOptions {
   icon?: IconNode;
-  /** With "icon", the label is only spoken and shown as a tip. */
+  /** With "icon", the label is only an accessible name and a tooltip. */
   look?: "primary" | "icon";
-  /** The button stays focusable, so that the keyboard's place is not lost when it is used up. */
+  /** The button stays focusable, so that the focus is not lost when pressing it disables it. */
   disabled?: boolean;
   pressed?: boolean;
 }
@@ -102,7 +103,7 @@ interface SliderOptions {
 
 const LOG_STEP = 0.05;
 
-export function slider(label: string, { value, set }: Binding<number>, options: SliderOptions): TemplateResult {
+export function slider(label: string, { value = 0, set }: Binding<number>, options: SliderOptions): TemplateResult {
   const { from, to, step, unit, text, bounds = { min: step ? Math.min(from, 0) : 0.001 } } = options;
   const place = (amount: number): number => (step ? amount : Math.round(Math.log10(amount) / LOG_STEP));
   const move = (event: Event): void => {
@@ -118,7 +119,7 @@ export function slider(label: string, { value, set }: Binding<number>, options: 
   ]);
 }
 
-export function toggle(label: string, { value, set }: Binding<boolean>, hint?: string): TemplateResult {
+export function toggle(label: string, { value = false, set }: Binding<boolean>, hint?: string): TemplateResult {
   return html`<label class="toggle"><span>${label}${hint && html`<small>${hint}</small>`}</span><input type="checkbox"
     role="switch" .checked=${live(value)} @change=${(event: Event) => set(inputOf(event).checked)}></label>`;
 }
@@ -146,7 +147,7 @@ export function segments<Value>(name: string, { value, set }: Binding<Value>, op
   return html`<div class="segments" role="radiogroup" aria-label=${name}>${options.map(segment)}</div>`;
 }
 
-export function color(label: string, { value, set }: Binding<string>): TemplateResult {
+export function color(label: string, { value = "#000000", set }: Binding<string>): TemplateResult {
   const full = value.replace(/^#(.)(.)(.)$/, "#$1$1$2$2$3$3");
   const change = (event: Event): void => set(inputOf(event).value, event.type === "input");
   return row(

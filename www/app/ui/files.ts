@@ -18,7 +18,7 @@ const ANOTHER = Symbol("another");
 
 export const mayBeMap = (file: Source): boolean => !/\.(json|zip|txt|md|html?|xml)$|^\./i.test(nameOf(file));
 
-/** A menu of `others`, then every file at hand, then one that opens a file dialog. */
+/** A menu of `others`, then every file that has been opened, then one that opens a file dialog. */
 export function fileSelect<Other = never>(
   editor: Editor,
   label: string,
@@ -40,7 +40,7 @@ export function fileSelect<Other = never>(
 }
 
 export const optionalFile = (editor: Editor, label: string, key: string): Part =>
-  fileSelect(editor, label, editor.at<Sources | undefined>(key, undefined), [[undefined, "None"]]);
+  fileSelect(editor, label, editor.at<Sources | undefined>(key), [[undefined, "None"]]);
 
 async function filesIn(entry: FileSystemEntry): Promise<File[]> {
   if (entry.isFile) {

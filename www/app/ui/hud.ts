@@ -42,7 +42,7 @@ function viewpoints({ viewer, scene }: Editor, camera: Camera, travel: Travel): 
     )}<button type="button" @click=${() => travel.overview()}>Overview</button></nav>`;
 }
 
-/** Across a cell to each side, as the slope view shows it. One triangle of an 8-bit map is either level or a cliff. */
+/** By central differences, as in the slope view. A single triangle of an 8-bit map is either level or a cliff. */
 function slopeAt({ viewer, info, box }: Editor, [x, y, z]: Vec3): number {
   const gradient = (east: number, south: number): number => {
     const [ahead, behind] = [viewer.heightAt(x + east, z + south), viewer.heightAt(x - east, z - south)];
@@ -54,7 +54,8 @@ function slopeAt({ viewer, info, box }: Editor, [x, y, z]: Vec3): number {
 }
 
 function readout(editor: Editor, point: Vec3): Part {
-  const [{ size, heights, exaggeration }, [x, y, z]] = [editor.box, point];
+  const { size, heights, exaggeration } = editor.box;
+  const [x, y, z] = point;
   return html`<div class="card readout" role="group" aria-label="Ground under the cursor">${facts({
     East: metres(x, size[0]),
     South: metres(z, size[1]),
@@ -68,12 +69,12 @@ export function startHud(workspace: Workspace, landscape: HTMLElement, overlay: 
   const camera = signal(viewer.getCamera());
   const travel = new Travel(viewer);
   /** The point that "Walk here" is offered at. */
-  const spot = signal<Vec3 | null>(null);
-  const forgetSpot = (): void => {
-    spot.value = null;
+  const walkTarget = signal<Vec3 | null>(null);
+  const clearWalkTarget = (): void => {
+    walkTarget.value = null;
   };
   const focus = (): void => {
-    forgetSpot();
+    clearWalkTarget();
     landscape.querySelector<HTMLElement>("[role=application]")?.focus();
   };
   /** In pixels. With the keyboard, the middle of the picture stands for the cursor. */
@@ -81,9 +82,10 @@ export function startHud(workspace: Workspace, landscape: HTMLElement, overlay: 
   const pick = (at: Pair | "centre"): Vec3 | null =>
     at === "centre" ? viewer.pick(landscape.clientWidth / 2, landscape.clientHeight / 2) : viewer.pick(...at);
   const mark = (at: Pair | "centre"): void => {
-    const [point, measurement] = [pick(at), workspace.measurement.value];
+    const point = pick(at);
+    const measurement = workspace.measurement.value;
     if (point && measurement?.isOn.value) measurement.mark(point);
-    spot.value = measurement?.isOn.value ? null : point;
+    walkTarget.value = measurement?.isOn.value ? null : point;
   };
   const aim = (at: Pair | "centre" | undefined): void => {
     cursor.value = at;
@@ -102,7 +104,7 @@ export function startHud(workspace: Workspace, landscape: HTMLElement, overlay: 
   landscape.addEventListener("pointermove", (event) => aim(place(event)));
   landscape.addEventListener("pointerleave", ({ pointerType }) => pointerType === "touch" || aim(undefined));
   landscape.addEventListener("pointerdown", (event) => {
-    forgetSpot();
+    clearWalkTarget();
     pressed = place(event);
     aim(pressed);
   });
@@ -110,26 +112,27 @@ export function startHud(workspace: Workspace, landscape: HTMLElement, overlay: 
     const [x, y] = place(event);
     if (event.button === 0 && Math.hypot(x - pressed[0], y - pressed[1]) < CLICK_PIXELS) mark([x, y]);
   });
-  // On foot the crosshair would sit on the figure's head.
+  // On foot the crosshair would sit on the avatar's head.
   const needsCrosshair = (): unknown => travel.controls.value !== "walk" || workspace.measurement.value?.isOn.value;
   landscape.addEventListener("keyup", ({ key }) => /^(Arrow|Tab)/.test(key) && needsCrosshair() && aim("centre"));
   landscape.addEventListener("keydown", ({ key }) => {
     if (key === "Enter") mark("centre");
-    // Tab leads on to the button.
-    else if (key !== "Tab") forgetSpot();
+    // Tab moves the focus to "Walk here", so the button must stay.
+    else if (key !== "Tab") clearWalkTarget();
   });
   effect(() => {
-    // The land may have moved from under it.
-    if (workspace.editor.value?.shownScene) forgetSpot();
+    // An edit may have moved the ground away from the point.
+    if (workspace.editor.value?.shownScene) clearWalkTarget();
   });
   landscape.addEventListener("focusout", () => cursor.value === "centre" && aim(undefined));
 
   effect(() => {
-    const [editor, measurement] = [workspace.editor.value, workspace.measurement.value];
+    const editor = workspace.editor.value;
+    const measurement = workspace.measurement.value;
     if (!editor || !measurement) return;
     const point = cursor.value && pick(cursor.value);
     landscape.classList.toggle("measuring", measurement.isOn.value);
-    const chosen = spot.value;
+    const chosen = walkTarget.value;
     const walk = (): void => {
       focus();
       if (chosen) void travel.walkFrom(chosen);

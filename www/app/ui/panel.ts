@@ -38,7 +38,8 @@ function tabButton(own: Tab, isUsable: boolean): TemplateResult {
 }
 
 export function panel(workspace: Workspace): TemplateResult {
-  const [editor, isLoading] = [workspace.editor.value, workspace.loads.value > 0];
+  const editor = workspace.editor.value;
+  const isLoading = workspace.loads.value > 0;
   const sections = editor && tab.value.sections.map((own) => section(own, editor, workspace));
   return html`
     <header>

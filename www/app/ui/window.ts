@@ -6,13 +6,13 @@ import { droppedFiles } from "./files.ts";
 
 export function acceptDrops(workspace: Workspace, veil: HTMLElement): void {
   const hasFiles = ({ dataTransfer }: DragEvent): boolean => dataTransfer?.types.includes("Files") ?? false;
-  const welcome = (event: DragEvent): void => {
+  const showDropTarget = (event: DragEvent): void => {
     if (!hasFiles(event)) return;
     event.preventDefault();
     veil.hidden = false;
   };
-  addEventListener("dragenter", welcome);
-  addEventListener("dragover", welcome);
+  addEventListener("dragenter", showDropTarget);
+  addEventListener("dragover", showDropTarget);
   addEventListener("dragleave", ({ relatedTarget }) => {
     if (!relatedTarget) veil.hidden = true;
   });

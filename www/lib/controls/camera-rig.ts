@@ -2,6 +2,7 @@
 import { prefersReducedMotion } from "../backend/device.ts";
 import { failure } from "../errors.ts";
 import type { Camera, Scene } from "../generated/scene.ts";
+import { FOV } from "../generated/scene-tables.ts";
 import type { Vec3 } from "../types.ts";
 import { add, distance, mix, scale } from "../vector.ts";
 import type { CharacterController, TerrainQueries } from "./character/index.ts";
@@ -29,7 +30,7 @@ export interface CameraRigOwner extends TerrainQueries {
 }
 
 export class CameraRig implements GestureTarget {
-  camera: FullCamera = { position: [0, 1, 1], target: [0, 0, 0], fov: 50 };
+  camera: FullCamera = { position: [0, 1, 1], target: [0, 0, 0], fov: FOV.default };
   /** As the engine's `setFigure` takes it. */
   avatar = new Float64Array();
   autoRotates = false;

@@ -1,6 +1,7 @@
 // A camera as an orbit: a target, with the distance, heading and pitch from which it is seen.
 import { failure } from "../errors.ts";
 import type { Camera } from "../generated/scene.ts";
+import { FOV, MAX_COORDINATE } from "../generated/scene-tables.ts";
 import type { Vec3 } from "../types.ts";
 import { add, distance, subtract } from "../vector.ts";
 
@@ -53,7 +54,7 @@ export function forwardOf({ heading, pitch }: Orientation): Vec3 {
 }
 
 function checkedVector(vector: Vec3, key: string): Vec3 {
-  if (vector?.length === 3 && vector.every((value) => typeof value === "number" && Math.abs(value) <= 1e12))
+  if (vector?.length === 3 && vector.every((value) => typeof value === "number" && Math.abs(value) <= MAX_COORDINATE))
     return [...vector];
   throw failure("scene", `${key}: give three finite numbers.`);
 }
@@ -63,7 +64,7 @@ export function checkedCamera(camera: Camera, defaultFov: number): FullCamera {
   const target = checkedVector(camera.target, "camera.target");
   const fov = camera.fov ?? defaultFov;
   if (distance(position, target) === 0) throw failure("scene", "camera.target: must differ from the position.");
-  if (!(typeof fov === "number" && fov >= 0.01 && fov <= 179))
-    throw failure("scene", "camera.fov: give degrees from 0.01 to 179.");
+  if (!(typeof fov === "number" && fov >= FOV.min && fov <= FOV.max))
+    throw failure("scene", `camera.fov: give degrees from ${FOV.min} to ${FOV.max}.`);
   return { position, target, fov };
 }

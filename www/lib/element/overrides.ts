@@ -1,7 +1,7 @@
 // Lays the element's attributes over a loaded scene, and lifts them off again when they are removed.
 import { asFailure, failure, isAbort } from "../errors.ts";
 import type { Scene } from "../generated/scene.ts";
-import { applyPatch, isSource } from "../scene/scene-data.ts";
+import { applyPatch, patchBetween } from "../scene/scene-data.ts";
 import type { DeepPartial, ViewerError } from "../types.ts";
 import { SCENE_ATTRIBUTES } from "./attributes.ts";
 
@@ -27,19 +27,6 @@ function overlaid(base: Scene, texts: Texts): Scene {
 export function openingOf(src: string, texts: Texts): string | Scene {
   const { bounds = null, "zoom-range": zooms = null, encoding = null } = texts;
   return src.includes("{z}") ? overlaid({ terrain: { src } }, { bounds, "zoom-range": zooms, encoding }) : src;
-}
-
-function isSection(value: unknown): value is Record<string, unknown> {
-  return value instanceof Object && !Array.isArray(value) && !isSource(value);
-}
-
-/** The smallest patch from one to the other, so that what a script has set elsewhere stays. Undefined if none. */
-function difference(from: unknown, to: unknown): unknown {
-  if (!isSection(from) || !isSection(to)) return JSON.stringify(from) === JSON.stringify(to) ? undefined : (to ?? null);
-  const changes = Object.keys({ ...from, ...to })
-    .map((key) => [key, difference(from[key], to[key])])
-    .filter(([, change]) => change !== undefined);
-  return changes.length > 0 ? Object.fromEntries(changes) : undefined;
 }
 
 export class Overrides {
@@ -84,7 +71,8 @@ export class Overrides {
 
   async #attempt(changes: [string, string | null][], update: Update): Promise<void> {
     const wanted = { ...this.#applied, ...Object.fromEntries(changes) };
-    const patch = difference(overlaid(this.#base, this.#applied), overlaid(this.#base, wanted));
+    // Only what differs is sent, so that what a script has set elsewhere stays.
+    const patch = patchBetween(overlaid(this.#base, this.#applied), overlaid(this.#base, wanted));
     try {
       if (patch) await update(patch);
       this.#applied = wanted;

@@ -1,23 +1,12 @@
-// Scenes as plain data: finding their sources, copying, and merging. Rust does the checking.
+// Scenes as plain data: reading keys, finding sources, merging and diffing. Rust does the checking. The page imports
+// this file too, so it must hold no state.
 import { failure } from "../errors.ts";
 import type { Scene } from "../generated/scene.ts";
+import { ALTERNATIVES, PROGRESSIVE_KEYS, SOURCE_KEYS } from "../generated/scene-tables.ts";
 import type { DeepPartial, Source } from "../types.ts";
 
 type Data = Record<string, unknown>;
 
-/** Where a list of sources runs from coarse to fine. */
-const PROGRESSIVE_PATH =
-  /^(terrain\.(normalMap|colorMap|occlusionMap)|splats\[\d+\]|layers\[\d+\]\.(albedo|normal|heightMap|roughnessMap|mask))$/;
-const SRC_PATH = /^((terrain|environment|layers\[\d+\]\.detailNormal)\.src|vegetation\[\d+\]\.mask)$/;
-
-const isSourcePath = (path: string): boolean =>
-  [path, path.replace(/\[\d+\]$/, "")].some((own) => PROGRESSIVE_PATH.test(own) || SRC_PATH.test(own));
-
-/** Setting a key of one group clears the other's. */
-const ALTERNATIVES: [section: string, one: string[], other: string[]][] = [
-  ["terrain", ["size"], ["cellSize"]],
-  ["fog", ["visibility"], ["color", "near", "far"]],
-];
 /** Deeper than any scene, and far short of the stack's limit. */
 const MAX_DEPTH = 16;
 
@@ -25,8 +14,33 @@ export function isSource(value: unknown): value is Source {
   return typeof value === "string" || value instanceof URL || value instanceof Blob;
 }
 
-function isData(value: unknown): value is Data {
+export function isData(value: unknown): value is Data {
   return typeof value === "object" && value !== null && !Array.isArray(value) && !isSource(value);
+}
+
+/** The names and indexes in a key such as `layers[2].tint`. */
+export const stepsOf = (key: string): string[] => key.split(/\W+/).filter(Boolean);
+
+export function valueAt<Value>(scene: unknown, key: string): Value | undefined {
+  const value = stepsOf(key).reduce((holder, step) => (holder as Data | undefined)?.[step], scene);
+  return (value ?? undefined) as Value | undefined;
+}
+
+/** A key as the schema's tables have it, such as `layers[].tint`. */
+const withoutIndexes = (key: string): string => key.replace(/\[\d+\]/g, "[]");
+
+/** Whether a path is a source key, or an item of the list that such a key holds. */
+function isSourcePath(path: string): boolean {
+  const key = withoutIndexes(path);
+  return SOURCE_KEYS.some((source) => key === source || key === `${source}[]`);
+}
+
+/** The keys that cannot be given together with this one. */
+export function alternativesOf(key: string): string[] {
+  const [, holder = "", name = ""] = /(.*)\.(\w+)$/.exec(key) ?? [];
+  const groups = ALTERNATIVES[withoutIndexes(holder)] ?? [];
+  const others = groups.filter((group) => !group.includes(name));
+  return others.length < groups.length ? others.flat().map((other) => `${holder}.${other}`) : [];
 }
 
 /** A deep copy, with whatever `replace` gives in place of the values for which it gives anything. */
@@ -51,7 +65,9 @@ export function mapSources<T>(scene: T, replace: (source: Source, key: string) =
 
 export function mapProgressive<T>(scene: T, replace: (coarseToFine: Source[]) => Source[]): T {
   return mapValues(scene, (value, path) =>
-    Array.isArray(value) && value.every(isSource) && PROGRESSIVE_PATH.test(path) ? replace(value) : undefined,
+    Array.isArray(value) && value.every(isSource) && PROGRESSIVE_KEYS.includes(withoutIndexes(path))
+      ? replace(value)
+      : undefined,
   );
 }
 
@@ -64,6 +80,7 @@ export function absolute(source: Source, base: string, key: string): string | Bl
 }
 
 function merge(base: unknown, patch: unknown): unknown {
+  if (Array.isArray(patch)) return patch.map((item) => merge(undefined, item));
   if (!isData(patch)) return patch;
   const merged = new Map(Object.entries(isData(base) ? base : {}));
   for (const [key, value] of Object.entries(patch)) {
@@ -73,29 +90,45 @@ function merge(base: unknown, patch: unknown): unknown {
   return Object.fromEntries(merged);
 }
 
+/** A copy without the nulls that a scene file may use for absent keys. */
+export const withoutNulls = (scene: Scene): Scene => merge(undefined, scene) as Scene;
+
+/** Whether a patch gives a value to an alternative of this key, and so removes it. */
+const isExcludedBy = (patch: unknown, key: string): boolean =>
+  alternativesOf(key).some((other) => valueAt(patch, other) !== undefined);
+
 export function applyPatch(scene: Scene, patch: DeepPartial<Scene>): Scene {
   if (!isData(patch)) throw failure("scene", "update: give an object with the keys to change.");
   let cleared: unknown = scene;
-  for (const [section, one, other] of ALTERNATIVES) {
-    const changes = (patch as Data)[section];
-    const isSet = (key: string): boolean => isData(changes) && changes[key] != null;
-    const stale = [...(one.some(isSet) ? other : []), ...(other.some(isSet) ? one : [])];
-    if (stale.length > 0) cleared = merge(cleared, { [section]: Object.fromEntries(stale.map((key) => [key, null])) });
+  for (const [section, groups] of Object.entries(ALTERNATIVES)) {
+    // A patch replaces a list whole, so its items have nothing to clear.
+    if (section.includes("[]")) continue;
+    const excluded = groups.flat().filter((name) => isExcludedBy(patch, `${section}.${name}`));
+    for (const name of excluded) cleared = merge(cleared, { [section]: { [name]: null } });
   }
   return merge(cleared, patch) as Scene;
 }
+
+const isSameValue = (a: unknown, b: unknown): boolean =>
+  a === b || (Array.isArray(a) && Array.isArray(b) && a.length === b.length && a.every((item, at) => item === b[at]));
+
+function difference(from: unknown, to: unknown): unknown {
+  if (!isData(from) || !isData(to)) return isSameValue(from, to) ? undefined : (to ?? null);
+  const changes = Object.keys({ ...from, ...to })
+    .map((key) => [key, difference(from[key], to[key])])
+    .filter(([, change]) => change !== undefined);
+  return changes.length > 0 ? Object.fromEntries(changes) : undefined;
+}
+
+/** The smallest patch from one scene to another, or undefined if none is needed. A list's items compare by identity. */
+export const patchBetween = (from: Scene, to: Scene): DeepPartial<Scene> | undefined =>
+  difference(from, to) as DeepPartial<Scene> | undefined;
 
 /** Whether a patch sets or removes a key such as `layers[0].mask`, what holds it, or its alternative. */
 export function isChangedBy(patch: DeepPartial<Scene>, key: string): boolean {
   const reaches = (value: unknown, [step, ...rest]: string[]): boolean =>
     isData(value) && step !== undefined ? reaches(value[step], rest) : value !== undefined;
-  const steps = key.split(/\W+/).filter(Boolean);
-  const [section, name = ""] = steps;
-  const rivals = ALTERNATIVES.filter(([own]) => own === section).flatMap(([, one, other]) =>
-    one.includes(name) ? other : other.includes(name) ? one : [],
-  );
-  const changes = (patch as Data)[section ?? ""];
-  return reaches(patch, steps) || rivals.some((rival) => isData(changes) && changes[rival] != null);
+  return reaches(patch, stepsOf(key)) || isExcludedBy(patch, key);
 }
 
 /** JSON would turn NaN and Infinity into null, which would pass for an absent key. */

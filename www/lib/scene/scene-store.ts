@@ -2,7 +2,7 @@
 import { Queue, unlessAborted } from "../async.ts";
 import type { Assets } from "../backend/assets.ts";
 import type { WasmInstance } from "../backend/wasm-instance.ts";
-import { aborted, failure } from "../errors.ts";
+import { aborted, noScene } from "../errors.ts";
 import type { Camera, Scene } from "../generated/scene.ts";
 import { type DecodeOptions, decodeScene } from "../load/decoding.ts";
 import { loadStreamingCode } from "../load/lazy.ts";
@@ -162,7 +162,7 @@ export class SceneStore {
   }
 
   toScene(): Scene {
-    if (!this.shown) throw failure("scene", "There is no scene yet. Call load() first.");
+    if (!this.shown) throw noScene();
     return { ...mapSources(this.shown.scene, (source) => source), camera: this.#owner.camera() };
   }
 

@@ -1,11 +1,11 @@
 // Makes layers for a bundle's splat channels and masks, from its textures or else from built-in materials.
 import type { Layer, Scene, Terrain } from "../../generated/scene.ts";
+import { MAX_LAYERS, MAX_SPLATS } from "../../generated/scene-tables.ts";
 import type { Choices } from "./choices.ts";
 import { type Material, materialOf, type Role } from "./names.ts";
 import { byName } from "./paths.ts";
 import { type ClassifiedFile, sameSubject } from "./roles.ts";
 
-const MAX_LAYERS = 16;
 const CHANNELS = ["red", "green", "blue", "alpha"];
 /** In the order that artists tend to paint them, with the base layer first. */
 const BUILT_IN: Material[] = ["grass", "rock", "dirt", "snow", "scree", "sand"];
@@ -87,7 +87,7 @@ export function makeLayers(
   choices: Choices,
 ): Pick<Scene, "splats" | "layers"> {
   const having = (role: Role): ClassifiedFile[] => items.filter((item) => item.role === role);
-  const splats = having("splat").slice(0, MAX_LAYERS / CHANNELS.length);
+  const splats = having("splat").slice(0, MAX_SPLATS);
   const textures = having("color").filter((item, index, all) => all.findIndex((b) => sameSubject(item, b)) === index);
   const plans = planLayers(splats, having("mask"), textures, terrain).slice(0, MAX_LAYERS);
   if (plans.length === 0) return {};

@@ -1,0 +1,112 @@
+// Derives from the scene's JSON Schema all that scripts know of scenes: the types, and a few small tables. The schema
+// itself is too large to bundle.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { compile } from "json-schema-to-typescript";
+
+interface Schema {
+  $ref?: string;
+  type?: string;
+  anyOf?: Schema[];
+  const?: unknown;
+  enum?: string[];
+  default?: unknown;
+  minimum?: number;
+  maximum?: number;
+  items?: Schema;
+  minItems?: number;
+  maxItems?: number;
+  properties?: Record<string, Schema>;
+  definitions?: Record<string, Schema>;
+  "x-source"?: string;
+  "x-alternatives"?: string[][];
+}
+
+/** Each key of a scene and its schema, parents first. `[]` stands for any index of a list, as in `layers[].tint`. */
+type Keys = Map<string, Schema>;
+
+function keysOf(root: Schema): Keys {
+  const keys: Keys = new Map();
+  const resolved = ({ $ref, ...node }: Schema): Schema => ({
+    ...root.definitions?.[$ref?.split("/").at(-1) ?? ""],
+    ...node,
+  });
+  const visit = (given: Schema, key: string): void => {
+    // A section that can also be false is a choice, of which the first is the object.
+    const node = { ...resolved(given.anyOf?.[0] ?? {}), ...resolved(given) };
+    if (key) keys.set(key, node);
+    if (node.items) visit(node.items, `${key}[]`);
+    // In the order of their alternatives, so that of two attributes that clash, the later alternative wins.
+    const group = (name: string): number => node["x-alternatives"]?.findIndex((names) => names.includes(name)) ?? 0;
+    const children = Object.entries(node.properties ?? {}).sort(([a], [b]) => group(a) - group(b));
+    for (const [name, child] of children) visit(child, key ? `${key}.${name}` : name);
+  };
+  visit(root, "");
+  return keys;
+}
+
+/** How an attribute's text is read for a key, or undefined if text cannot hold its value. */
+function valueKind({ type, items, minItems, anyOf }: Schema): string | undefined {
+  if (anyOf?.some((choice) => choice.const === false)) return "offSwitch";
+  // Two lengths, east and south, for which one number will do.
+  if (minItems === 2 && Number(items?.minimum) > 0) return "lengths";
+  if (minItems) return "numbers";
+  return { string: "text", number: "number", integer: "number", boolean: "flag" }[type ?? ""];
+}
+
+/** These describe the file, or have an attribute of the element's own. */
+const NOT_ATTRIBUTES = ["$schema", "version", "terrain.src"];
+
+/** The top-level keys and those of its sections, without what is nested deeper or in a list. */
+function attributeKinds(keys: Keys): Record<string, string | undefined> {
+  const shallow = [...keys].filter(([key]) => /^\w+(\.\w+)?$/.test(key) && !NOT_ATTRIBUTES.includes(key));
+  return Object.fromEntries(shallow.map(([key, node]) => [key, valueKind(node)]));
+}
+
+const constant = (name: string, comment: string, value: unknown, type?: string): string =>
+  `/** ${comment} */\nexport const ${name}${type ? `: ${type}` : ""} = ${JSON.stringify(value)}${type ? "" : " as const"};\n`;
+
+function tables(keys: Keys): string {
+  const at = (key: string): Schema => {
+    const node = keys.get(key);
+    if (!node) throw new Error(`The scene's schema has no ${key}.`);
+    return node;
+  };
+  const sources = [...keys.keys()].filter((key) => at(key)["x-source"]);
+  const progressive = sources.filter((key) => at(key)["x-source"] === "progressive");
+  const alternatives = Object.fromEntries([...keys].map(([key, node]) => [key, node["x-alternatives"]]));
+  const fov = at("camera.fov");
+  return [
+    constant("SOURCE_KEYS", "The keys that name files. `[]` stands for any index.", sources, "string[]"),
+    constant("PROGRESSIVE_KEYS", "Those of them whose list runs from coarse to fine.", progressive, "string[]"),
+    constant(
+      "ALTERNATIVES",
+      "By object: groups of keys that exclude each other.",
+      alternatives,
+      "Record<string, string[][]>",
+    ),
+    constant("MAX_LAYERS", "The most layers that a scene can have.", at("layers").maxItems),
+    constant("MAX_SPLATS", "The most splats.", at("splats").maxItems),
+    constant("MAX_VEGETATION", "The most entries of vegetation.", at("vegetation").maxItems),
+    constant("MAX_COORDINATE", "The farthest that a camera can be along an axis.", at("camera.position[]").maximum),
+    constant("MATERIALS", "The built-in materials.", at("layers[].material").enum),
+    constant("PLANT_KINDS", "The kinds of vegetation.", at("vegetation[].kind").enum),
+    constant("FOV", "The field of view, in degrees.", { min: fov.minimum, max: fov.maximum, default: fov.default }),
+    constant("DEFAULT_CONTROLS", "The controls of a scene that names none.", at("controls").default),
+  ].join("");
+}
+
+/** `json` is the schema. */
+export async function writeSceneTypes(json: string, directory: string): Promise<void> {
+  const write = (name: string, text: string): void => writeFileSync(join(directory, name), text);
+  const keys = keysOf(JSON.parse(json));
+  write("scene.schema.json", `${json}\n`);
+  write("scene-tables.ts", tables(keys));
+  // In a file of its own, so that only the element's bundle has it.
+  write("scene-attributes.ts", constant("VALUE_KINDS", "The keys that attributes can set.", attributeKinds(keys)));
+
+  const forScripts = JSON.parse(json);
+  forScripts.definitions.Source = { description: "A URL or a file.", tsType: "string | URL | Blob" };
+  const options = { additionalProperties: false, bannerComment: "", maxItems: 3, format: false };
+  write("scene.ts", await compile(forScripts, "Scene", options));
+}
