@@ -1,6 +1,7 @@
 // The counts and byte sizes among the benchmark's targets.
 
 import { dist } from "../../www/scripts/bundle.ts";
+import { chosenProfile } from "../../www/scripts/profile.ts";
 import { serve } from "../../www/scripts/server.ts";
 import { downloads, total } from "../bench/downloads.ts";
 import { countGpuBytes } from "../bench/instruments/gpu-bytes.ts";
@@ -38,6 +39,7 @@ async function gpuBytes(stage: Stage): Promise<{ reported: number; counted: numb
 }
 
 test("the code fetched to show a PNG heightmap stays under its ceiling", async ({ backend, openPage, openStage }) => {
+  test.skip(chosenProfile("release") === "quick", "The ceiling is for a release build.");
   const page = await openPage();
   const urls: string[] = [];
   page.on("request", (request) => urls.push(request.url()));

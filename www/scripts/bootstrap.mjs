@@ -20,7 +20,7 @@ function isInstalled() {
 }
 
 if (!isInstalled()) {
-  console.error("==> Installing npm packages");
+  console.error("==> Installing npm packages (about 20 s the first time)");
   execSync("npm ci --ignore-scripts --include=dev --dry-run=false", { cwd: root, stdio: ["ignore", 2, 2] });
 }
 (await import("tsx/esm/api")).register();

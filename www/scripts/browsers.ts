@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { chromium } from "@playwright/test";
-import { attempt, fail, find, root, say } from "./shell.ts";
+import { attempt, fail, find, root, sayStep } from "./shell.ts";
 
 const isRoot = process.getuid?.() === 0;
 const QUIET = [
@@ -39,7 +39,7 @@ export function findChromium(): string | undefined {
 
 export async function aptInstall(packages: string[]): Promise<boolean> {
   if (!isRoot || !find("apt-get")) return false;
-  say(`Installing ${packages.join(" and ")}`);
+  sayStep(`Installing ${packages.join(" and ")}`, 60);
   await attempt("apt-get", ["update", "-qq"]);
   return attempt("apt-get", ["install", "-y", "-qq", ...packages], { DEBIAN_FRONTEND: "noninteractive" });
 }
@@ -48,7 +48,7 @@ const INSTALL_BOTH = "sudo apt-get install chromium chromium-driver";
 
 export async function ensureChromium(): Promise<string> {
   if (!findChromium() && !(await aptInstall(["chromium", "chromium-driver"]))) {
-    say("Downloading Playwright's Chromium");
+    sayStep("Downloading Playwright's Chromium", 60);
     await attempt(process.execPath, [join(root, "node_modules/@playwright/test/cli.js"), "install", "chromium"]);
   }
   return findChromium() ?? fail(`Chromium is missing. Set FELLSCAPE_CHROMIUM to its path, or run: ${INSTALL_BOTH}`);

@@ -3,18 +3,18 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { aptInstall, ensureChromedriver, ensureChromium, WEBGL2_FLAGS } from "./browsers.ts";
 import { fail, find, output, root, run, runPackage, say } from "./shell.ts";
-import { WASM_TARGET } from "./toolchain.ts";
+import { ensureWasmTestRunner, WASM_TARGET } from "./toolchain.ts";
 
 const GENERATOR = ["--manifest-path", "assets/generator/Cargo.toml"];
 const FOR_WASM = ["--locked", "--target", WASM_TARGET, "--no-default-features", "--features"];
 const DENY_WARNINGS = ["--", "-D", "warnings"];
 
 async function lint(): Promise<void> {
-  await run("cargo", ["fmt", "--check"]);
+  await run("cargo", ["fmt", "--check", "--all"]);
   await run("cargo", ["fmt", "--check", ...GENERATOR]);
   await runPackage("@biomejs/biome/bin/biome", ["ci", "--error-on-warnings"]);
   await runPackage("typescript/bin/tsc", ["-p", "."]);
-  await run("cargo", ["clippy", "--locked", "--all-targets", ...DENY_WARNINGS]);
+  await run("cargo", ["clippy", "--locked", "--workspace", "--all-targets", ...DENY_WARNINGS]);
   await run("cargo", ["clippy", "--all-targets", ...FOR_WASM, "webgpu,webgl2,import-extended", ...DENY_WARNINGS]);
   await run("cargo", ["clippy", "--locked", "--all-targets", ...GENERATOR, ...DENY_WARNINGS]);
 }
@@ -74,7 +74,7 @@ export async function testPackage(projects: string[]): Promise<void> {
 export const CHECKS: Record<string, [description: string, check: () => Promise<void>]> = {
   lint: ["rustfmt, Biome, tsc and clippy", lint],
   rust: ["Rust unit and property tests", rust],
-  wasm: ["wasm-bindgen tests in Chromium", wasm],
+  wasm: ["wasm-bindgen tests in Chromium", () => ensureWasmTestRunner().then(wasm)],
   browser: ["Playwright on WebGPU and WebGL2", browser],
   package: ["The packed package, installed elsewhere", () => testPackage(["tarball"])],
 };

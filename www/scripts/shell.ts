@@ -13,6 +13,12 @@ export function say(message: string): void {
   console.error(`==> ${message}`);
 }
 
+/** Announces a step of the build, with how long it takes on two cores when nothing is cached. */
+export function sayStep(message: string, usualSeconds: number): void {
+  const time = usualSeconds < 120 ? `${usualSeconds} s` : `${Math.round(usualSeconds / 60)} minutes`;
+  say(`${message} (about ${time} the first time)`);
+}
+
 export function fail(message: string): never {
   console.error(`\n${message}`);
   process.exit(1);

@@ -3,7 +3,7 @@ import { cpSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { build, type InlineConfig } from "vite";
 import { dist } from "./bundle.ts";
-import { root, say } from "./shell.ts";
+import { root, sayStep } from "./shell.ts";
 
 export const site = join(root, "site");
 
@@ -28,7 +28,7 @@ export const SITE_CONFIG: InlineConfig = {
 };
 
 export async function buildSite(): Promise<void> {
-  say("Building the page");
+  sayStep("Building the page", 2);
   rmSync(site, { recursive: true, force: true });
   cpSync(dist, join(site, "fellscape"), { recursive: true, filter: (path) => path !== join(dist, "types") });
   // "Publish" copies the package, and a static host cannot list a folder.

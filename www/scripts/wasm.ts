@@ -1,14 +1,17 @@
 // Builds the crate's wasm files, and the scene's schema and types, into www/lib/generated.
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+import type { Profile } from "./profile.ts";
 import { writeSceneTypes } from "./scene-types.ts";
-import { fail, output, root, run, runPackage, say } from "./shell.ts";
-import { ensureToolchain, WASM_TARGET } from "./toolchain.ts";
+import { fail, output, root, run, runPackage, sayStep } from "./shell.ts";
+import { ensureWasmTarget, WASM_TARGET } from "./toolchain.ts";
 
 export const generated = join(root, "www/lib/generated");
-const MANIFESTS = ["Cargo.toml", "Cargo.lock", "build.rs", ".cargo", "www/scripts/wasm.ts"];
+const MANIFESTS = ["Cargo.toml", "Cargo.lock", "build.rs", ".cargo", "www/scripts/wasm.ts", "www/scripts/bindgen"];
+const AS_TOOL = ["--locked", "--profile", "tool"];
+const BINDGEN = [...AS_TOOL, "--package", "fellscape-bindgen"];
 const RENDERING = /^(shaders|src.(render|vegetation|figure|random)|src.web.(engine|screen))/;
 const DECODING = /^(src.import|src.web.decoder)/;
 
@@ -20,13 +23,15 @@ const LESS_INLINING = [
   "unroll-runtime=false",
 ];
 
-/** Each wasm file's name, its Cargo feature, and the sources that cannot affect it. */
+/** Each wasm file's name, its Cargo feature, the sources that cannot affect it, and its usual time to compile. */
 export const VARIANTS = [
-  { name: "webgpu", feature: "webgpu", ignores: DECODING },
-  { name: "webgl2", feature: "webgl2", ignores: DECODING },
-  { name: "decoder", feature: "import", ignores: RENDERING },
-  { name: "decoder-rare", feature: "import-extended", ignores: RENDERING },
+  { name: "webgpu", feature: "webgpu", ignores: DECODING, seconds: { quick: 70, release: 90 } },
+  { name: "webgl2", feature: "webgl2", ignores: DECODING, seconds: { quick: 80, release: 140 } },
+  { name: "decoder", feature: "import", ignores: RENDERING, seconds: { quick: 40, release: 50 } },
+  { name: "decoder-rare", feature: "import-extended", ignores: RENDERING, seconds: { quick: 40, release: 50 } },
 ];
+
+type Variant = (typeof VARIANTS)[number];
 
 function filesIn(path: string): string[] {
   const full = join(root, path);
@@ -37,43 +42,48 @@ function filesIn(path: string): string[] {
     : [path];
 }
 
-/** The variants share one output file in Cargo's eyes, so Cargo alone would rebuild each of them every time. */
-async function unlessCurrent(name: string, inputs: string[], make: () => Promise<void>): Promise<void> {
-  const hash = createHash("sha256");
-  for (const file of inputs) hash.update(file).update(readFileSync(join(root, file)));
-  const [stamp, digest] = [join(generated, `${name}.stamp`), hash.digest("hex")];
-  if (existsSync(stamp) && readFileSync(stamp, "utf8") === digest) return;
-  await make();
-  writeFileSync(stamp, digest);
+/**
+ * A file that records the sources and the profile from which an output was built. The variants share one output file in
+ * Cargo's eyes, so Cargo alone would rebuild each of them every time.
+ */
+class Stamp {
+  readonly #path: string;
+  readonly #digest: string;
+
+  constructor(name: string, sources: string[]) {
+    const hash = createHash("sha256");
+    for (const file of sources) hash.update(file).update(readFileSync(join(root, file)));
+    this.#path = join(generated, `${name}.stamp`);
+    this.#digest = hash.digest("hex");
+  }
+
+  /** A release build will do where a quick one is asked for, but never the other way round. */
+  satisfies(profile: Profile): boolean {
+    const recorded = existsSync(this.#path) ? readFileSync(this.#path, "utf8") : "";
+    return [profile, "release"].some((accepted) => recorded === `${accepted} ${this.#digest}`);
+  }
+
+  /** The old stamp goes first, so that an interrupted build does not pass for the one before it. */
+  async renew(profile: Profile, make: () => Promise<void>): Promise<void> {
+    rmSync(this.#path, { force: true });
+    await make();
+    writeFileSync(this.#path, `${profile} ${this.#digest}`);
+  }
 }
 
-async function buildVariant(name: string, feature: string): Promise<void> {
-  say(`Compiling ${name}.wasm`);
-  const [directory, targets] = [join(generated, name), process.env.CARGO_TARGET_DIR ?? "target"];
+async function buildVariant({ name, feature, seconds }: Variant, profile: Profile): Promise<void> {
+  sayStep(`Compiling ${name}.wasm, ${profile} build`, seconds[profile]);
+  const directory = join(generated, name);
+  const target = ["--target", WASM_TARGET, "--crate-type", "cdylib"];
   const features = ["--no-default-features", "--features", feature];
-  await run("cargo", [
-    "rustc",
-    "--lib",
-    "--release",
-    "--locked",
-    "--target",
-    WASM_TARGET,
-    "--crate-type",
-    "cdylib",
-    ...features,
-    "--",
-    ...LESS_INLINING.map((option) => `-Cllvm-args=-${option}`),
-  ]);
-  const compiled = join(targets, WASM_TARGET, "release/fellscape.wasm");
-  await run("wasm-bindgen", [
-    compiled,
-    "--target",
-    "web",
-    "--omit-default-module-path",
-    "--remove-name-section",
-    "--out-dir",
-    directory,
-  ]);
+  const llvm = LESS_INLINING.map((option) => `-Cllvm-args=-${option}`);
+  await run("cargo", ["rustc", "--lib", "--locked", "--profile", profile, ...target, ...features, "--", ...llvm]);
+  const compiled = join(process.env.CARGO_TARGET_DIR ?? "target", WASM_TARGET, profile, "fellscape.wasm");
+  await run("cargo", ["run", "--quiet", ...BINDGEN, "--", compiled, directory]);
+  if (profile === "release") {
+    const wasm = join(directory, "fellscape_bg.wasm");
+    await runPackage("binaryen/bin/wasm-opt", ["-O1", "--strip-debug", "--strip-producers", wasm, "-o", wasm]);
+  }
   // wasm-bindgen's module holds a single instance. Inside a function it makes a new one at each call, so that a
   // viewer's memory is freed with it and a panic harms no other viewer.
   await build({
@@ -89,33 +99,32 @@ async function buildVariant(name: string, feature: string): Promise<void> {
 }
 
 async function buildSceneTypes(): Promise<void> {
-  say("Deriving the scene's schema and types");
-  const example = ["run", "--locked", "--example", "schema", "--no-default-features", "--features", "schema"];
-  const schema = output("cargo", example) ?? fail(`Failed: cargo ${example.join(" ")}`);
+  sayStep("Deriving the scene's schema and types", 30);
+  const program = [...AS_TOOL, "--bin", "schema", "--no-default-features", "--features", "schema"];
+  // Built first, because `output` hides Cargo's progress and errors.
+  await run("cargo", ["build", ...program]);
+  const schema = output("cargo", ["run", ...program]) ?? fail(`Failed: cargo run ${program.join(" ")}`);
   await writeSceneTypes(schema, generated);
 }
 
-export async function buildWasm(): Promise<void> {
+export async function buildWasm(profile: Profile): Promise<void> {
   // For a quicker loop: FELLSCAPE_ONLY=webgpu leaves the other files as they were last built, and "none" leaves all.
   const only = process.env.FELLSCAPE_ONLY?.split(",");
-  await ensureToolchain();
+  await ensureWasmTarget();
   if (only?.includes("none")) return;
   mkdirSync(generated, { recursive: true });
+  const sceneSources = ["src/scene", "src/bin/schema.rs", "www/scripts/scene-types.ts", ...MANIFESTS];
+  const sceneStamp = new Stamp("scene", sceneSources.flatMap(filesIn));
+  // The schema is the same in both profiles.
+  if (!sceneStamp.satisfies("release")) await sceneStamp.renew("release", buildSceneTypes);
+
   const sources = [...MANIFESTS, "src", "shaders"].flatMap(filesIn);
-  await unlessCurrent(
-    "scene",
-    ["src/scene", "www/scripts/scene-types.ts", "examples/schema.rs", ...MANIFESTS].flatMap(filesIn),
-    buildSceneTypes,
-  );
-  for (const { name, feature, ignores } of VARIANTS.filter(({ name }) => only?.includes(name) ?? true)) {
-    await unlessCurrent(
-      name,
-      sources.filter((file) => !ignores.test(file)),
-      async () => {
-        await buildVariant(name, feature);
-        const wasm = join(generated, name, "fellscape_bg.wasm");
-        await runPackage("binaryen/bin/wasm-opt", ["-O1", "--strip-debug", "--strip-producers", wasm, "-o", wasm]);
-      },
-    );
-  }
+  const sourcesOf = ({ ignores }: Variant): string[] => sources.filter((file) => !ignores.test(file));
+  const outdated = VARIANTS.filter(({ name }) => only?.includes(name) ?? true)
+    .map((variant) => ({ variant, stamp: new Stamp(variant.name, sourcesOf(variant)) }))
+    .filter(({ stamp }) => !stamp.satisfies(profile));
+  if (outdated.length === 0) return;
+  sayStep("Compiling the generator of the JavaScript bindings", 40);
+  await run("cargo", ["build", ...BINDGEN]);
+  for (const { variant, stamp } of outdated) await stamp.renew(profile, () => buildVariant(variant, profile));
 }

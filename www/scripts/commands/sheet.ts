@@ -6,6 +6,7 @@ import { chromium } from "@playwright/test";
 import type { Camera, Scene, Vec3, ViewerOptions } from "../../lib/index.ts";
 import { ensureChromium, WEBGPU_FLAGS } from "../browsers.ts";
 import { buildPackage, dist } from "../bundle.ts";
+import { chosenProfile } from "../profile.ts";
 import { serve } from "../server.ts";
 import { fail, say } from "../shell.ts";
 
@@ -96,7 +97,7 @@ async function renderSheet({ urls, views, suns, size, options }: Order): Promise
   return sheet.toDataURL();
 }
 
-await buildPackage();
+await buildPackage(chosenProfile("release"));
 const paths = positionals.map((path) => resolve(process.env.INIT_CWD ?? ".", path));
 const folders = Object.fromEntries(paths.map((path, number) => [`/${number}`, dirname(path)]));
 const server = await serve({ "/dist": dist, ...folders });

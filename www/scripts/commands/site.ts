@@ -1,7 +1,8 @@
 import { buildPackage } from "../bundle.ts";
+import { chosenProfile } from "../profile.ts";
 import { say } from "../shell.ts";
 import { buildSite } from "../site.ts";
 
-await buildPackage();
+await buildPackage(chosenProfile("release"));
 await buildSite();
 say("The static site is in site/");
