@@ -32,7 +32,6 @@ pub struct DataDefaults {
 }
 
 /// The value of a key that `fill` always sets.
-#[track_caller]
 pub fn filled<T>(value: Option<T>) -> T {
     value.expect("the scene's defaults are filled in")
 }

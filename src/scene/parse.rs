@@ -1,4 +1,4 @@
-//! A scene to and from JSON. Wrong values are errors with the key's path, and unknown keys are warnings.
+//! Reads a scene from JSON. Wrong values are errors with the key's path, and unknown keys are warnings.
 
 use super::reader::{Reader, child_path};
 use super::{MAX_LAYERS, MAX_SPLATS, MAX_VEGETATION, OrFalse, Rule, Scene, VERSION, given_or};
@@ -28,28 +28,6 @@ pub fn parse(json: &str) -> Result<(Scene, Vec<Warning>)> {
     })?;
     check_relations(&scene)?;
     Ok((scene, warnings.into_inner()))
-}
-
-/// The scene as JSON, without the keys that are absent.
-pub fn to_json(scene: &Scene) -> Result<String> {
-    let mut value = serde_json::to_value(scene).map_err(Error::internal)?;
-    remove_nulls(&mut value);
-    Ok(value.to_string())
-}
-
-fn remove_nulls(value: &mut Value) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(remove_nulls),
-        Value::Object(entries) => {
-            for (key, mut child) in std::mem::take(entries) {
-                remove_nulls(&mut child);
-                if !child.is_null() {
-                    entries.insert(key, child);
-                }
-            }
-        }
-        _ => {}
-    }
 }
 
 fn require(holds: bool, key: &str, message: &str) -> Result<()> {

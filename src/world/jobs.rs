@@ -49,27 +49,29 @@ pub(super) struct Jobs(pub Vec<(Job, Output)>);
 
 impl Jobs {
     pub fn new(scene: &Scene, previous: Option<&Self>) -> Self {
-        let mut wanted = vec![heights(scene)];
-        wanted.extend(weight_maps(scene));
-        let (automatic, grain) = (automatic_layers(scene), grain_layers(scene));
-        for layer in scene.layers.iter().flatten().chain(&automatic).chain(&grain) {
-            wanted.extend([material(layer), detail_normal(layer)]);
-        }
-        wanted.extend(scatter_masks(scene));
-        wanted.extend(terrain_maps(scene));
-        wanted.push(environment(scene));
-
         // A streamed map is laid out for the heights under it, so it cannot be kept over other heights.
-        let is_same_terrain = previous.is_some_and(|previous| previous.output(&wanted[0]).is_some());
+        let is_same_terrain = previous.is_some_and(|previous| previous.output(&heights(scene)).is_some());
         let mut jobs = Self(Vec::new());
-        for job in wanted {
-            let reused = previous.and_then(|previous| previous.output(&job));
-            let reused = reused.filter(|output| is_same_terrain || output.streamed().is_none());
-            if jobs.output(&job).is_none() {
-                jobs.0.extend(job.map(|job| (job, reused.cloned().unwrap_or(Output::Pending))));
-            }
+        let mut add = |wanted: &[Option<Job>]| jobs.add(wanted, previous, is_same_terrain);
+        add(&[heights(scene)]);
+        add(&weight_maps(scene));
+        for layers in [scene.layers.as_deref().unwrap_or_default(), &automatic_layers(scene), &grain_layers(scene)] {
+            layers.iter().for_each(|layer| add(&[material(layer), detail_normal(layer)]));
         }
+        add(&scatter_masks(scene));
+        add(&terrain_maps(scene));
+        add(&[environment(scene)]);
         jobs
+    }
+
+    #[inline(never)]
+    fn add(&mut self, wanted: &[Option<Job>], previous: Option<&Self>, keeps_streams: bool) {
+        for wanted in wanted {
+            let (Some(job), None) = (wanted, self.output(wanted)) else { continue };
+            let reused = previous.and_then(|previous| previous.output(wanted));
+            let reused = reused.filter(|output| keeps_streams || output.streamed().is_none());
+            self.0.push((job.clone(), reused.cloned().unwrap_or(Output::Pending)));
+        }
     }
 
     fn output(&self, job: &Option<Job>) -> Option<&Output> {
@@ -88,10 +90,12 @@ impl Jobs {
         })
     }
 
+    #[inline(never)]
     pub fn material(&self, job: Option<Job>) -> Option<ByAddress<Material>> {
         if let Output::Material(material) = self.output(&job)? { Some(ByAddress(material.clone())) } else { None }
     }
 
+    #[inline(never)]
     pub fn map(&self, job: Option<Job>) -> Option<ByAddress<Map>> {
         if let Output::Map { map, .. } = self.output(&job)? { Some(ByAddress(map.clone())) } else { None }
     }

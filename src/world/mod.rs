@@ -75,7 +75,7 @@ impl World {
     pub fn with_defaults(&self, json: &str) -> Result<String> {
         let (mut scene, _) = scene::parse(json)?;
         builder::fill_defaults(&mut scene, &self.header, &self.jobs);
-        scene::to_json(&scene)
+        Ok(scene::to_json(&scene))
     }
 
     pub fn water_level(&self) -> Option<f64> {

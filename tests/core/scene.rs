@@ -1,6 +1,6 @@
 use crate::support::seeded;
 use fellscape::error::Code;
-use fellscape::scene::{Camera, parse};
+use fellscape::scene::{Camera, parse, to_json};
 use fellscape::view::View;
 use glam::{DVec2, DVec3};
 use proptest::prelude::*;
@@ -47,6 +47,22 @@ fn an_unknown_key_is_a_warning_that_names_the_nearest() {
     let found: Vec<_> =
         warnings.iter().map(|warning| (warning.key.as_str(), warning.message.rsplit('"').nth(1).unwrap())).collect();
     assert_eq!(found, [("fog.visiblity", "visibility"), ("layers[0].tilesize", "tileSize")]);
+}
+
+#[test]
+fn a_scene_is_written_as_it_was_read() {
+    let given = json!({
+        "attribution": "A \"quote\", a {brace and a colon:",
+        "terrain": { "src": ["a", "b"], "band": 2, "nodata": -1e-7, "raw": { "type": "u16" }, "grid": {} },
+        "splats": ["s", ["coarse", "fine"]],
+        "layers": [{}, { "tint": "#00ff0a", "noTile": false, "where": { "slope": [0.5, 90.0] } }],
+        "vegetation": [],
+        "fog": false,
+        "background": "transparent",
+        "viewpoints": [{ "name": "[", "position": [0.0, 1.0, 2.0], "target": [3.0, 4.0, 5.0] }],
+    });
+    let written = to_json(&parse(&given.to_string()).unwrap().0);
+    assert_eq!(serde_json::from_str::<Value>(&written).unwrap(), given);
 }
 
 #[test]
