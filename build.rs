@@ -1,22 +1,50 @@
-//! Copies the shaders without their comments and indentation, which would be 6 kB of every download.
-//! Lines keep their numbers, for error messages.
+//! Turns each WGSL file into a `Shader` static, which lists the files that it names in `#import` lines.
+//! Comments and indentation are left out, because they would be in every download.
 
-use std::path::Path;
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-fn main() -> io::Result<()> {
-    println!("cargo::rerun-if-changed=shaders");
-    let out = env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR");
-    for folder in ["shaders", "shaders/helpers"] {
-        fs::create_dir_all(Path::new(&out).join(folder))?;
-        for entry in fs::read_dir(folder)? {
-            let path = entry?.path();
-            if path.extension().is_some_and(|extension| extension == "wgsl") {
-                let source = fs::read_to_string(&path)?;
-                let code = source.lines().flat_map(|line| [line.split("//").next().unwrap_or_default().trim(), "\n"]);
-                fs::write(Path::new(&out).join(path), code.collect::<String>())?;
-            }
+fn wgsl_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        if path.is_dir() {
+            files.extend(wgsl_files(&path)?);
+        } else if path.extension().is_some_and(|extension| extension == "wgsl") {
+            files.push(path);
         }
     }
-    Ok(())
+    files.sort();
+    Ok(files)
+}
+
+/// `terrain/ground` becomes `TERRAIN_GROUND`.
+fn static_name(path: &str) -> String {
+    path.replace('/', "_").to_uppercase()
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    println!("cargo::rerun-if-changed=shaders");
+    let mut statics = String::new();
+    let mut all = String::new();
+    for file in wgsl_files(Path::new("shaders"))? {
+        let path = file.strip_prefix("shaders")?.with_extension("").to_string_lossy().replace('\\', "/");
+        let mut imports = String::new();
+        let mut code = String::new();
+        for line in fs::read_to_string(&file)?.lines() {
+            let line = line.split("//").next().unwrap_or_default().trim();
+            match line.strip_prefix("#import ") {
+                Some(imported) => write!(imports, "&{}, ", static_name(imported))?,
+                None if line.is_empty() => {}
+                None => writeln!(code, "{line}")?,
+            }
+        }
+        let name = static_name(&path);
+        let fields = format!("path: {path:?}, imports: &[{imports}], code: {code:?}");
+        writeln!(statics, "pub static {name}: Shader = Shader {{ {fields} }};")?;
+        write!(all, "&{name}, ")?;
+    }
+    writeln!(statics, "pub static ALL: &[&Shader] = &[{all}];")?;
+    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("shaders.rs"), statics)?)
 }

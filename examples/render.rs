@@ -14,7 +14,9 @@ fn main() -> native::Outcome<()> {
 mod native {
     use fellscape::import::{self, File};
     use fellscape::protocol::BUILT_IN_SCHEME;
-    use fellscape::render::{Capture, Gpu, Options, Renderer, Slice, Timer};
+    use fellscape::render::{
+        Budget, ColorFormat, DrawWhen, Frame, Gpu, OffscreenTarget, Options, RenderView, Renderer, Timer,
+    };
     use fellscape::scene::{Camera, Source};
     use fellscape::view::View;
     use fellscape::world::{World, WorldBuilder};
@@ -55,10 +57,10 @@ mod native {
             wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC,
         );
         let readable = gpu.buffer("timestamps", 16 * names.len(), wgpu::BufferUsages::MAP_READ);
-        let mut encoder = gpu.encoder();
+        let mut encoder = gpu.encoder("timestamps");
         encoder.resolve_query_set(&timer.queries, 0..2 * names.len() as u32, &resolved.raw, 0);
         encoder.copy_buffer_to_buffer(&resolved.raw, 0, &readable.raw, 0, None);
-        gpu.queue.submit([encoder.finish()]);
+        gpu.submit(encoder);
         readable.raw.map_async(wgpu::MapMode::Read, .., |_| {});
         gpu.device.poll(wgpu::PollType::wait_indefinitely())?;
         let ticks: Vec<[u64; 2]> = bytemuck::pod_collect_to_vec(&readable.raw.get_mapped_range(..)?);
@@ -100,23 +102,29 @@ mod native {
         println!("adapter: {}", adapter.get_info().name);
         let timestamps = adapter.features() & wgpu::Features::TIMESTAMP_QUERY;
         let gpu = pollster::block_on(Gpu::new(&adapter, None, timestamps))?;
-        let mut renderer =
-            Renderer::new(gpu, wgpu::TextureFormat::Rgba8Unorm, Options { quality, ..Options::default() });
+        let mut renderer = Renderer::new(gpu, Options { quality, ..Options::default() });
         renderer.timer = (!timestamps.is_empty()).then(|| Timer::new(&renderer.gpu.device));
-        renderer.show(world);
 
         let view = View::new(&camera, size.as_dvec2());
+        let format = ColorFormat::Display(wgpu::TextureFormat::Rgba8Unorm);
+        let mut capture = OffscreenTarget::new(&renderer.gpu, size.to_array(), format);
+        let views = &mut [RenderView { view, target: &mut capture }];
+        let whole = Frame::complete(&world);
         let started = Instant::now();
-        let on_cpu =
-            Slice { has_time: &|| true, pages: 0, clock_s: None, allows_draft: false, defers_compiling: false };
-        renderer.prepare(&view, &on_cpu);
+        let budget = Budget { pages: 0, ..Budget::UNLIMITED };
+        renderer.frame(&Frame { budget, draw_when: DrawWhen::Never, ..whole }, views)?;
         println!("baking on the CPU: {:.0?}", started.elapsed());
-        while !renderer.prepare(&view, &Slice { pages: usize::MAX, ..on_cpu }) {}
-        let capture = Capture::new(&renderer.gpu, size.to_array(), renderer.format());
-        let stats = (0..if renderer.timer.is_some() { TIMED_FRAMES } else { 1 })
-            .fold(None, |_, _| Some(renderer.draw(&capture.texture.view, 0.0)));
-        println!("{:?}, {} MiB", stats.unwrap_or_default(), renderer.gpu.bytes() >> 20);
-        capture.request(&renderer.gpu, || {});
+        let mut status = renderer.frame(&whole, views)?;
+        for _ in 1..if renderer.timer.is_some() { TIMED_FRAMES } else { 1 } {
+            status = renderer.frame(&whole, views)?;
+        }
+        println!(
+            "{} triangles, {} draw calls, {} MiB",
+            status.triangles,
+            status.draw_calls,
+            renderer.gpu.bytes() >> 20
+        );
+        capture.start_reading(&renderer.gpu, || {});
         renderer.gpu.device.poll(wgpu::PollType::wait_indefinitely())?;
         image::save_buffer(picture, &capture.pixels()?, size.x, size.y, image::ColorType::Rgba8)?;
 
@@ -126,9 +134,9 @@ mod native {
         };
         let spans = read_spans(&renderer.gpu, timer)?;
         let times = |wanted| spans.iter().filter(|(name, _)| *name == wanted).map(|(_, ms)| *ms).collect::<Vec<_>>();
-        let pages = times("pages");
+        let pages = times("page bake");
         println!("page passes: {} in {:.2} ms", pages.len(), pages.iter().sum::<f64>());
-        for name in ["sowing", "frame"] {
+        for name in ["scatter", "view"] {
             let mut passes = times(name);
             passes.sort_by(f64::total_cmp);
             if let Some(median) = passes.get(passes.len() / 2) {

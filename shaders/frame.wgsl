@@ -1,4 +1,14 @@
-// Group 0: what every pass shares. Positions are relative to the eye, and radiance is already exposed.
+// The view that is being drawn. Positions are relative to its eye, and radiance is already exposed.
+
+// False with an HDRI.
+override BUILT_IN_SKY = false;
+override HAZE = false;
+override SHADOWS = false;
+// The target stores radiance, and not display colours.
+override OUTPUT_RADIANCE = false;
+
+// `seconds` starts again after this long.
+const TIME_PERIOD_S = 256.0;
 
 struct Frame {
     clip_from_world: mat4x4f,
@@ -9,13 +19,16 @@ struct Frame {
     // The width of a pixel at one metre.
     pixel_rad: f32,
     ray_up: vec3f,
+    // A skirt's depth, for each metre from the eye.
     skirt_per_metre: f32,
     to_sun: vec3f,
-    panorama_turns: f32,
+    environment_turns: f32,
     sun_color: vec3f,
     environment_gain: f32,
-    bounce: vec3f,
-    panorama_last_level: f32,
+    // The radiance of the land around.
+    ground_bounce: vec3f,
+    environment_last_level: f32,
+    // Second-order spherical harmonics, as a polynomial in the normal.
     irradiance: array<vec4f, 9>,
     // At the lowest ground, per metre.
     haze_extinction: vec3f,
@@ -24,7 +37,7 @@ struct Frame {
     fog_color: vec3f,
     fog_scale: f32,
     // The eye's position, less a multiple of every noise period.
-    eye_phase: vec2f,
+    noise_offset_m: vec2f,
     fog_offset: f32,
     // Above the lowest ground, times the falloff.
     haze_eye_height: f32,
@@ -33,27 +46,10 @@ struct Frame {
     base_y: f32,
     seconds: f32,
     anisotropy: f32,
-    // How hard it pushes, up to about 1, and how far it has carried the gusts.
+    // Its length is how hard it pushes, up to about 1.
     wind: vec2f,
+    // How far the wind has carried the gusts.
     gust_drift: vec2f,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
-@group(0) @binding(3) var patch_heights: texture_2d<f32>;
-@group(0) @binding(4) var ground: texture_2d_array<f32>;
-@group(0) @binding(7) var noise: texture_2d<f32>;
-@group(0) @binding(8) var panorama: texture_2d<f32>;
-@group(0) @binding(9) var clamped: sampler;
-@group(0) @binding(11) var repeated: sampler;
-@group(0) @binding(12) var around: sampler;
-
-// One plane of a baked tile. `at` is a texture position and the tile's first layer.
-fn ground_plane(at: vec3f, plane: i32) -> vec4f {
-    return textureSampleLevel(ground, clamped, at.xy, i32(at.z + 0.5) + plane, 0.0);
-}
-
-// Three channels of fractal noise in about -1..1, which repeats every `period_m`, filtered to `footprint_m`.
-fn fractal_noise(position: vec2f, period_m: f32, footprint_m: f32) -> vec3f {
-    let level = log2(footprint_m * 256.0 / period_m);
-    return textureSampleLevel(noise, repeated, position / period_m, level).rgb * 3.0 - 1.5;
-}

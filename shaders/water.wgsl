@@ -1,66 +1,98 @@
 // A level surface over the patches that reach below it. Depth comes from the same morphed heights that draw the
 // bed, so the shoreline is exact without reading the depth buffer.
 
+#import frame
+#import lib/brdf
+#import lib/color
+#import lighting/atmosphere
+#import lighting/environment
+#import lighting/output
+#import lighting/sun
+#import noise
+#import terrain/patches
+#import terrain/tiles
+
+// The colour of the water's body, and the depths over which the last two fade out.
+const DEEP_COLOR = vec3f(0.005, 0.026, 0.032);
+const SHALLOW_COLOR = vec3f(0.025, 0.085, 0.07);
+const SHOAL_COLOR = vec3f(0.09, 0.115, 0.075);
+const SHALLOW_DEPTH_M = 7.0;
+const SHOAL_DEPTH_M = 0.8;
+const SHORE_FADE_DEPTH_M = 0.06;
+const GUST_PERIOD_M = 1024.0;
+const SWELL_PERIOD_M = 32.0;
+const RIPPLE_PERIOD_M = 8.0;
+const SWELL_SLOPE = 0.06;
+const RIPPLE_SLOPE = 0.08;
+// Close up; and from afar, where ripples are too small to see, in a calm and added by a gust.
+const NEAR_ROUGHNESS = 0.1;
+const FAR_ROUGHNESS = 0.2;
+const GUST_ROUGHNESS = 0.12;
+const WATER_F0 = 0.02;
+// Ripples keep the reflection at grazing angles below a mirror's.
+const GRAZING_REFLECTANCE = 0.85;
+// Light spreads in water, so this share of the sun lights its body even in shadow.
+const SHADOWED_SUN = 0.3;
+// Reflected hills are the land's bounce light times this, with some sky for their haze.
+const HILL_TINT = vec3f(0.3, 0.45, 0.4);
+const HILL_HAZE = 0.12;
+
 struct Varyings {
     @builtin(position) clip: vec4f,
-    @location(0) position: vec4f,
-    // The relief tile's texture position, and the water's depth.
-    @location(1) relief: vec4f,
-    @location(2) transmittance: vec3f,
-    @location(3) glow: vec3f,
+    @location(0) position: vec3f,
+    // Non-zero all over a triangle that has a missing corner.
+    @location(1) hole: f32,
+    @location(2) relief: vec3f,
+    @location(3) depth: f32,
+    @location(4) transmittance: vec3f,
+    @location(5) in_scatter: vec3f,
 }
 
 @vertex
-fn vertex(in: PatchInput) -> Varyings {
-    let bed = place_vertex(in);
+fn vertex(in: PatchVertex, geometry: PatchGeometry) -> Varyings {
+    let bed = place_vertex(geometry, in.grid);
     let position = vec3f(bed.position.x, frame.water_y, bed.position.z);
-    let relief = vec4f(in_tile(in.relief, bed.cell), frame.water_y - bed.position.y);
+    let clip = frame.clip_from_world * vec4f(position, 1.0);
+    let relief = tile_coords(geometry.relief, bed.cell);
     let haze = haze_toward(position);
-    return Varyings(frame.clip_from_world * vec4f(position, 1.0), vec4f(position, bed.hole), relief, haze.transmittance, haze.glow);
+    return Varyings(clip, position, bed.hole, relief, frame.water_y - bed.position.y, haze.transmittance, haze.in_scatter);
 }
-
-const DEEP_WATER = vec3f(0.005, 0.026, 0.032);
-const SHALLOW_WATER = vec3f(0.025, 0.085, 0.07);
-const SHOAL_WATER = vec3f(0.09, 0.115, 0.075);
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
-    let distance = length(in.position.xyz);
-    let to_eye = -in.position.xyz / distance;
-    let depth = max(in.relief.w, 0.0);
-    let place = in.position.xz + frame.eye_phase;
+    let distance = length(in.position);
+    let to_eye = -in.position / distance;
+    let depth = max(in.depth, 0.0);
+    let place = in.position.xz + frame.noise_offset_m;
     let width = distance * frame.pixel_rad / sqrt(max(abs(to_eye.y), 0.01));
 
     // Wind ruffles the surface in patches. Ripples too small to see become roughness.
-    let gust = saturate(0.55 + 0.6 * fractal_noise(place * vec2f(0.5, 1.0), 1024.0, width).x);
-    let swell = fractal_noise(place * vec2f(0.5, 1.0) + frame.seconds * vec2f(0.25, 0.5), 32.0, width).xy;
-    let ripples = fractal_noise(place * vec2f(1.0, 2.0) - frame.seconds * vec2f(0.25, -0.125), 8.0, width).yz;
-    let tilt = (0.06 * swell + 0.08 * ripples) * (0.3 + gust);
+    let gust = saturate(0.55 + 0.6 * fractal_noise(place * vec2f(0.5, 1.0), GUST_PERIOD_M, width).x);
+    let swell = fractal_noise(place * vec2f(0.5, 1.0) + frame.seconds * vec2f(0.25, 0.5), SWELL_PERIOD_M, width).xy;
+    let ripples = fractal_noise(place * vec2f(1.0, 2.0) - frame.seconds * vec2f(0.25, -0.125), RIPPLE_PERIOD_M, width).yz;
+    let tilt = (SWELL_SLOPE * swell + RIPPLE_SLOPE * ripples) * (0.3 + gust);
     let normal = normalize(vec3f(tilt.x, 1.0, tilt.y));
-    let roughness = mix(0.1, 0.2 + 0.12 * gust, smoothstep(0.02, 2.0, width));
+    let roughness = mix(NEAR_ROUGHNESS, FAR_ROUGHNESS + GUST_ROUGHNESS * gust, smoothstep(0.02, 2.0, width));
 
-    var sun_visibility = 1.0;
-    if SHADOWS {
-        sun_visibility = smoothstep(0.0, 1.0, ground_plane(in.relief.xyz, 2).r);
-    }
-    let light = irradiance(vec3f(0.0, 1.0, 0.0)) + frame.sun_color * max(frame.to_sun.y, 0.0) * (0.3 + 0.7 * sun_visibility);
-    let body = mix(mix(DEEP_WATER, SHALLOW_WATER, exp(-depth / 7.0)), SHOAL_WATER, exp(-depth / 0.8)) * light;
+    let sun = sun_visibility(in.relief, 0.0);
+    let light = irradiance(vec3f(0.0, 1.0, 0.0)) + frame.sun_color * max(frame.to_sun.y, 0.0) * mix(SHADOWED_SUN, 1.0, sun);
+    let body = mix(mix(DEEP_COLOR, SHALLOW_COLOR, exp(-depth / SHALLOW_DEPTH_M)), SHOAL_COLOR, exp(-depth / SHOAL_DEPTH_M)) * light;
 
-    // Low rays meet the hills around, whose height follows from how much sky the bed sees.
-    var bounced = reflect(-to_eye, normal);
-    bounced.y = abs(bounced.y) + 0.5 * roughness * gust;
-    let skyline = sqrt(saturate(1.0 - ground_plane(in.relief.xyz, 0).b));
-    let sky = panorama_at(normalize(bounced), frame.panorama_last_level - 4.0);
-    let mirrored = mix(frame.bounce * vec3f(0.3, 0.45, 0.4) + sky * 0.12, sky, smoothstep(0.0, 1.0, bounced.y / (skyline + 0.01) - 0.15));
-    let reflectance = 0.02 + 0.85 * grazing(abs(dot(normal, to_eye)));
-    let half_way = normalize(to_eye + frame.to_sun);
-    let glint = specular_lobe(normal, to_eye, frame.to_sun, roughness) * (0.02 + grazing(dot(half_way, to_eye)));
-    let sunlight = frame.sun_color * (glint * max(frame.to_sun.y, 0.0) * sun_visibility);
+    // Low rays meet the hills around, whose height is estimated from how much sky the bed sees.
+    var ray = reflect(-to_eye, normal);
+    ray.y = abs(ray.y) + 0.5 * roughness * gust;
+    let skyline = sqrt(saturate(1.0 - sky_visibility(in.relief)));
+    let sky = environment_at(normalize(ray), frame.environment_last_level - 4.0);
+    let reflected = mix(frame.ground_bounce * HILL_TINT + sky * HILL_HAZE, sky, smoothstep(0.0, 1.0, ray.y / (skyline + 0.01) - 0.15));
+    let reflectance = WATER_F0 + GRAZING_REFLECTANCE * fresnel_weight(abs(dot(normal, to_eye)));
+    let half_vector = normalize(to_eye + frame.to_sun);
+    let specular = specular_lobe(normal, to_eye, frame.to_sun, roughness) * (WATER_F0 + fresnel_weight(dot(half_vector, to_eye)));
+    let sunlight = frame.sun_color * (specular * max(frame.to_sun.y, 0.0) * sun);
 
-    // The bed is drawn unrefracted, so a grazing ray would see far along it: the water closes in to match.
+    // The bed is drawn without refraction, so a grazing ray would see too far along it. The opacity rises to hide that.
     let opacity = 1.0 - exp(-depth * (0.3 + 0.25 * depth) / (0.05 + 0.95 * abs(to_eye.y)) * mix(1.0, 0.4, abs(to_eye.y)));
-    let cover = mix(opacity, 1.0, max(reflectance, saturate(luminance(sunlight))));
-    let radiance = (body * opacity * (1.0 - reflectance) + mirrored * reflectance + sunlight) / cover;
-    let shore = smoothstep(0.0, 0.06 + 0.5 * fwidth(in.relief.w), depth) * f32(in.position.w == 0.0);
-    return vec4f(display(radiance, Haze(in.transmittance, in.glow), distance), 1.0) * (cover * shore);
+    let alpha = mix(opacity, 1.0, max(reflectance, saturate(luminance(sunlight))));
+    let radiance = (body * opacity * (1.0 - reflectance) + reflected * reflectance + sunlight) / alpha;
+    let shore = smoothstep(0.0, SHORE_FADE_DEPTH_M + 0.5 * fwidth(in.depth), depth) * f32(in.hole == 0.0);
+    return vec4f(output_color(radiance, Haze(in.transmittance, in.in_scatter), distance), 1.0) * (alpha * shore);
 }

@@ -1,10 +1,10 @@
 //! Fellscape turns a heightmap into a landscape. `docs/architecture.md` explains how the modules fit together.
 //! The crate is the engine of the npm package, and its Rust interface is not a stable one.
 
+#[cfg(feature = "render")]
+pub mod avatar;
 pub mod color;
 pub mod error;
-#[cfg(feature = "render")]
-pub mod figure;
 pub mod geo;
 #[cfg(feature = "import")]
 pub mod import;
@@ -17,6 +17,7 @@ mod random;
 #[cfg(feature = "render")]
 pub mod render;
 pub mod scene;
+mod sort;
 pub mod stream;
 pub mod terrain;
 #[cfg(feature = "render")]

@@ -15,7 +15,6 @@ pub struct Material {
     #[serde(with = "crate::pod_bytes")]
     pub normal: Vec<Rgba>,
     pub has_height: bool,
-    pub has_roughness: bool,
 }
 
 impl Material {

@@ -70,13 +70,13 @@ pub enum Packet {
     MapTile(Tile<Rgba>),
     Material(Material),
     Environment(Hdri),
-    Description(Description),
+    SourceMetadata(SourceMetadata),
     Chunk(Chunk),
 }
 
 /// The metadata that is needed to stream a source.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Description {
+pub struct SourceMetadata {
     /// Of the whole COG, or of the one tile. Its range is not known yet.
     pub header: HeightsHeader,
     /// The options with every guess filled in, so that all chunks are read in the same way.

@@ -5,7 +5,7 @@ use super::formats;
 use super::heights::{HeightBand, assume_metres};
 use super::raster::Raster;
 use crate::error::Result;
-use crate::protocol::{Description, HeightOptions, HeightsHeader};
+use crate::protocol::{HeightOptions, HeightsHeader, SourceMetadata};
 use crate::stream::Chunk;
 use crate::terrain::HeightRows;
 use glam::IVec2;
@@ -15,7 +15,7 @@ use glam::IVec2;
 const MAX_SAMPLE_NOISE: f32 = 1.5;
 
 /// `file` is the start of a COG, or one tile of a tile set.
-pub fn describe(file: File, heights: Option<&HeightOptions>, is_cog: bool) -> Result<Description> {
+pub fn describe(file: File, heights: Option<&HeightOptions>, is_cog: bool) -> Result<SourceMetadata> {
     let (mut raster, levels) = if is_cog {
         formats::describe_cog(&file.bytes, heights)?
     } else {
@@ -26,7 +26,7 @@ pub fn describe(file: File, heights: Option<&HeightOptions>, is_cog: bool) -> Re
     let georeference = raster.metadata.georeference.take();
     let Some(mut options) = heights.cloned() else {
         let header = HeightsHeader { size, georeference, ..HeightsHeader::default() };
-        return Ok(Description { header, heights: None, is_flipped: false, levels });
+        return Ok(SourceMetadata { header, heights: None, is_flipped: false, levels });
     };
     let is_flipped = options.flip_rows.unwrap_or(raster.metadata.is_south_up);
     let (band, mut header) = HeightBand::new(raster, &mut options, "")?;
@@ -34,7 +34,12 @@ pub fn describe(file: File, heights: Option<&HeightOptions>, is_cog: bool) -> Re
     header.georeference = georeference.map(|stored| if is_flipped { stored.flipped(size[1]) } else { stored });
     header.size = size;
     header.sample_noise = header.sample_noise.min(MAX_SAMPLE_NOISE);
-    Ok(Description { header, heights: Some(HeightOptions { flip_rows: Some(false), ..options }), is_flipped, levels })
+    Ok(SourceMetadata {
+        header,
+        heights: Some(HeightOptions { flip_rows: Some(false), ..options }),
+        is_flipped,
+        levels,
+    })
 }
 
 /// `file` is a tile; or it holds a COG's directories, and `blocks` has one block for each of the COG's planes.

@@ -114,7 +114,6 @@ pub fn import([strip, albedo, normal, height, roughness]: [Option<File>; 5]) -> 
     Ok(Material {
         size,
         has_height: height.is_some(),
-        has_roughness: roughness.is_some(),
         color: mip_chain(albedo, height, WHITE_AT_MID_HEIGHT, size, ColorSpace::Srgb),
         normal: mip_chain(normal, roughness, FLAT_NORMAL, size, ColorSpace::Linear),
     })

@@ -15,7 +15,7 @@ pub fn run(task: &Task, files: Vec<Option<File>>, emit: &mut dyn FnMut(Packet)) 
         Task::Heights(ref options) => heights::import(std::iter::from_fn(next).collect(), options, emit),
         Task::Describe { ref heights, is_cog } => required()?
             .decode_with(|file| chunks::describe(file, heights.as_ref(), is_cog))
-            .map(Packet::Description)
+            .map(Packet::SourceMetadata)
             .map(emit),
         Task::Chunk { ref heights, level } => {
             let file = required()?;

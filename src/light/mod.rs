@@ -4,7 +4,7 @@ mod environment_map;
 mod hdri;
 mod sky;
 
-pub use environment_map::{EnvironmentMap, azimuth_elevation, direction};
+pub use environment_map::{EnvironmentLevel, EnvironmentMap, azimuth_elevation, direction};
 pub use hdri::{Hdri, Sunlight};
 
 use crate::color::luminance;
@@ -50,7 +50,7 @@ pub struct Lighting {
     /// The exposed radiance of a white surface under the environment map: see `EnvironmentMap::irradiance`.
     pub irradiance: [Vec3; 9],
     /// The exposed radiance of the land that hides part of the sky.
-    pub bounce: Vec3,
+    pub ground_bounce: Vec3,
 }
 
 /// All that the light depends on, apart from the environment map and the exposure.
@@ -71,7 +71,7 @@ pub struct UnexposedLight {
     metered: f32,
     sun_color: Vec3,
     irradiance: [Vec3; 9],
-    bounce: Vec3,
+    ground_bounce: Vec3,
 }
 
 impl UnexposedLight {
@@ -88,14 +88,14 @@ impl UnexposedLight {
         // Metered before the sun's intensity applies, so that exposure does not undo it.
         let white = luminance(skylight + sun_color * (METERED_LOW_SUN + (1.0 - METERED_LOW_SUN) * sun_height));
         let sun_color = sun_color * setup.sun_intensity;
-        let bounce = GROUND_ALBEDO * (skylight + sun_color * (BOUNCED_SUN[0] + BOUNCED_SUN[1] * sun_height));
+        let ground_bounce = GROUND_ALBEDO * (skylight + sun_color * (BOUNCED_SUN[0] + BOUNCED_SUN[1] * sun_height));
         if setup.is_built_in_sky {
-            let irradiance = environment_map.irradiance(setup.rotation, Some(bounce / SHADOW_FILL));
+            let irradiance = environment_map.irradiance(setup.rotation, Some(ground_bounce / SHADOW_FILL));
             let irradiance = irradiance.map(|term| term * SHADOW_FILL);
-            return Self { setup, metered: sky::metered(white), sun_color, irradiance, bounce };
+            return Self { setup, metered: sky::metered(white), sun_color, irradiance, ground_bounce };
         }
         let metered = white.max(luminance(skylight) * EXPOSED_WHITE / MAX_EXPOSED_SKY).max(1e-9);
-        Self { setup, metered, sun_color, irradiance: open_sky, bounce }
+        Self { setup, metered, sun_color, irradiance: open_sky, ground_bounce }
     }
 }
 
@@ -150,7 +150,7 @@ impl Lighting {
             sun_angles,
             sun_color: unexposed.sun_color * gain,
             irradiance: unexposed.irradiance.map(|term| term * gain),
-            bounce: unexposed.bounce * gain,
+            ground_bounce: unexposed.ground_bounce * gain,
             unexposed,
         }
     }

@@ -3,12 +3,22 @@
 use super::gpu::{Gpu, Texture, TextureShape};
 use crate::color::unorm;
 use crate::random::Random;
-use glam::Vec4;
+use glam::{DVec2, DVec3, Vec3Swizzles, Vec4};
 
+/// A multiple of the period of every noise that is looked up by phase.
+pub const PERIOD_M: f64 = 4096.0;
 const SIZE: usize = 256;
+/// Of the coarsest octave, which has 8 cells a side.
+const AMPLITUDE: f32 = 0.42;
+/// Each finer octave is weaker by 2 to this power.
+const FALLOFF: f32 = 0.36;
+/// The finest octave is not smoothed, so it is made weaker.
+const FINEST_OCTAVE_GAIN: f32 = 0.45;
+/// The smooth channel is one octave, with this many cells a side.
+const SMOOTH_CHANNEL_SIDE: usize = 64;
 
 /// Doubles a tiling grid by corner cutting (Chaikin 1974), which tends to a smooth surface.
-fn double(grid: &[Vec4], side: usize) -> Vec<Vec4> {
+fn upsample(grid: &[Vec4], side: usize) -> Vec<Vec4> {
     let taps = |at: usize| [at / 2, (at / 2 + if at.is_multiple_of(2) { side - 1 } else { 1 }) % side];
     let texel = |at: usize| {
         let (columns, rows) = (taps(at % (2 * side)), taps(at / (2 * side)));
@@ -22,9 +32,11 @@ pub fn upload(gpu: &Gpu) -> Texture {
     let (mut side, mut random) = (4, Random(0));
     let mut grid = vec![Vec4::splat(0.5); side * side];
     while side < SIZE {
-        (grid, side) = (double(&grid, side), side * 2);
-        let fractal = 0.42 * (8.0 / side as f32).powf(0.36) * if side == SIZE { 0.45 } else { 1.0 };
-        let amplitudes = Vec4::new(fractal, fractal, fractal, f32::from(side == 64));
+        grid = upsample(&grid, side);
+        side *= 2;
+        let fractal =
+            AMPLITUDE * (8.0 / side as f32).powf(FALLOFF) * if side == SIZE { FINEST_OCTAVE_GAIN } else { 1.0 };
+        let amplitudes = Vec4::new(fractal, fractal, fractal, f32::from(side == SMOOTH_CHANNEL_SIDE));
         for texel in &mut grid {
             *texel += Vec4::from([(); 4].map(|()| random.centred())) * amplitudes;
         }
@@ -41,4 +53,9 @@ pub fn upload(gpu: &Gpu) -> Texture {
         side /= 2;
     }
     texture
+}
+
+/// A position less whole periods, which f32 can hold exactly enough.
+pub fn phase(position: DVec3) -> [f32; 2] {
+    position.xz().rem_euclid(DVec2::splat(PERIOD_M)).as_vec2().to_array()
 }

@@ -1,6 +1,8 @@
-//! What each quality tier buys.
+//! The quality tiers, and the options that override them.
 
 use serde::Deserialize;
+
+const MIB: u64 = 1 << 20;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -25,10 +27,12 @@ pub struct Options {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
+    /// The largest height error on screen.
     pub error_px: f64,
+    /// The most pixels that a baked texel may span.
     pub texel_px: f64,
-    pub layer_size: u32,
-    pub panorama_width: u32,
+    pub max_layer_size: u32,
+    pub max_environment_width: u32,
     pub samples: u32,
     pub anisotropy: u16,
     pub budget_bytes: u64,
@@ -37,24 +41,57 @@ pub struct Settings {
     pub plant_range: f64,
 }
 
+const MSAA_SAMPLES: u32 = 4;
+
+const LOW: Settings = Settings {
+    error_px: 3.5,
+    texel_px: 2.4,
+    max_layer_size: 512,
+    max_environment_width: 1024,
+    samples: 1,
+    anisotropy: 2,
+    budget_bytes: 96 * MIB,
+    uses_pages: true,
+    plant_range: 0.6,
+};
+
+const MEDIUM: Settings = Settings {
+    error_px: 2.0,
+    texel_px: 1.6,
+    max_layer_size: 1024,
+    max_environment_width: 2048,
+    samples: MSAA_SAMPLES,
+    anisotropy: 4,
+    budget_bytes: 288 * MIB,
+    uses_pages: true,
+    plant_range: 1.0,
+};
+
+const HIGH: Settings = Settings {
+    error_px: 1.5,
+    texel_px: 1.25,
+    max_layer_size: 2048,
+    max_environment_width: 4096,
+    samples: MSAA_SAMPLES,
+    anisotropy: 16,
+    budget_bytes: 640 * MIB,
+    uses_pages: true,
+    plant_range: 1.6,
+};
+
 impl From<Options> for Settings {
     fn from(options: Options) -> Self {
-        let (error_px, texel_px, layer_size, panorama_width, anisotropy, budget_mib, plant_range) =
-            match options.quality {
-                Quality::Low => (3.5, 2.4, 512, 1024, 2.0, 96.0, 0.6),
-                Quality::Medium => (2.0, 1.6, 1024, 2048, 4.0, 288.0, 1.0),
-                Quality::High => (1.5, 1.25, 2048, 4096, 16.0, 640.0, 1.6),
-            };
+        let tier = match options.quality {
+            Quality::Low => LOW,
+            Quality::Medium => MEDIUM,
+            Quality::High => HIGH,
+        };
         Self {
-            error_px,
-            texel_px,
-            layer_size,
-            panorama_width,
-            samples: if options.antialias.unwrap_or(options.quality != Quality::Low) { 4 } else { 1 },
-            anisotropy: options.anisotropy.unwrap_or(anisotropy).clamp(1.0, 16.0) as u16,
-            budget_bytes: (options.memory_budget_mib.unwrap_or(budget_mib) * f64::from(1 << 20)) as u64,
+            samples: options.antialias.map_or(tier.samples, |is_on| if is_on { MSAA_SAMPLES } else { 1 }),
+            anisotropy: options.anisotropy.map_or(tier.anisotropy, |given| given.clamp(1.0, 16.0) as u16),
+            budget_bytes: options.memory_budget_mib.map_or(tier.budget_bytes, |mib| (mib * MIB as f64) as u64),
             uses_pages: !options.uncached,
-            plant_range,
+            ..tier
         }
     }
 }

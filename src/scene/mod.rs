@@ -11,13 +11,11 @@ mod parse;
 mod reader;
 mod values;
 mod vegetation;
-mod writer;
 
 pub use camera::Camera;
-pub use parse::{Warning, parse};
+pub use parse::{Warning, parse, to_json};
 pub use values::*;
 pub use vegetation::*;
-pub use writer::to_json;
 
 use serde::{Deserialize, Serialize};
 use std::num::NonZeroU32;

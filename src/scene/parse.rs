@@ -1,4 +1,4 @@
-//! Reads a scene from JSON. Wrong values are errors with the key's path, and unknown keys are warnings.
+//! A scene to and from JSON. Wrong values are errors with the key's path, and unknown keys are warnings.
 
 use super::reader::{Reader, child_path};
 use super::{MAX_LAYERS, MAX_SPLATS, MAX_VEGETATION, OrFalse, Rule, Scene, VERSION, given_or};
@@ -28,6 +28,11 @@ pub fn parse(json: &str) -> Result<(Scene, Vec<Warning>)> {
     })?;
     check_relations(&scene)?;
     Ok((scene, warnings.into_inner()))
+}
+
+/// Absent keys are null.
+pub fn to_json(scene: &Scene) -> Result<String> {
+    serde_json::to_string(scene).map_err(Error::internal)
 }
 
 fn require(holds: bool, key: &str, message: &str) -> Result<()> {

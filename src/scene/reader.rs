@@ -69,7 +69,8 @@ impl Reader<'_> {
                 unread.push((name, key, value));
                 continue;
             }
-            let similarity = |other: &str| strsim::jaro_winkler(&name.to_lowercase(), &other.to_lowercase());
+            let similarity =
+                |other: &str| strsim::jaro_winkler(&name.to_ascii_lowercase(), &other.to_ascii_lowercase());
             let nearest = known.iter().max_by(|a, b| similarity(a).total_cmp(&similarity(b))).unwrap_or(&"");
             let message = format!("{key} is not a scene key, and is ignored. The nearest is \"{nearest}\".");
             self.warnings.borrow_mut().push(Warning { key, message });

@@ -144,6 +144,13 @@ impl<'de> Deserialize<'de> for Sources {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Color(pub [u8; 3]);
 
+impl Color {
+    /// Still sRGB, from 0 to 1.
+    pub fn to_unit(self) -> glam::Vec3 {
+        glam::Vec3::from(self.0.map(f32::from)) / 255.0
+    }
+}
+
 schema!(Color, "Color", inline: true, { "type": "string", "pattern": "^#([0-9a-fA-F]{3}){1,2}$" });
 
 impl Color {

@@ -1,7 +1,7 @@
 //! Resamples a source's chunks onto one tile of a pyramid.
 
 use super::layout::SourceLevel;
-use crate::terrain::{Key, TILE_CELLS, Texel, spacing};
+use crate::terrain::{TILE_CELLS, Texel, TileKey, spacing};
 use bytemuck::cast;
 use glam::{DVec2, IVec2};
 use serde::{Deserialize, Serialize};
@@ -38,7 +38,7 @@ struct Taps {
 
 impl<'a> Resampler<'a> {
     /// The pyramid has `size` samples, and is `level_offset` levels finer than the terrain.
-    pub fn new(level: &'a SourceLevel, tile: Key, size: IVec2, level_size: IVec2, level_offset: i32) -> Self {
+    pub fn new(level: &'a SourceLevel, tile: TileKey, size: IVec2, level_size: IVec2, level_offset: i32) -> Self {
         let per_sample = spacing(-level_offset);
         Self {
             level,
@@ -70,11 +70,11 @@ impl<'a> Resampler<'a> {
     }
 
     /// The chunks that the tile reads, row by row, numbered as in the source.
-    pub fn chunks(&self) -> impl Iterator<Item = Key> + use<> {
+    pub fn chunks(&self) -> impl Iterator<Item = TileKey> + use<> {
         let (first, count) = self.chunk_range();
         let number = self.level.number;
         let first = first + self.level.first_chunk;
-        (0..count.y).flat_map(move |y| (0..count.x).map(move |x| Key::new(number, first + IVec2::new(x, y))))
+        (0..count.y).flat_map(move |y| (0..count.x).map(move |x| TileKey::new(number, first + IVec2::new(x, y))))
     }
 
     fn taps(&self, axis: usize) -> Vec<Taps> {

@@ -2,7 +2,7 @@
 
 use super::resample::{Chunk, Resampler};
 use crate::color::Rgba;
-use crate::terrain::{HeightField, Key, Map, Pyramid, TILE_CELLS, Texel, Tile};
+use crate::terrain::{HeightField, Map, Pyramid, TILE_CELLS, Texel, Tile, TileKey};
 use glam::IVec2;
 use std::cell::Cell;
 use std::rc::Rc;
@@ -32,7 +32,7 @@ fn mix_heights(from: f32, to: f32, fraction: f32) -> f32 {
 
 fn build_tile<T: Texel>(
     pyramid: &Pyramid<T>,
-    key: Key,
+    key: TileKey,
     resampler: &Resampler,
     chunks: &[Option<&Chunk>],
     blank: T,
@@ -72,7 +72,7 @@ impl Target {
     }
 
     /// Where a chunk is `None`, the tile gets the samples of its nearest resident ancestor.
-    pub fn insert(&self, key: Key, resampler: &Resampler, chunks: &[Option<&Chunk>]) {
+    pub fn insert(&self, key: TileKey, resampler: &Resampler, chunks: &[Option<&Chunk>]) {
         match self {
             Self::Heights(field) => {
                 field.insert_streamed(build_tile(&field.samples, key, resampler, chunks, f32::NAN, mix_heights))
@@ -89,7 +89,7 @@ impl Target {
         }
     }
 
-    pub fn remove(&self, key: Key) {
+    pub fn remove(&self, key: TileKey) {
         match self {
             Self::Heights(field) => field.remove(key),
             Self::Map { map, .. } => map.remove(key),

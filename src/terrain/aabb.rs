@@ -14,7 +14,7 @@ impl Aabb {
     }
 
     /// Expands the box horizontally and upward.
-    pub fn grown(self, aside_m: f64, above_m: f64) -> Self {
+    pub fn expanded(self, aside_m: f64, above_m: f64) -> Self {
         Self {
             min: self.min - DVec3::new(aside_m, 0.0, aside_m),
             max: self.max + DVec3::new(aside_m, above_m, aside_m),

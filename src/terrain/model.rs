@@ -1,6 +1,6 @@
 //! A height field with its scale and position in the world.
 
-use super::pyramid::{HeightField, Key};
+use super::pyramid::{HeightField, TileKey};
 use glam::{DVec2, IVec2};
 use std::rc::Rc;
 
@@ -52,7 +52,7 @@ impl Terrain {
     }
 
     /// The quadtree's root.
-    pub fn root(&self) -> Key {
-        Key::new(self.field.samples.top_level(), IVec2::ZERO)
+    pub fn root(&self) -> TileKey {
+        TileKey::new(self.field.samples.top_level(), IVec2::ZERO)
     }
 }

@@ -10,9 +10,9 @@ pub const FOLIAGE_LEVELS: u32 = 7;
 const COVERAGE_GAIN: f32 = 1.09;
 
 /// Brightness; 1 on wood; how far the crown faces right, from 0 to 1; and coverage, which multiplies the others.
-pub struct Sheet(pub(super) Vec<Vec4>);
+pub struct FoliageImage(pub(super) Vec<Vec4>);
 
-impl Sheet {
+impl FoliageImage {
     pub(super) fn blank() -> Self {
         Self(vec![Vec4::ZERO; FOLIAGE_SIZE * FOLIAGE_SIZE])
     }
@@ -40,9 +40,9 @@ impl Sheet {
     pub fn levels(&self) -> impl Iterator<Item = Vec<Rgba>> {
         let halve = |texels: &Vec<Vec4>| {
             let side = texels.len().isqrt();
-            let corners = (0..side / 2).flat_map(|y| (0..side / 2).map(move |x| 2 * y * side + 2 * x));
+            let vertices = (0..side / 2).flat_map(|y| (0..side / 2).map(move |x| 2 * y * side + 2 * x));
             let means =
-                corners.map(|at| (texels[at] + texels[at + 1] + texels[at + side] + texels[at + side + 1]) / 4.0);
+                vertices.map(|at| (texels[at] + texels[at + 1] + texels[at + side] + texels[at + side + 1]) / 4.0);
             Some(means.map(|mean| mean * COVERAGE_GAIN / (mean.w * COVERAGE_GAIN).max(1.0)).collect())
         };
         let levels = std::iter::successors(Some(self.0.clone()), halve).take(FOLIAGE_LEVELS as usize);
@@ -51,10 +51,10 @@ impl Sheet {
 }
 
 /// One side of a bough, which runs along the top edge from the trunk on the left.
-pub(super) fn needles() -> Sheet {
+pub(super) fn needles() -> FoliageImage {
     const TWIGS: usize = 15;
-    let (mut sheet, mut random) = (Sheet::blank(), Random(1));
-    sheet.stroke(Vec2::new(-0.8, 0.0), Vec2::X * 1.7, 0.03, 0.5, 1.0);
+    let (mut texture_layer, mut random) = (FoliageImage::blank(), Random(1));
+    texture_layer.stroke(Vec2::new(-0.8, 0.0), Vec2::X * 1.7, 0.03, 0.5, 1.0);
     for twig in 0..TWIGS {
         let out = (twig as f32 + random.centred()) / TWIGS as f32;
         let from = Vec2::new(0.03 + 0.87 * out, 0.0);
@@ -64,7 +64,7 @@ pub(super) fn needles() -> Sheet {
         for _ in 0..(40.0 + 230.0 * length) as usize {
             let part = random.between(0.0, 0.95);
             let needle = Vec2::new(0.075 * random.centred(), random.between(0.03, 0.08));
-            sheet.stroke(
+            texture_layer.stroke(
                 from + along * part,
                 needle,
                 0.0036,
@@ -73,33 +73,34 @@ pub(super) fn needles() -> Sheet {
             );
         }
     }
-    sheet
+    texture_layer
 }
 
 /// Sprays of leaves that fill a disc.
-pub(super) fn leaves() -> Sheet {
+pub(super) fn leaves() -> FoliageImage {
     const SPRAYS: usize = 22;
-    let (mut sheet, mut random) = (Sheet::blank(), Random(50_000));
+    let (mut texture_layer, mut random) = (FoliageImage::blank(), Random(50_000));
     for spray in 0..SPRAYS {
         let middle = Vec2::from_angle(spray as f32 * 2.4) * 0.36 * ((spray as f32 + 0.5) / SPRAYS as f32).sqrt();
-        sheet.stroke(middle * 0.2 + 0.5, middle * 0.9, 0.003, 0.4, 1.0);
+        texture_layer.stroke(middle * 0.2 + 0.5, middle * 0.9, 0.003, 0.4, 1.0);
         let brightness = random.between(0.6, 0.85);
         for leaf in 0..20 {
             let offset = random.direction().truncate();
             let along = (offset + middle * 2.0 + random.direction().truncate() * 0.6).normalize_or(Vec2::X) * 0.052;
             let lit = 0.7 + 0.02 * leaf as f32 + 0.3 * random.centred();
-            sheet.stroke(middle + 0.5 + offset * 0.08, along, 0.015, brightness * lit, 0.0);
+            texture_layer.stroke(middle + 0.5 + offset * 0.08, along, 0.015, brightness * lit, 0.0);
         }
     }
-    sheet
+    texture_layer
 }
 
-pub(super) fn bark() -> Sheet {
-    let (mut sheet, mut random) = (Sheet(vec![Vec4::new(0.45, 1.0, 0.5, 1.0); FOLIAGE_SIZE.pow(2)]), Random(90_000));
+pub(super) fn bark() -> FoliageImage {
+    let (mut texture_layer, mut random) =
+        (FoliageImage(vec![Vec4::new(0.45, 1.0, 0.5, 1.0); FOLIAGE_SIZE.pow(2)]), Random(90_000));
     for _ in 0..900 {
         let from = Vec2::new(random.between(0.0, 1.0), random.between(-0.15, 1.0));
         let along = Vec2::new(0.03 * random.centred(), random.between(0.05, 0.2));
-        sheet.stroke(from, along, random.between(0.005, 0.016), random.between(0.45, 0.9), 1.0);
+        texture_layer.stroke(from, along, random.between(0.005, 0.016), random.between(0.45, 0.9), 1.0);
     }
-    sheet
+    texture_layer
 }

@@ -5,28 +5,28 @@ use glam::{Vec2, Vec3};
 
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
-pub struct Corner {
+pub struct Vertex {
     pub position: Vec3,
-    /// 1 in the open, and less where the plant shades itself.
-    pub openness: f32,
+    /// Ambient occlusion: 1 in the open, and less where the plant shades itself.
+    pub occlusion: f32,
     /// Foliage has the crown's normal, not its own, so that it is lit as one soft body.
     pub normal: Vec3,
-    /// Its layer of the foliage texture.
-    pub sheet: f32,
     pub uv: Vec2,
+    /// Its layer of the foliage texture.
+    pub texture_layer: f32,
 }
 
 #[derive(Default)]
 pub struct Mesh {
-    pub corners: Vec<Corner>,
+    pub vertices: Vec<Vertex>,
     pub indices: Vec<u16>,
 }
 
 impl Mesh {
     /// In the order of a triangle strip.
-    pub(super) fn strip(&mut self, corners: impl IntoIterator<Item = Corner>) {
-        let first = self.corners.len() as u16;
-        self.corners.extend(corners);
-        self.indices.extend((first..self.corners.len() as u16 - 2).flat_map(|at| [at, at + 1, at + 2]));
+    pub(super) fn strip(&mut self, vertices: impl IntoIterator<Item = Vertex>) {
+        let first = self.vertices.len() as u16;
+        self.vertices.extend(vertices);
+        self.indices.extend((first..self.vertices.len() as u16 - 2).flat_map(|at| [at, at + 1, at + 2]));
     }
 }

@@ -1,6 +1,6 @@
 //! The two trees. Both are made of quads alone, so that one index buffer draws either.
 
-use super::mesh::{Corner, Mesh};
+use super::mesh::{Mesh, Vertex};
 use crate::random::Random;
 use glam::{Vec2, Vec3};
 use std::f32::consts::TAU;
@@ -24,7 +24,13 @@ fn limb(mesh: &mut Mesh, joints: &[(Vec3, f32)], sides: usize) {
             let ((centre, radius), turn) = (pair[at.y as usize], (side as f32 + at.x) / sides as f32);
             let normal = outward(turn * TAU);
             let (position, uv) = (centre + normal * radius, Vec2::new(turn, at.y));
-            Corner { position, openness: 0.55 - 0.35 * (centre.y * 2.5).clamp(0.0, 1.0), normal, sheet: BARK, uv }
+            Vertex {
+                position,
+                occlusion: 0.55 - 0.35 * (centre.y * 2.5).clamp(0.0, 1.0),
+                normal,
+                texture_layer: BARK,
+                uv,
+            }
         }));
     }
 }
@@ -47,26 +53,26 @@ pub fn conifer() -> Mesh {
             let hanging = (out.cross(Vec3::Y) * side - Vec3::Y * random.between(0.6, 1.3)).normalize();
             mesh.strip(QUAD.map(|uv| {
                 let position = base + along * uv.x + hanging * (0.012 + 0.4 * length) * uv.y;
-                let openness = (0.25 + 0.75 * uv.x) * (1.0 - 0.35 * uv.y) * (0.72 + 0.28 * up);
+                let occlusion = (0.25 + 0.75 * uv.x) * (1.0 - 0.35 * uv.y) * (0.72 + 0.28 * up);
                 let normal = (out + Vec3::Y * (0.75 - 0.5 * uv.y) + hanging.with_y(0.0) * 0.4).normalize();
-                Corner { position, openness, normal, sheet: NEEDLES, uv }
+                Vertex { position, occlusion, normal, texture_layer: NEEDLES, uv }
             }));
         }
     }
     mesh
 }
 
-/// A beech: limbs that each carry a cloud of leafy cards.
+/// A beech: limbs that each carry a cluster of leaf cards.
 pub fn broadleaf() -> Mesh {
-    const CLOUDS: usize = 12;
+    const CLUSTERS: usize = 12;
     let (mut mesh, mut random) = (Mesh::default(), Random(900));
-    let (fork, heart) = (Vec3::new(0.01, 0.27, 0.0), Vec3::Y * 0.56);
-    limb(&mut mesh, &[(Vec3::Y * -ROOT_DEPTH, 0.04), (Vec3::Y * 0.04, 0.022), (fork, 0.017), (heart, 0.006)], 6);
-    for cloud in 0..CLOUDS {
-        let up = 1.0 - 1.7 * (cloud as f32 / (CLOUDS - 1) as f32);
-        let direction = outward(cloud as f32 * GOLDEN_ANGLE) * (1.0 - up * up).sqrt() + Vec3::Y * up;
-        let centre = heart + direction * Vec3::new(0.22, 0.29, 0.22) * random.between(0.8, 1.1);
-        if cloud % 2 == 1 {
+    let (fork, crown_centre) = (Vec3::new(0.01, 0.27, 0.0), Vec3::Y * 0.56);
+    limb(&mut mesh, &[(Vec3::Y * -ROOT_DEPTH, 0.04), (Vec3::Y * 0.04, 0.022), (fork, 0.017), (crown_centre, 0.006)], 6);
+    for cluster in 0..CLUSTERS {
+        let up = 1.0 - 1.7 * (cluster as f32 / (CLUSTERS - 1) as f32);
+        let direction = outward(cluster as f32 * GOLDEN_ANGLE) * (1.0 - up * up).sqrt() + Vec3::Y * up;
+        let centre = crown_centre + direction * Vec3::new(0.22, 0.29, 0.22) * random.between(0.8, 1.1);
+        if cluster % 2 == 1 {
             limb(&mut mesh, &[(fork - Vec3::Y * 0.06 * random.between(0.0, 1.0), 0.011), (centre, 0.002)], 3);
         }
         for _ in 0..12 {
@@ -77,11 +83,11 @@ pub fn broadleaf() -> Mesh {
             let size = random.between(0.14, 0.19);
             mesh.strip(QUAD.map(|uv| {
                 let position = middle + (across * (uv.x - 0.5) + facing.cross(across) * (uv.y - 0.5)) * size;
-                let (from_heart, from_centre) = ((position - heart) / 0.36, (position - centre) / 0.13);
-                let openness =
-                    (0.1 + 0.62 * from_heart.length() + 0.2 * from_heart.y + 0.17 * from_centre.y).clamp(0.15, 1.0);
-                let normal = (from_heart + from_centre * 0.55 + Vec3::Y * 0.35).normalize();
-                Corner { position, openness, normal, sheet: LEAVES, uv }
+                let (from_crown, from_cluster) = ((position - crown_centre) / 0.36, (position - centre) / 0.13);
+                let occlusion =
+                    (0.1 + 0.62 * from_crown.length() + 0.2 * from_crown.y + 0.17 * from_cluster.y).clamp(0.15, 1.0);
+                let normal = (from_crown + from_cluster * 0.55 + Vec3::Y * 0.35).normalize();
+                Vertex { position, occlusion, normal, texture_layer: LEAVES, uv }
             }));
         }
     }

@@ -1,5 +1,7 @@
 //! The wasm-bindgen boundary.
 
+#[cfg(any(feature = "webgpu", feature = "webgl2"))]
+mod canvas;
 #[cfg(feature = "import")]
 mod decoder;
 #[cfg(any(feature = "webgpu", feature = "webgl2"))]
@@ -7,14 +9,16 @@ mod defaults;
 #[cfg(any(feature = "webgpu", feature = "webgl2"))]
 mod engine;
 #[cfg(any(feature = "webgpu", feature = "webgl2"))]
+mod frame_request;
+#[cfg(any(feature = "webgpu", feature = "webgl2"))]
 mod pending;
 #[cfg(any(feature = "webgpu", feature = "webgl2"))]
-mod screen;
+mod queries;
 #[cfg(any(feature = "webgpu", feature = "webgl2"))]
 mod streams;
 
 #[cfg(any(feature = "webgpu", feature = "webgl2"))]
-pub use {engine::Engine, screen::Screen};
+pub use {canvas::CanvasRenderer, engine::Engine, frame_request::FrameRequest};
 
 #[cfg(feature = "import")]
 pub use decoder::Decoder;

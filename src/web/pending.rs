@@ -2,7 +2,7 @@
 
 use super::streams::Streams;
 use crate::error::{Error, Result};
-use crate::protocol::{Description, Packet, Task};
+use crate::protocol::{Packet, SourceMetadata, Task};
 use crate::world::{StreamSource, WorldBuilder};
 use serde_json::json;
 use std::rc::Rc;
@@ -11,10 +11,10 @@ use wasm_bindgen::prelude::*;
 #[wasm_bindgen]
 pub struct Pending(pub(super) WorldBuilder);
 
-fn description(packet: &[u8]) -> Result<Description> {
+fn source_metadata(packet: &[u8]) -> Result<SourceMetadata> {
     match postcard::from_bytes(packet).map_err(Error::internal)? {
-        Packet::Description(description) => Ok(description),
-        _ => Err(Error::internal("the decoder sent no description")),
+        Packet::SourceMetadata(metadata) => Ok(metadata),
+        _ => Err(Error::internal("the decoder sent no metadata")),
     }
 }
 
@@ -43,10 +43,10 @@ impl Pending {
         self.0.accept(job, postcard::from_bytes(packet).map_err(Error::internal)?)
     }
 
-    /// JSON: the levels in a description, which are none if the TIFF cannot be streamed.
+    /// JSON: the levels in the metadata, which are none if the TIFF cannot be streamed.
     #[wasm_bindgen(js_name = cogLevels)]
     pub fn cog_levels(&self, packet: &[u8]) -> Result<String> {
-        serde_json::to_string(&description(packet)?.levels).map_err(Error::internal)
+        serde_json::to_string(&source_metadata(packet)?.levels).map_err(Error::internal)
     }
 
     /// Streams a job's source, in place of running the job. `tiles` is JSON, for a tile set.
@@ -54,7 +54,7 @@ impl Pending {
         let tiles = tiles.map(|json| serde_json::from_str(&json)).transpose();
         let tiles =
             tiles.map_err(|cause| Error::format(format!("{name}: its bounds or zooms are wrong ({cause}).")))?;
-        self.0.stream(job, StreamSource { id, name, description: description(packet)?, tiles })
+        self.0.stream(job, StreamSource { id, name, metadata: source_metadata(packet)?, tiles })
     }
 
     /// West, south, east and north, once the heights are decoded or streamed, if they are in Web Mercator.

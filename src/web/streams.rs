@@ -3,8 +3,8 @@
 use crate::error::{Error, Result};
 use crate::protocol::{Packet, Task};
 use crate::stream;
-use crate::terrain::{Key, Terrain};
-use crate::world::Streamed;
+use crate::terrain::{Terrain, TileKey};
+use crate::world::OpenStream;
 use glam::DVec2;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
@@ -12,7 +12,7 @@ use wasm_bindgen::prelude::*;
 #[wasm_bindgen]
 pub struct Streams {
     pub(super) streams: Rc<stream::Streams>,
-    pub(super) sources: Vec<Streamed>,
+    pub(super) sources: Vec<OpenStream>,
     /// `None` until the scene is shown.
     pub(super) terrain: Option<Terrain>,
 }
@@ -20,10 +20,10 @@ pub struct Streams {
 #[wasm_bindgen]
 impl Streams {
     pub fn ids(&self) -> Vec<u32> {
-        self.streams.feeds().map(|feed| feed.id).collect()
+        self.streams.sources().map(|source| source.id).collect()
     }
 
-    /// The chunks that are missing, neediest first. It changes with each `prepare`, `accept` and `pin`.
+    /// The chunks that are missing, most urgent first. It changes with each frame, `accept` and `pin`.
     pub fn wanted(&self) -> Vec<i32> {
         self.streams.missing_chunks().into_iter().flat_map(|(id, key)| [id as i32, key.level, key.x, key.y]).collect()
     }
@@ -34,13 +34,13 @@ impl Streams {
             .map_err(Error::internal)
     }
 
-    /// No packet says that the source has no such chunk.
+    /// `packet` is `None` if the source has no such chunk.
     pub fn accept(&self, id: u32, level: i32, x: i32, y: i32, packet: Option<Vec<u8>>) -> Result<()> {
         let chunk = packet.map(|packet| match postcard::from_bytes(&packet).map_err(Error::internal)? {
             Packet::Chunk(chunk) => Ok(chunk),
             _ => Err(Error::internal("the decoder sent no chunk")),
         });
-        self.source(id)?.feed.accept(Key { level, x, y }, chunk.transpose()?)
+        self.source(id)?.tiles.accept(TileKey { level, x, y }, chunk.transpose()?)
     }
 
     /// While all that is wanted has failed and awaits another try, the picture is finished without it.
@@ -49,7 +49,7 @@ impl Streams {
         self.streams.is_stalled.set(is_stalled);
     }
 
-    /// Wants the finest heights at each x and z, in place of the last call's. Returns whether they are all here.
+    /// Requests the finest heights at each x and z, replacing the last request. Returns whether all are resident.
     pub fn pin(&self, points: &[f64]) -> bool {
         let points = points.chunks_exact(2).map(DVec2::from_slice);
         self.terrain.as_ref().is_none_or(|terrain| self.streams.pin(terrain, points))
@@ -57,7 +57,7 @@ impl Streams {
 }
 
 impl Streams {
-    fn source(&self, id: u32) -> Result<&Streamed> {
-        self.sources.iter().find(|source| source.feed.id == id).ok_or_else(|| Error::internal("a stream is unknown"))
+    fn source(&self, id: u32) -> Result<&OpenStream> {
+        self.sources.iter().find(|source| source.tiles.id == id).ok_or_else(|| Error::internal("a stream is unknown"))
     }
 }

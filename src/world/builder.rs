@@ -5,15 +5,14 @@
 //! new file, finishing only works out a few hundred numbers, so it can be done in every frame.
 
 use super::jobs::{Heights, Jobs, Output};
-use super::scale::Scale;
-use super::streamed::{StreamSource, Streamed, coarse_range};
+use super::scale::fill_defaults;
+use super::streamed::{OpenStream, StreamSource, coarse_range};
 use super::surface::snow_line_m;
 use super::{Atmosphere, Surface, World};
 use crate::error::{Error, Result};
 use crate::light::Lighting;
 use crate::protocol::{HeightsHeader, Job, Packet, Task};
-use crate::scene::defaults::{self, DataDefaults};
-use crate::scene::{self, Assumption, Scene, Warning};
+use crate::scene::{self, Scene, Warning};
 use crate::stream::Streams;
 use crate::terrain::{HeightField, Map, Terrain};
 use std::rc::Rc;
@@ -27,28 +26,8 @@ pub struct WorldBuilder {
     previous_streams: Option<Rc<Streams>>,
 }
 
-/// Fills in a scene's defaults from decoded files. Returns the terrain's scale, and the guesses made to find it.
-pub(super) fn fill_defaults(scene: &mut Scene, header: &HeightsHeader, jobs: &Jobs) -> (Scale, Vec<Assumption>) {
-    let given = &scene.terrain;
-    let mut assumptions = header.assumptions.clone();
-    assumptions.retain(|assumption| match assumption.key.as_str() {
-        "terrain.cellSize" => given.cell_size.is_none() && given.size.is_none(),
-        "terrain.heightRange" => given.height_range.is_none(),
-        _ => true,
-    });
-    let scale = Scale::choose(given, header, &mut assumptions);
-    let data = DataDefaults {
-        cell_m: scale.cell_m.to_array(),
-        height_range_m: scale.height_range_m,
-        diagonal_m: scale.extent_m.length(),
-        hdri_sun_angles: jobs.hdri().and_then(|(_, sun)| sun).map(|sun| [sun.azimuth, sun.elevation]),
-    };
-    defaults::fill(scene, &data);
-    (scale, assumptions)
-}
-
-fn have_same_feeds(a: &Streams, b: &Streams) -> bool {
-    a.feeds().map(Rc::as_ptr).eq(b.feeds().map(Rc::as_ptr))
+fn have_same_sources(a: &Streams, b: &Streams) -> bool {
+    a.sources().map(Rc::as_ptr).eq(b.sources().map(Rc::as_ptr))
 }
 
 impl WorldBuilder {
@@ -117,7 +96,7 @@ impl WorldBuilder {
     }
 
     /// Call it once no job is pending. The world can be finished when these streams lack no chunk.
-    pub fn open_streams(&mut self) -> Result<(Streams, Vec<Streamed>)> {
+    pub fn open_streams(&mut self) -> Result<(Streams, Vec<OpenStream>)> {
         // The heights are the first job, so their header is known before any map is opened.
         let mut terrain = Rc::<HeightsHeader>::default();
         for (job, output) in &mut self.jobs.0 {
@@ -140,14 +119,14 @@ impl WorldBuilder {
         let streamed: Vec<_> = self.jobs.0.iter().filter_map(|(_, output)| output.streamed().cloned()).collect();
         let heights = streamed.iter().find(|source| source.heights.is_some());
         let maps = streamed.iter().filter(|source| source.heights.is_none());
-        let feed = |source: &Streamed| source.feed.clone();
-        Ok((Streams::new(heights.map(feed), maps.map(feed).collect()), streamed))
+        let tiles = |source: &OpenStream| source.tiles.clone();
+        Ok((Streams::new(heights.map(tiles), maps.map(tiles).collect()), streamed))
     }
 
-    /// The previous world's streams if the feeds are the same, and otherwise new ones with their first tiles built.
-    fn finish_streams(&mut self) -> Result<(Rc<Streams>, Vec<Streamed>)> {
+    /// The previous world's streams if their sources are the same, or else new ones with their first tiles built.
+    fn finish_streams(&mut self) -> Result<(Rc<Streams>, Vec<OpenStream>)> {
         let (streams, streamed) = self.open_streams()?;
-        if let Some(previous) = self.previous_streams.take().filter(|previous| have_same_feeds(previous, &streams)) {
+        if let Some(previous) = self.previous_streams.take().filter(|previous| have_same_sources(previous, &streams)) {
             return Ok((previous, streamed));
         }
         while streams.build_next() {}

@@ -3,7 +3,7 @@
 
 use super::ByAddress;
 use super::built_in::{automatic_layers, grain_layers};
-use super::streamed::{StreamSource, Streamed};
+use super::streamed::{OpenStream, StreamSource};
 use crate::light::{EnvironmentMap, Sunlight};
 use crate::material::Material;
 use crate::protocol::{BUILT_IN_SCHEME, HeightOptions, HeightsHeader, Job, Task};
@@ -20,7 +20,7 @@ pub(super) enum Output {
     Map {
         map: Rc<Map>,
         assumptions: Vec<Assumption>,
-        streamed: Option<Streamed>,
+        streamed: Option<OpenStream>,
     },
     Material(Rc<Material>),
     Environment(Rc<EnvironmentMap>, Option<Sunlight>),
@@ -30,13 +30,13 @@ pub(super) enum Output {
 pub(super) struct Heights {
     pub header: Rc<HeightsHeader>,
     pub field: Rc<HeightField>,
-    pub streamed: Option<Streamed>,
+    pub streamed: Option<OpenStream>,
     /// False for a stream until its coarsest tiles have been scanned.
     pub has_range: bool,
 }
 
 impl Output {
-    pub fn streamed(&self) -> Option<&Streamed> {
+    pub fn streamed(&self) -> Option<&OpenStream> {
         match self {
             Self::Heights(Heights { streamed, .. }) | Self::Map { streamed, .. } => streamed.as_ref(),
             _ => None,

@@ -33,7 +33,7 @@ pub struct SurfaceLayer {
     pub detail_tile_m: f64,
     pub normal_strength: f64,
     pub detail_strength: f64,
-    pub green_is_up: bool,
+    pub is_opengl_normal: bool,
     pub no_tile: bool,
     pub triplanar: bool,
     /// How strongly the textures show again, enlarged, once their own scale is too small to see.
@@ -79,7 +79,7 @@ impl SurfaceLayer {
             detail_tile_m: detail.map_or(tile_m, |detail| filled(detail.tile_size).0),
             normal_strength: filled(layer.normal_strength).0,
             detail_strength: detail.map_or(0.0, |detail| filled(detail.strength).0),
-            green_is_up: filled(layer.normal_convention) == NormalConvention::OpenGl,
+            is_opengl_normal: filled(layer.normal_convention) == NormalConvention::OpenGl,
             no_tile,
             triplanar: filled(layer.triplanar),
             distant_detail: if no_tile { distant_detail(layer.material) } else { 0.0 },

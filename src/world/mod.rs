@@ -15,8 +15,8 @@ pub use atmosphere::Atmosphere;
 pub use builder::WorldBuilder;
 pub use by_address::ByAddress;
 pub use layer::{SurfaceLayer, Weighting};
-pub use scatter::{Family, ScatterRule};
-pub use streamed::{StreamSource, Streamed};
+pub use scatter::{ScatterGroup, ScatterRule};
+pub use streamed::{OpenStream, StreamSource};
 pub use surface::Surface;
 
 use crate::error::Result;
@@ -45,7 +45,7 @@ pub struct World {
     pub lighting: Lighting,
     pub atmosphere: Atmosphere,
     pub streams: Rc<Streams>,
-    pub streamed: Vec<Streamed>,
+    pub streamed: Vec<OpenStream>,
     header: Rc<HeightsHeader>,
     /// The lowest and highest ground, before exaggeration.
     height_range_m: [f64; 2],
@@ -74,8 +74,8 @@ impl World {
     /// Any scene, as JSON, with its defaults filled in as if it had this world's heights and HDRI.
     pub fn with_defaults(&self, json: &str) -> Result<String> {
         let (mut scene, _) = scene::parse(json)?;
-        builder::fill_defaults(&mut scene, &self.header, &self.jobs);
-        Ok(scene::to_json(&scene))
+        scale::fill_defaults(&mut scene, &self.header, &self.jobs);
+        scene::to_json(&scene)
     }
 
     pub fn water_level(&self) -> Option<f64> {
@@ -103,9 +103,13 @@ impl World {
         filled(self.scene.view)
     }
 
+    /// Unlike `casts_shadows`, this does not change as the sun sets, so shaders can be compiled for it.
+    pub fn allows_shadows(&self) -> bool {
+        filled(filled(self.scene.sun.as_ref()).shadows) && self.view_mode() == ViewMode::Shaded
+    }
+
     pub fn casts_shadows(&self) -> bool {
-        let is_allowed = filled(filled(self.scene.sun.as_ref()).shadows);
-        is_allowed && self.view_mode() == ViewMode::Shaded && self.lighting.sun_color.max_element() > 0.0
+        self.allows_shadows() && self.lighting.sun_color.max_element() > 0.0
     }
 
     /// Metres a second, east and south.

@@ -1,7 +1,9 @@
 //! Places samples in the world: by the scene's numbers, else the file's, else a guess that is reported.
 
+use super::jobs::Jobs;
 use crate::protocol::HeightsHeader;
-use crate::scene::{self, Assumption};
+use crate::scene::defaults::{self, DataDefaults};
+use crate::scene::{self, Assumption, Scene};
 use glam::{DVec2, IVec2};
 
 /// The mean rise over run of mountain country. A missing scale is chosen to give it.
@@ -66,4 +68,24 @@ impl Scale {
         };
         Self { cell_m, extent_m: cells * cell_m, height_range_m, offset_m, metres_per_unit }
     }
+}
+
+/// Fills in a scene's defaults from decoded files. Returns the terrain's scale, and the guesses made to find it.
+pub(super) fn fill_defaults(scene: &mut Scene, header: &HeightsHeader, jobs: &Jobs) -> (Scale, Vec<Assumption>) {
+    let given = &scene.terrain;
+    let mut assumptions = header.assumptions.clone();
+    assumptions.retain(|assumption| match assumption.key.as_str() {
+        "terrain.cellSize" => given.cell_size.is_none() && given.size.is_none(),
+        "terrain.heightRange" => given.height_range.is_none(),
+        _ => true,
+    });
+    let scale = Scale::choose(given, header, &mut assumptions);
+    let data = DataDefaults {
+        cell_m: scale.cell_m.to_array(),
+        height_range_m: scale.height_range_m,
+        diagonal_m: scale.extent_m.length(),
+        hdri_sun_angles: jobs.hdri().and_then(|(_, sun)| sun).map(|sun| [sun.azimuth, sun.elevation]),
+    };
+    defaults::fill(scene, &data);
+    (scale, assumptions)
 }

@@ -3,13 +3,14 @@
 use super::SurfaceLayer;
 use crate::scene::defaults::filled;
 use crate::scene::{MAX_LAYERS, PlantKind, Vegetation};
+use crate::sort::sort_by_number;
 use glam::Vec3;
 
 #[derive(Clone, PartialEq)]
 pub struct ScatterRule {
     pub kind: PlantKind,
     /// Each layer's suitability for it, from 0 to 1.
-    pub on_layers: [f32; MAX_LAYERS],
+    pub layer_suitability: [f32; MAX_LAYERS],
     /// The scene gives no layer, mask or rule for it, so it is placed by the ground's colour.
     pub is_natural: bool,
     /// Its channel among the mask maps.
@@ -25,13 +26,13 @@ pub struct ScatterRule {
 
 /// Kinds that compete for the same places.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Family {
+pub enum ScatterGroup {
     Trees,
     Grass,
     Clutter,
 }
 
-impl Family {
+impl ScatterGroup {
     pub const ALL: [Self; 3] = [Self::Trees, Self::Grass, Self::Clutter];
 
     pub fn of(kind: PlantKind) -> Self {
@@ -54,13 +55,13 @@ const DARKNESS: [f32; 2] = [0.6, 0.45];
 fn natural_suitability(kind: PlantKind, color: Vec3) -> f32 {
     let ramp = |value: f32, [from, to]: [f32; 2]| ((value - from) / (to - from)).clamp(0.0, 1.0);
     let brightest = color.max_element().max(1e-4);
-    match Family::of(kind) {
-        Family::Trees | Family::Grass => ramp((2.0 * color.y - color.x - color.z) / brightest, GREENNESS),
-        Family::Clutter => ramp(color.min_element() / brightest, GREYNESS) * ramp(brightest, DARKNESS),
+    match ScatterGroup::of(kind) {
+        ScatterGroup::Trees | ScatterGroup::Grass => ramp((2.0 * color.y - color.x - color.z) / brightest, GREENNESS),
+        ScatterGroup::Clutter => ramp(color.min_element() / brightest, GREYNESS) * ramp(brightest, DARKNESS),
     }
 }
 
-/// Sorted by kind, so that the rules of each family are adjacent.
+/// Sorted by kind, so that the rules of each group are adjacent.
 pub(super) fn resolve(given: &[Vegetation], layers: &[SurfaceLayer]) -> Vec<ScatterRule> {
     let mut masks = 0..;
     let resolve_one = |plant: &Vegetation| {
@@ -72,7 +73,7 @@ pub(super) fn resolve(given: &[Vegetation], layers: &[SurfaceLayer]) -> Vec<Scat
         };
         ScatterRule {
             kind: plant.kind,
-            on_layers: std::array::from_fn(suitability),
+            layer_suitability: std::array::from_fn(suitability),
             is_natural,
             mask: plant.mask.as_ref().and_then(|_| masks.next()),
             height: plant.rule.as_ref().and_then(|rule| Some(rule.height?.map(f64::from))),
@@ -83,6 +84,6 @@ pub(super) fn resolve(given: &[Vegetation], layers: &[SurfaceLayer]) -> Vec<Scat
         }
     };
     let mut scatter_rules: Vec<_> = given.iter().map(resolve_one).filter(|rule| rule.density > 0.0).collect();
-    scatter_rules.sort_by_key(|rule| rule.kind);
+    sort_by_number(&mut scatter_rules, |rule| f64::from(rule.kind as u8));
     scatter_rules
 }

@@ -1,9 +1,10 @@
 //! Sets up a stream for a job, from what the decoder and the host have found out about its source.
 
 use crate::error::{Error, Result};
-use crate::protocol::{Description, HeightOptions, HeightsHeader, Job, Task};
-use crate::stream::{Feed, Layout, Target, TileSet, check_side, levels_finer};
-use crate::terrain::{HeightField, Map, Projection, TILE_NODE_LEVELS};
+use crate::geo::Projection;
+use crate::protocol::{HeightOptions, HeightsHeader, Job, SourceMetadata, Task};
+use crate::stream::{Layout, Target, TileSet, TileSource, check_side, levels_finer};
+use crate::terrain::{HeightField, Map, TILE_NODE_LEVELS};
 use glam::{DAffine2, DVec2, IVec2};
 use std::cell::Cell;
 use std::rc::Rc;
@@ -14,15 +15,15 @@ pub struct StreamSource {
     pub id: u32,
     /// For messages.
     pub name: String,
-    pub description: Description,
+    pub metadata: SourceMetadata,
     /// `None` for a COG.
     pub tiles: Option<TileSet>,
 }
 
 /// An open stream.
 #[derive(Clone)]
-pub struct Streamed {
-    pub feed: Rc<Feed>,
+pub struct OpenStream {
+    pub tiles: Rc<TileSource>,
     /// How its chunks are decoded, if it holds heights. `None` for a map.
     pub heights: Option<HeightOptions>,
 }
@@ -30,7 +31,7 @@ pub struct Streamed {
 impl StreamSource {
     /// A tile's width in pixels, without the border that some sets add.
     fn tile_side(&self) -> Result<i32> {
-        let [width, height] = self.description.header.size;
+        let [width, height] = self.metadata.header.size;
         let side = 1 << width.ilog2();
         if width == height && side >= 16 && [0, 2, 4].contains(&(width - side)) {
             return Ok(side);
@@ -38,13 +39,13 @@ impl StreamSource {
         Err(Error::format(format!("its tiles are {width} x {height}. Use square tiles of 256 or 512 pixels.")))
     }
 
-    fn streamed(&self, target: Target, layout: Layout, levels_finer: i32) -> Result<Streamed> {
-        let feed = Rc::new(Feed::new(self.id, target, layout, levels_finer)?);
-        Ok(Streamed { feed, heights: self.description.heights.clone() })
+    fn streamed(&self, target: Target, layout: Layout, levels_finer: i32) -> Result<OpenStream> {
+        let tiles = Rc::new(TileSource::new(self.id, target, layout, levels_finer)?);
+        Ok(OpenStream { tiles, heights: self.metadata.heights.clone() })
     }
 
-    pub(super) fn open_heights(&self) -> Result<(HeightsHeader, Rc<HeightField>, Streamed)> {
-        let mut header = self.description.header.clone();
+    pub(super) fn open_heights(&self) -> Result<(HeightsHeader, Rc<HeightField>, OpenStream)> {
+        let mut header = self.metadata.header.clone();
         let layout = if let Some(set) = &self.tiles {
             let (size, georeference) = set.samples(self.tile_side()?)?;
             header.size = size.to_array();
@@ -55,10 +56,7 @@ impl StreamSource {
         } else {
             let last_row = f64::from(check_side(IVec2::from(header.size).as_dvec2())?.y - 1);
             let flip = DAffine2::from_cols(DVec2::X, DVec2::NEG_Y, DVec2::Y * last_row);
-            Layout::of_cog(
-                &self.description.levels,
-                if self.description.is_flipped { flip } else { DAffine2::IDENTITY },
-            )?
+            Layout::of_cog(&self.metadata.levels, if self.metadata.is_flipped { flip } else { DAffine2::IDENTITY })?
         };
         let field = Rc::new(HeightField::new(header.size.into()));
         Ok((header, field.clone(), self.streamed(Target::Heights(field), layout, 0)?))
@@ -66,7 +64,7 @@ impl StreamSource {
 
     fn map_layout(&self, terrain: &HeightsHeader) -> Result<Layout> {
         let size = IVec2::from(terrain.size);
-        let map = &self.description.header;
+        let map = &self.metadata.header;
         let mismatch =
             || Error::format("it is not in the terrain's projection. Bring both to one with gdalwarp -t_srs.");
         if let Some(set) = &self.tiles {
@@ -78,10 +76,10 @@ impl StreamSource {
             (Some(map), Some(terrain)) => map.map_from_sample().inverse() * terrain.map_from_sample(),
             _ => DAffine2::from_scale((IVec2::from(map.size) - 1).as_dvec2() / (size - 1).as_dvec2()),
         };
-        Layout::of_cog(&self.description.levels, pixel_from_sample)
+        Layout::of_cog(&self.metadata.levels, pixel_from_sample)
     }
 
-    pub(super) fn open_map(&self, job: &Job, terrain: &HeightsHeader) -> Result<(Rc<Map>, Streamed)> {
+    pub(super) fn open_map(&self, job: &Job, terrain: &HeightsHeader) -> Result<(Rc<Map>, OpenStream)> {
         let layout = self.map_layout(terrain)?;
         let cells = IVec2::from(terrain.size) - 1;
         // The map is finer by a power of two, so that its tiles cover the same ground as the terrain's.

@@ -2,7 +2,7 @@
 
 use super::built_in::{automatic_layers, grain_layers};
 use super::jobs::{self, Jobs};
-use super::{ByAddress, Family, ScatterRule, SurfaceLayer, scatter};
+use super::{ByAddress, ScatterGroup, ScatterRule, SurfaceLayer, scatter};
 use crate::scene::defaults::filled;
 use crate::scene::{Layer, MAX_SPLATS, MAX_VEGETATION, NormalConvention, Scene};
 use crate::terrain::Map;
@@ -20,7 +20,7 @@ pub struct Surface {
     pub scatter_rules: Vec<ScatterRule>,
     pub scatter_masks: [Option<ByAddress<Map>>; MAX_VEGETATION / 4],
     pub normal_map_strength: f64,
-    pub normal_map_green_is_up: bool,
+    pub is_opengl_normal_map: bool,
     pub macro_variation: f64,
     /// The built-in materials are placed by the terrain's height, slope and curvature.
     pub is_automatic: bool,
@@ -49,7 +49,7 @@ impl Surface {
             normal_map,
             occlusion_map,
             normal_map_strength: filled(terrain.normal_strength).0,
-            normal_map_green_is_up: filled(terrain.normal_convention) == NormalConvention::OpenGl,
+            is_opengl_normal_map: filled(terrain.normal_convention) == NormalConvention::OpenGl,
             macro_variation: scene.macro_variation.map_or(0.0, f64::from),
             is_automatic,
             exaggeration: filled(terrain.exaggeration).0,
@@ -61,7 +61,7 @@ impl Surface {
     /// Whether surface pages that were baked for one are valid for the other, on the same terrain.
     pub fn has_same_material(&self, other: &Self) -> bool {
         // The water reaches the ground's material only through the automatic beach, and the forest's edge at the shore.
-        let follows_water = self.is_automatic || !self.family(Family::Trees).is_empty();
+        let follows_water = self.is_automatic || !self.group(ScatterGroup::Trees).is_empty();
         let water_level = if follows_water { other.water_level } else { self.water_level };
         *self == Self { water_level, ..other.clone() }
     }
@@ -76,10 +76,11 @@ impl Surface {
         [a, b, c, d, &self.color_map, &self.normal_map, &self.occlusion_map, masks, more_masks].map(Option::as_ref)
     }
 
-    /// Where a family's rules are in `scatter_rules`.
-    pub fn family(&self, family: Family) -> Range<usize> {
-        let before = |end: usize| self.scatter_rules.partition_point(|rule| (Family::of(rule.kind) as usize) < end);
-        before(family as usize)..before(family as usize + 1)
+    /// Where a group's rules are in `scatter_rules`.
+    pub fn group(&self, group: ScatterGroup) -> Range<usize> {
+        let before =
+            |end: usize| self.scatter_rules.partition_point(|rule| (ScatterGroup::of(rule.kind) as usize) < end);
+        before(group as usize)..before(group as usize + 1)
     }
 
     pub fn layers_and_grain(&self) -> impl Iterator<Item = &SurfaceLayer> {

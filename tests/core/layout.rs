@@ -5,10 +5,10 @@ use std::path::Path;
 use syn::visit::{self, Visit};
 
 /// No Rust files within one of these folders may import each other in a circle.
-const ACYCLIC_FOLDERS: &[&str] = &["src/geo", "src/import", "src/stream", "src/terrain"];
+const ACYCLIC_FOLDERS: &[&str] = &["src/geo", "src/import", "src/render", "src/stream", "src/terrain", "src/world"];
 
 /// Each of these has at most `MAX_LOOSE_FILES` files outside its subfolders.
-const GROUPED_FOLDERS: &[&str] = &["src/import", "src/terrain"];
+const GROUPED_FOLDERS: &[&str] = &["shaders", "src/import", "src/render", "src/terrain", "www/lib"];
 const MAX_LOOSE_FILES: usize = 10;
 
 /// The path of a module or an item, such as `["crate", "import", "File"]`.

@@ -1,4 +1,4 @@
-use crate::support::seeded;
+use crate::support::{seeded, without_nulls};
 use fellscape::error::Code;
 use fellscape::scene::{Camera, parse, to_json};
 use fellscape::view::View;
@@ -61,8 +61,8 @@ fn a_scene_is_written_as_it_was_read() {
         "background": "transparent",
         "viewpoints": [{ "name": "[", "position": [0.0, 1.0, 2.0], "target": [3.0, 4.0, 5.0] }],
     });
-    let written = to_json(&parse(&given.to_string()).unwrap().0);
-    assert_eq!(serde_json::from_str::<Value>(&written).unwrap(), given);
+    let written = to_json(&parse(&given.to_string()).unwrap().0).unwrap();
+    assert_eq!(without_nulls(serde_json::from_str(&written).unwrap()), given);
 }
 
 #[test]

@@ -1,18 +1,18 @@
 use crate::support::{hills, noise, partial_terrain, seeded, terrain};
 use fellscape::scene::Camera;
-use fellscape::terrain::{Detail, Margin, NODE_CELLS, Patch, PatchMesh, Selection, Terrain, spacing};
+use fellscape::terrain::{CullingPadding, LodSettings, NODE_CELLS, Patch, PatchMesh, Selection, Terrain, spacing};
 use fellscape::view::View;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use proptest::prelude::*;
 
-const DETAIL: Detail = Detail {
+const SETTINGS: LodSettings = LodSettings {
     error_px: 2.0,
     texel_px: 1.6,
     finest_tile_level: -3,
     max_patches: 100_000,
     water_level: None,
-    margin: Margin { aside_m: 0.0, above_m: 0.0, within_m: 0.0 },
-    skips_hidden: false,
+    padding: CullingPadding { aside_m: 0.0, above_m: 0.0, within_m: 0.0 },
+    horizon_culling: false,
     shows_heights: false,
 };
 
@@ -20,9 +20,9 @@ fn view(eye: DVec3, target: DVec3) -> View {
     View::new(&Camera::new(eye, target, 50.0), DVec2::new(960.0, 540.0))
 }
 
-fn select(terrain: &Terrain, view: &View, detail: Detail) -> Vec<Patch> {
+fn select(terrain: &Terrain, view: &View, settings: LodSettings) -> Vec<Patch> {
     let mut selection = Selection::default();
-    selection.update(terrain, view, detail);
+    selection.update(terrain, view, settings);
     selection.patches
 }
 
@@ -66,13 +66,13 @@ proptest! {
     fn visible_ground_is_drawn_once_and_within_the_tolerance(size in [2..700, 2..700], height_scale in 0.05..8.0_f32, clearance in 2.0..3000.0) {
         let terrain = terrain(size, [4.0, 5.0], |x, y| height_scale * (hills(x, y) + noise(x, y)));
         let view = view(ground(&terrain, terrain.extent_m() * 0.1) + DVec3::Y * clearance, ground(&terrain, terrain.extent_m() * 0.6));
-        let [patches, contoured] = [false, true].map(|shows_heights| select(&terrain, &view, Detail { shows_heights, ..DETAIL }));
+        let [patches, contoured] = [false, true].map(|shows_heights| select(&terrain, &view, LodSettings { shows_heights, ..SETTINGS }));
         for point in places(&terrain).map(|place| ground(&terrain, place)) {
             if view.project(point).is_some_and(|pixel| pixel.min_element() > 0.0 && pixel.cmplt(view.size_px).all()) {
                 let drawn = |patches| drawn_height(&terrain, patches, view.eye, point.xz()).expect("a gap in the picture");
                 let [to_true, to_drawn] = [point, point.with_y(drawn(&patches))].map(|at| (at - view.eye).normalize());
-                prop_assert!(to_true.distance(to_drawn) * view.focal_px <= DETAIL.error_px);
-                prop_assert!((drawn(&contoured) - point.y).abs() * view.focal_px / point.distance(view.eye) <= DETAIL.error_px);
+                prop_assert!(to_true.distance(to_drawn) * view.focal_px <= SETTINGS.error_px);
+                prop_assert!((drawn(&contoured) - point.y).abs() * view.focal_px / point.distance(view.eye) <= SETTINGS.error_px);
             }
         }
     }
@@ -91,7 +91,7 @@ proptest! {
         let terrain = terrain([600, 500], [4.0, 5.0], |x, y| height_scale * hills(x, y));
         let eye = ground(&terrain, terrain.extent_m() * DVec2::from(from)) + DVec3::Y * clearance;
         let view = view(eye, ground(&terrain, terrain.extent_m() / 2.0).with_y(eye.y));
-        let [all, kept] = [false, true].map(|skips_hidden| select(&terrain, &view, Detail { skips_hidden, ..DETAIL }));
+        let [all, kept] = [false, true].map(|horizon_culling| select(&terrain, &view, LodSettings { horizon_culling, ..SETTINGS }));
         for point in places(&terrain).map(|place| ground(&terrain, place)) {
             if let [Some(_), None] = [&all, &kept].map(|patches| drawn_height(&terrain, patches, eye, point.xz())) {
                 prop_assert!(is_behind_ground(&terrain, eye, point), "{point} is visible, but was skipped");
@@ -108,8 +108,8 @@ fn a_high_plateau_hides_the_hills_beyond_it() {
         _ => 20.0 * noise(x, y),
     });
     let view = view(DVec3::new(50.0, 2.0, 500.0), DVec3::new(1000.0, 2.0, 500.0));
-    let farthest_east = |skips_hidden| {
-        let patches = select(&terrain, &view, Detail { skips_hidden, ..DETAIL });
+    let farthest_east = |horizon_culling| {
+        let patches = select(&terrain, &view, LodSettings { horizon_culling, ..SETTINGS });
         patches.iter().map(|patch| patch.node.corner(NODE_CELLS).x).fold(0.0, f64::max)
     };
     assert!(farthest_east(false) > 900.0);
@@ -122,7 +122,7 @@ fn nothing_pops_when_a_node_splits_even_on_tall_terrain() {
     let target = ground(&terrain, terrain.extent_m() / 2.0);
     let view = |distance: f64| {
         let view = view(target + DVec3::new(0.3, 0.8, 0.5) * distance, target);
-        (view, select(&terrain, &view, DETAIL))
+        (view, select(&terrain, &view, SETTINGS))
     };
     for start in [4000.0, 9000.0, 20_000.0, 60_000.0] {
         // Close in on a distance at which the selection changes.
@@ -140,7 +140,7 @@ fn nothing_pops_when_a_node_splits_even_on_tall_terrain() {
             {
                 // The narrower cells along the far edges have diagonals that their children's grid cannot follow.
                 let is_in_last_cell = (terrain.extent_m() - place).min_element() < widest_cell_m;
-                let allowed = if is_in_last_cell { DETAIL.error_px * far / view.focal_px } else { 0.01 };
+                let allowed = if is_in_last_cell { SETTINGS.error_px * far / view.focal_px } else { 0.01 };
                 assert!((before - after).abs() < allowed, "the ground at {place} jumped from {before} to {after}");
             }
         }
@@ -153,7 +153,7 @@ fn a_parent_is_the_fallback_for_tiles_that_are_late_or_never_arrive() {
     let terrain =
         partial_terrain([769, 769], [1.0, 1.0], plane, |tile| tile.samples.key.level > 0 || tile.samples.key.x == 0);
     let view = view(DVec3::new(384.0, 2400.0, 384.0), DVec3::new(384.0, 0.0, 384.0));
-    let patches = select(&terrain, &view, Detail { texel_px: 0.01, finest_tile_level: -4, ..DETAIL });
+    let patches = select(&terrain, &view, LodSettings { texel_px: 0.01, finest_tile_level: -4, ..SETTINGS });
     assert!(patches.iter().all(|patch| patch.node.level == i32::from(patch.node.corner(NODE_CELLS).x >= 256.0)));
     for place in places(&terrain).filter(|place| place.distance(DVec2::splat(384.0)) < 300.0) {
         let expected = place.x + 2.0 * place.y;
@@ -166,5 +166,5 @@ fn a_parent_is_the_fallback_for_tiles_that_are_late_or_never_arrive() {
 fn pure_noise_keeps_to_the_patch_budget() {
     let terrain = terrain([1025, 1025], [1.0, 1.0], |x, y| 200.0 * noise(x, y));
     let view = view(DVec3::new(0.0, 300.0, 0.0), DVec3::new(512.0, 0.0, 512.0));
-    assert!((300..=600).contains(&select(&terrain, &view, Detail { max_patches: 600, ..DETAIL }).len()));
+    assert!((300..=600).contains(&select(&terrain, &view, LodSettings { max_patches: 600, ..SETTINGS }).len()));
 }

@@ -2,8 +2,8 @@
 
 use crate::support::{assert_near, grid, hills};
 use fellscape::geo::Projection;
-use fellscape::stream::{Chunk, CogLevel, Feed, Layout, Target};
-use fellscape::terrain::{HeightField, Key, spacing};
+use fellscape::stream::{Chunk, CogLevel, Layout, Target, TileSource};
+use fellscape::terrain::{HeightField, TileKey, spacing};
 use glam::{DAffine2, DVec2, IVec2};
 use std::io::Write;
 use std::process::{Command, Stdio};
@@ -13,7 +13,7 @@ use std::rc::Rc;
 struct Source {
     levels: Vec<CogLevel>,
     field: Rc<HeightField>,
-    feed: Feed,
+    tiles: TileSource,
 }
 
 impl Source {
@@ -22,12 +22,12 @@ impl Source {
         let levels: Vec<_> =
             sizes.map(|size| CogLevel { size, chunk: [256; 2], planes: 1, offsets: [0; 2], lengths: [0; 2] }).collect();
         let (field, layout) = (Rc::new(HeightField::new(size.into())), Layout::of_cog(&levels, DAffine2::IDENTITY));
-        let feed = Feed::new(1, Target::Heights(field.clone()), layout.unwrap(), 0).unwrap();
-        Self { levels, field, feed }
+        let tiles = TileSource::new(1, Target::Heights(field.clone()), layout.unwrap(), 0).unwrap();
+        Self { levels, field, tiles }
     }
 
     /// `height` takes a pixel's centre, among the finest samples.
-    fn chunk(&self, key: Key, height: impl Fn(DVec2) -> f64) -> Chunk {
+    fn chunk(&self, key: TileKey, height: impl Fn(DVec2) -> f64) -> Chunk {
         let [finest, own] = [0, key.level].map(|level| IVec2::from(self.levels[level as usize].size).as_dvec2());
         let centre = |x: u32, y: u32| (key.index() * 256).as_dvec2() + DVec2::new(x.into(), y.into()) + 0.5;
         Chunk {
@@ -37,14 +37,14 @@ impl Source {
     }
 
     /// Delivers the missing chunks, lowest priority first, and returns their keys.
-    fn serve(&self, chunk: impl Fn(Key) -> Option<Chunk>) -> Vec<Key> {
-        let requested: Vec<_> = self.feed.missing_chunks().into_iter().map(|(key, _)| key).collect();
+    fn serve(&self, chunk: impl Fn(TileKey) -> Option<Chunk>) -> Vec<TileKey> {
+        let requested: Vec<_> = self.tiles.missing_chunks().into_iter().map(|(key, _)| key).collect();
         for &key in requested.iter().rev() {
-            self.feed.accept(key, chunk(key)).unwrap();
-            while self.feed.build_next().is_some() {}
+            self.tiles.accept(key, chunk(key)).unwrap();
+            while self.tiles.build_next().is_some() {}
         }
-        while self.feed.build_next().is_some() {}
-        assert!(!self.feed.has_missing_tiles());
+        while self.tiles.build_next().is_some() {}
+        assert!(!self.tiles.has_missing_tiles());
         requested
     }
 }
@@ -56,8 +56,8 @@ fn slope(at: DVec2) -> f64 {
 #[test]
 fn pixel_centred_overviews_put_a_plane_where_it_is_at_every_level() {
     for size in [[4096, 4096], [5001, 3333]] {
-        let (source, tile) = (Source::new(size), Key { level: 0, x: 8, y: 8 });
-        source.feed.request(&[(tile, 1.0)]);
+        let (source, tile) = (Source::new(size), TileKey { level: 0, x: 8, y: 8 });
+        source.tiles.request(&[(tile, 1.0)]);
         source.serve(|key| Some(source.chunk(key, slope)));
         for tile in (0..4).map(|level| tile.ancestor(level)) {
             assert!(source.field.samples.contains(tile));
@@ -70,9 +70,9 @@ fn pixel_centred_overviews_put_a_plane_where_it_is_at_every_level() {
 
 #[test]
 fn a_tile_takes_one_chunk_at_each_level_and_the_coarsest_comes_first() {
-    let (source, tile) = (Source::new([8192; 2]), Key { level: 0, x: 16, y: 12 });
+    let (source, tile) = (Source::new([8192; 2]), TileKey { level: 0, x: 16, y: 12 });
     source.serve(|key| Some(source.chunk(key, slope)));
-    source.feed.request(&[(tile, 100.0)]);
+    source.tiles.request(&[(tile, 100.0)]);
     let requested = source.serve(|key| Some(source.chunk(key, slope)));
     assert_eq!(requested, [4, 3, 2, 1, 0].map(|level| tile.ancestor(level)));
 }
@@ -80,9 +80,9 @@ fn a_tile_takes_one_chunk_at_each_level_and_the_coarsest_comes_first() {
 #[test]
 fn the_parent_fills_a_missing_chunk_even_if_it_arrives_later() {
     let height = |at: DVec2| f64::from(hills(at.x as i32, at.y as i32));
-    let (source, tile) = (Source::new([5001, 3333]), Key { level: 1, x: 8, y: 5 });
+    let (source, tile) = (Source::new([5001, 3333]), TileKey { level: 1, x: 8, y: 5 });
     source.serve(|key| Some(source.chunk(key, height)));
-    source.feed.request(&[(tile, 1.0)]);
+    source.tiles.request(&[(tile, 1.0)]);
     // Its level's pixels are a little wider than its samples, so that it lies on several chunks.
     let requested = source.serve(|key| (key != tile).then(|| source.chunk(key, height)));
     assert!(requested.iter().filter(|key| key.level == 1).count() > 1 && source.field.samples.contains(tile));
@@ -93,11 +93,11 @@ fn the_parent_fills_a_missing_chunk_even_if_it_arrives_later() {
 #[test]
 fn a_long_flight_keeps_a_bounded_number_of_tiles_and_the_latest_view() {
     let source = Source::new([1 << 17; 2]);
-    let path: Vec<_> = (0..400).map(|x| Key { level: 0, x, y: 200 }).collect();
+    let path: Vec<_> = (0..400).map(|x| TileKey { level: 0, x, y: 200 }).collect();
     for &tile in &path {
-        source.feed.request(&[(tile, 1.0)]);
+        source.tiles.request(&[(tile, 1.0)]);
         source.serve(|_| Some(Chunk { size: [256; 2], texels: vec![0; 256 * 256] }));
-        assert_eq!(source.feed.resident(tile), (tile, false));
+        assert_eq!(source.tiles.resident(tile), (tile, false));
     }
     let mut resident: Vec<_> = path.iter().flat_map(|tile| (0..10).map(|level| tile.ancestor(level))).collect();
     resident.retain(|&tile| source.field.samples.contains(tile));

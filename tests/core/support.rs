@@ -134,3 +134,16 @@ pub fn land(x: u32, y: u32) -> f32 {
 pub fn grid<T>(columns: u32, rows: u32, value: impl Fn(u32, u32) -> T) -> Vec<T> {
     (0..columns * rows).map(|at| value(at % columns, at / columns)).collect()
 }
+
+/// As the host leaves them out of a scene that Rust has written.
+pub fn without_nulls(value: serde_json::Value) -> serde_json::Value {
+    use serde_json::Value::{Array, Object};
+    match value {
+        Array(items) => Array(items.into_iter().map(without_nulls).collect()),
+        Object(entries) => {
+            let present = entries.into_iter().filter(|(_, child)| !child.is_null());
+            Object(present.map(|(key, child)| (key, without_nulls(child))).collect())
+        }
+        other => other,
+    }
+}

@@ -1,8 +1,8 @@
 //! A world's defaults, and what an update shares with the world before it.
 
-use crate::support::{assert_near, land, png, world};
+use crate::support::{assert_near, land, png, without_nulls, world};
 use fellscape::light::direction;
-use fellscape::protocol::{Description, HeightOptions, HeightsHeader};
+use fellscape::protocol::{HeightOptions, HeightsHeader, SourceMetadata};
 use fellscape::scene::Color;
 use fellscape::stream::{Chunk, CogLevel};
 use fellscape::world::{Background, StreamSource, World, WorldBuilder};
@@ -47,7 +47,9 @@ fn update(previous: &World, scene: &Value) -> World {
 }
 
 fn filled(world: &World, scene: &Value) -> Value {
-    serde_json::from_str(&world.with_defaults(&with_heights(scene.clone()).to_string()).unwrap()).unwrap()
+    without_nulls(
+        serde_json::from_str(&world.with_defaults(&with_heights(scene.clone()).to_string()).unwrap()).unwrap(),
+    )
 }
 
 #[test]
@@ -197,17 +199,17 @@ fn the_water_level_changes_the_material_only_with_a_beach_or_a_forest() {
 fn an_update_keeps_the_streams_and_the_range_of_a_streamed_terrain() {
     let scene = with_heights(json!({ "layers": [{}] }));
     let mut builder = WorldBuilder::new(&scene.to_string(), None).unwrap();
-    let description = Description {
+    let metadata = SourceMetadata {
         header: HeightsHeader { size: [256; 2], metres: Some([0.0, 1.0]), full_scale: 1.0, ..Default::default() },
         heights: Some(HeightOptions::default()),
         is_flipped: false,
         levels: vec![CogLevel { size: [256; 2], chunk: [256; 2], planes: 1, offsets: [0; 2], lengths: [0; 2] }],
     };
-    builder.stream(0, StreamSource { id: 1, name: "cog".into(), description, tiles: None }).unwrap();
+    builder.stream(0, StreamSource { id: 1, name: "cog".into(), metadata, tiles: None }).unwrap();
     let (streams, sources) = builder.open_streams().unwrap();
     for (_, key) in streams.missing_chunks() {
         let texels = (0..256 * 256).map(|at| ((at % 256) as f32).to_bits()).collect();
-        sources[0].feed.accept(key, Some(Chunk { size: [256; 2], texels })).unwrap();
+        sources[0].tiles.accept(key, Some(Chunk { size: [256; 2], texels })).unwrap();
     }
     let before = builder.finish().unwrap();
     let after = update(&before, &json!({ "layers": [{}], "sun": { "elevation": 9 } }));

@@ -43,6 +43,14 @@ export class Queue {
     return result;
   }
 
+  /** Resolves at the caller's turn, which lasts until `end` is aborted. */
+  turn(end: AbortSignal): Promise<void> {
+    const ended = new Promise((resolve) => end.addEventListener("abort", resolve));
+    const started = this.#last.then(() => {});
+    void this.add(() => ended);
+    return started;
+  }
+
   /** Waits for tasks that are added in the meantime too. */
   async drained(): Promise<void> {
     for (let seen: unknown; seen !== this.#last; await seen) seen = this.#last;

@@ -59,6 +59,14 @@ export interface Stats {
   gpuBytes: number;
 }
 
+export interface ScreenshotOptions {
+  /** In pixels. The default is the canvas's size, or its shape if only one side is given. */
+  width?: number;
+  height?: number;
+  /** Stops the drawing, and rejects with the signal's reason. */
+  signal?: AbortSignal;
+}
+
 export type ErrorCode =
   "unsupported-device" | "network" | "format" | "too-large" | "scene" | "device-lost" | "disposed" | "internal";
 
@@ -114,8 +122,8 @@ export interface Viewer extends EventTarget {
   settled(): Promise<void>;
   /** Draws one whole frame now, and resolves when the GPU has finished it. */
   renderFrame(): Promise<void>;
-  /** A PNG. */
-  screenshot(size?: { width: number; height: number }): Promise<Blob>;
+  /** A PNG of the scene and the camera as they are at this call. */
+  screenshot(options?: ScreenshotOptions): Promise<Blob>;
   dispose(): void;
 
   addEventListener<Type extends keyof ViewerEvents>(

@@ -1,10 +1,10 @@
 // The public viewer. It only wires its parts together.
+import { Queue, unlessAborted } from "./async.ts";
 import { Assets } from "./backend/assets.ts";
 import { DeviceManager } from "./backend/device-manager.ts";
 import { CameraRig } from "./controls/camera-rig.ts";
 import { Gestures } from "./controls/gestures.ts";
-import { asFailure, disposed, failure, isAbort, isFailure, survived } from "./errors.ts";
-import { screenshot } from "./export/screenshot.ts";
+import { asFailure, disposed, failure, isAbort, isFailure, loadCode, survived } from "./errors.ts";
 import { RenderLoop } from "./frame/render-loop.ts";
 import { Viewport } from "./frame/viewport.ts";
 import type { Camera, Scene } from "./generated/scene.ts";
@@ -17,6 +17,7 @@ import type {
   Backend,
   DeepPartial,
   Limits,
+  ScreenshotOptions,
   Source,
   Stats,
   TerrainInfo,
@@ -41,6 +42,8 @@ export class HostedViewer extends EventTarget {
   readonly #queries: Queries;
   readonly #rig: CameraRig;
   readonly #gestures: Gestures;
+  /** They share the caches and the streams, so they are drawn one at a time. */
+  readonly #screenshots = new Queue();
   #lastReported: ViewerError | undefined;
 
   constructor(container: HTMLElement, options: ViewerOptions, assets: Assets) {
@@ -58,7 +61,7 @@ export class HostedViewer extends EventTarget {
         },
         evict: () => this.#renderLoop.evict(),
         redraw: () => this.#renderLoop.invalidate(),
-        refill: (instance) => this.#sceneStore.refill(instance),
+        reload: (instance) => this.#sceneStore.reload(instance),
         report: (error) => this.#report(error),
       },
       signal,
@@ -105,9 +108,9 @@ export class HostedViewer extends EventTarget {
         motion: () => this.#rig.motion,
         advance: (seconds) => this.#rig.advance(seconds),
         onPresented: () => this.onPresented(),
-        onPrepared: () => this.#sceneStore.streaming?.refresh(),
+        onLodSelected: () => this.#sceneStore.streaming?.refresh(),
       },
-      (options.quality ?? "auto") === "auto",
+      { hasDynamicResolution: (options.quality ?? "auto") === "auto" },
     );
     this.#gestures = new Gestures(this.#viewport.element, this.#rig, options.gestures === "cooperative", signal);
   }
@@ -133,7 +136,7 @@ export class HostedViewer extends EventTarget {
     if (!this.#lifetime.signal.aborted) this.dispatchEvent(new CustomEvent(type, { detail }));
   }
 
-  /** A fault in the middle of a load comes by two ways. */
+  /** A fault in the middle of a load is reported by the device manager, and again by the load. */
   #report(error: ViewerError): void {
     if (error === this.#lastReported) return;
     this.#lastReported = error;
@@ -201,7 +204,7 @@ export class HostedViewer extends EventTarget {
         this.#despiteFallback(() => this.#sceneStore.update(patch)),
       );
       const info = this.terrain as TerrainInfo;
-      await this.#renderLoop.shown(false);
+      await this.#renderLoop.whenDrawn();
       this.#lifetime.signal.throwIfAborted();
       this.#emit("progress", { fraction: 1 });
       this.#emit("load", info);
@@ -216,7 +219,7 @@ export class HostedViewer extends EventTarget {
 
   async update(patch: DeepPartial<Scene>): Promise<void> {
     await this.#despiteFallback(() => this.#sceneStore.update(patch));
-    await this.#renderLoop.shown(false);
+    await this.#renderLoop.whenDrawn();
   }
 
   toScene(): Scene {
@@ -248,7 +251,7 @@ export class HostedViewer extends EventTarget {
     if (this.#sceneStore.isBusy || this.toScene().controls !== "walk")
       await this.#despiteFallback(() => this.#sceneStore.update({ controls: "walk" }));
     await this.#rig.walkFrom(x, z);
-    await this.#renderLoop.shown(false);
+    await this.#renderLoop.whenDrawn();
   }
 
   heightAt(x: number, z: number): number | null {
@@ -301,9 +304,10 @@ export class HostedViewer extends EventTarget {
 
   async settled(): Promise<void> {
     do {
+      await this.#screenshots.drained();
       await this.#sceneStore.drained();
       await this.#deviceManager.liveInstance();
-      await this.#renderLoop.shown(true);
+      await this.#renderLoop.whenComplete();
     } while ((await this.#sceneStore.streaming?.caughtUp()) === false || this.#sceneStore.isBusy);
   }
 
@@ -312,17 +316,24 @@ export class HostedViewer extends EventTarget {
     await this.#renderLoop.renderFrame();
   }
 
-  async screenshot(size?: { width: number; height: number }): Promise<Blob> {
-    this.toScene();
+  async screenshot({ signal: callerSignal, ...size }: ScreenshotOptions = {}): Promise<Blob> {
+    const ended = new AbortController();
+    const signal = AbortSignal.any([this.#lifetime.signal, ended.signal, ...(callerSignal ? [callerSignal] : [])]);
+    signal.throwIfAborted();
     this.#viewport.measure();
-    return screenshot(
-      this.#deviceManager,
-      this.#renderLoop,
-      this.#sceneStore.streaming,
-      this.#rig.cameraArray,
-      this.#rig.avatar,
-      size,
-    );
+    try {
+      // Before the first await, so that nothing that follows this call can change the picture.
+      const snapshot = this.#sceneStore.snapshot(this.#deviceManager.instance, ended.signal);
+      const capture = { snapshot, frame: this.#renderLoop.frameState, signal };
+      const code = loadCode("screenshots", import("./export/screenshot.ts"));
+      const [{ screenshot }] = await unlessAborted(Promise.all([code, this.#screenshots.turn(ended.signal)]), signal);
+      return await unlessAborted(screenshot(this.#renderLoop, capture, size), signal);
+    } finally {
+      this.#deviceManager.noticeLoss();
+      ended.abort();
+      // The live view's tiles have waited for the screenshot's.
+      this.#sceneStore.streaming?.resumeLiveView();
+    }
   }
 
   dispose(): void {
@@ -332,7 +343,7 @@ export class HostedViewer extends EventTarget {
     this.#rig.dispose();
     this.#renderLoop.stop(disposed());
     this.#deviceManager.release();
-    this.#deviceManager.instance?.dispose(isIdle);
+    this.#deviceManager.instance?.dispose({ isReusable: isIdle });
     this.#sceneStore.shown = undefined;
   }
 }

@@ -12,7 +12,7 @@ export const generated = join(root, "www/lib/generated");
 const MANIFESTS = ["Cargo.toml", "Cargo.lock", "build.rs", ".cargo", "www/scripts/wasm.ts", "www/scripts/bindgen"];
 const AS_TOOL = ["--locked", "--profile", "tool"];
 const BINDGEN = [...AS_TOOL, "--package", "fellscape-bindgen"];
-const RENDERING = /^(shaders|src.(render|vegetation|figure|random)|src.web.(engine|screen))/;
+const RENDERING = /^(shaders|src.(render|vegetation|avatar|random)|src.web.(?!mod|decoder))/;
 const DECODING = /^(src.import|src.web.decoder)/;
 
 /** Optimising for size would turn the vectoriser off, which the bakers need. These save as much, and keep it. */

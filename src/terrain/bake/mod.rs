@@ -6,4 +6,4 @@ mod relief;
 mod shadow;
 
 pub use relief::{Relief, bake_relief};
-pub use shadow::bake_shadow;
+pub use shadow::{SUNLIT, bake_shadow};

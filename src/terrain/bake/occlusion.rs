@@ -4,7 +4,7 @@
 //! Each step of the search compares two whole rows, which vectorises. Farther ground is searched in coarser levels.
 
 use super::region::HeightRegion;
-use crate::terrain::{APRON, BAKED_SIZE, Key, TILE_CELLS, Terrain};
+use crate::terrain::{APRON, BAKED_SIZE, TILE_CELLS, Terrain, TileKey};
 use glam::{IVec2, Vec2};
 
 const DIRECTIONS: [IVec2; 8] = [
@@ -100,7 +100,12 @@ impl Cascade {
 }
 
 /// `slopes` holds the rise per metre, east and south, of each texel.
-pub(super) fn find_horizons(terrain: &Terrain, tile: Key, region: &HeightRegion, slopes: &[Vec<f32>; 2]) -> Horizons {
+pub(super) fn find_horizons(
+    terrain: &Terrain,
+    tile: TileKey,
+    region: &HeightRegion,
+    slopes: &[Vec<f32>; 2],
+) -> Horizons {
     let first = tile.index() * TILE_CELLS - APRON;
     let cascade = Cascade::new(terrain, tile.level + CASCADE_LEVELS, first, BAKED_SIZE, CASCADES);
     let mut horizons = Horizons { sky: Vec::new(), steepest_rise: Vec::new() };

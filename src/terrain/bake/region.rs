@@ -1,6 +1,6 @@
 //! A square of heights copied out of the pyramid, so that the bakers can read whole rows.
 
-use crate::terrain::{APRON, BAKED_SIZE, Key, TILE_CELLS, Terrain, spacing};
+use crate::terrain::{APRON, BAKED_SIZE, TILE_CELLS, Terrain, TileKey, spacing};
 use glam::{IVec2, Vec2};
 
 /// Samples kept around the baked area: how far the bakers can look at the tile's own level.
@@ -37,7 +37,7 @@ impl HeightRegion {
     }
 
     /// The heights from which a tile is lit: the file's, without the terraces that quantisation causes.
-    pub fn for_tile(terrain: &Terrain, tile: Key) -> Self {
+    pub fn for_tile(terrain: &Terrain, tile: TileKey) -> Self {
         let mut region = Self::new(terrain, tile.level, tile.index() * TILE_CELLS - APRON, BAKED_SIZE);
         let noise_m = terrain.sample_noise * terrain.y_scale as f32;
         if noise_m > MIN_TERRACE_SLOPE * region.cell_m.min_element() {

@@ -3,7 +3,7 @@
 use super::occlusion::find_horizons;
 use super::region::HeightRegion;
 use crate::color::{Rgba, snorm, unorm};
-use crate::terrain::{BAKED_SIZE, Key, Terrain};
+use crate::terrain::{BAKED_SIZE, Terrain, TileKey};
 
 /// The distances over which convexity is measured, in texels: one for crests and gullies, one for spurs and hollows.
 const FINE_CONVEXITY_RADIUS: i32 = 2;
@@ -15,9 +15,9 @@ const MAX_STEEPEST_RISE: f32 = 2.0;
 /// Two RGBA textures, which `unpack_relief` reads in the shaders.
 pub struct Relief {
     /// The normal (stereographic x and z), sky visibility, and fine convexity.
-    pub shape: Vec<Rgba>,
+    pub normal_plane: Vec<Rgba>,
     /// Height within `y_range` (high and low byte), the steepest rise nearby, and broad convexity.
-    pub setting: Vec<Rgba>,
+    pub height_plane: Vec<Rgba>,
     pub y_range: [f32; 2],
 }
 
@@ -56,7 +56,7 @@ fn convexity(region: &HeightRegion, y: i32, radius: i32) -> [f32; BAKED_SIZE] {
     sums
 }
 
-pub fn bake_relief(terrain: &Terrain, tile: Key) -> Relief {
+pub fn bake_relief(terrain: &Terrain, tile: TileKey) -> Relief {
     let region = HeightRegion::for_tile(terrain, tile);
     let slopes = [slopes(&region, 1, 0, region.cell_m.x), slopes(&region, 0, 1, region.cell_m.y)];
     let horizons = find_horizons(terrain, tile, &region, &slopes);
@@ -66,8 +66,8 @@ pub fn bake_relief(terrain: &Terrain, tile: Key) -> Relief {
     let low = low.min(high);
     let steps_per_metre = 65535.0 / (high - low).max(f32::MIN_POSITIVE * 1e6);
 
-    let mut shape = Vec::with_capacity(BAKED_SIZE * BAKED_SIZE);
-    let mut setting = Vec::with_capacity(BAKED_SIZE * BAKED_SIZE);
+    let mut normal_plane = Vec::with_capacity(BAKED_SIZE * BAKED_SIZE);
+    let mut height_plane = Vec::with_capacity(BAKED_SIZE * BAKED_SIZE);
     for y in 0..BAKED_SIZE {
         let fine = convexity(&region, y as i32, FINE_CONVEXITY_RADIUS);
         let broad = convexity(&region, y as i32, BROAD_CONVEXITY_RADIUS);
@@ -75,14 +75,14 @@ pub fn bake_relief(terrain: &Terrain, tile: Key) -> Relief {
             let texel = y * BAKED_SIZE + x;
             let (east, south) = (slopes[0][texel], slopes[1][texel]);
             let projection = -1.0 / (1.0 + (1.0 + east * east + south * south).sqrt());
-            shape.push([
+            normal_plane.push([
                 snorm(east * projection),
                 snorm(south * projection),
                 unorm(horizons.sky[texel]),
                 snorm(fine[x] / MAX_CONVEXITY),
             ]);
             let [upper, lower] = (((height - low) * steps_per_metre) as u16).to_be_bytes();
-            setting.push([
+            height_plane.push([
                 upper,
                 lower,
                 unorm(horizons.steepest_rise[texel] / MAX_STEEPEST_RISE),
@@ -90,7 +90,7 @@ pub fn bake_relief(terrain: &Terrain, tile: Key) -> Relief {
             ]);
         }
     }
-    region.dilate(&mut shape);
-    region.dilate(&mut setting);
-    Relief { shape, setting, y_range: [low, high].map(|height| height + terrain.y_range()[0] as f32) }
+    region.dilate(&mut normal_plane);
+    region.dilate(&mut height_plane);
+    Relief { normal_plane, height_plane, y_range: [low, high].map(|height| height + terrain.y_range()[0] as f32) }
 }

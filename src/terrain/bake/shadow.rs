@@ -6,7 +6,7 @@
 
 use super::region::{HeightRegion, PADDING};
 use crate::color::{Rgba, unorm};
-use crate::terrain::{BAKED_SIZE, Key, NODE_CELLS, Terrain, spacing};
+use crate::terrain::{BAKED_SIZE, NODE_CELLS, Terrain, TileKey, spacing};
 use glam::{DVec2, IVec2, Vec2, Vec3, Vec3Swizzles};
 
 /// Sets the softness of shadows. It is twice the real sun's angular radius, because haze widens the sun.
@@ -27,6 +27,10 @@ const EXACT_TEXELS_PER_RAY: u32 = 32;
 /// A ray's exact pass lengthens its stride by one texel after every this many, up to `MAX_STRIDE`.
 const STEPS_PER_STRIDE: usize = 256;
 const MAX_STRIDE: usize = 4;
+/// Lengths are stored as the fourth root of their share of this.
+const MAX_LENGTH_M: f32 = 8192.0;
+/// A texel that no shadow reaches.
+pub const SUNLIT: Rgba = [255, 0, 0, 0];
 
 /// The top of the shadow volume over a point, in the region's heights, and the distance to what casts it.
 #[derive(Clone, Copy)]
@@ -71,7 +75,7 @@ impl RayMarcher<'_> {
         let level = (self.level + coarser).min(self.terrain.root().level);
         let node = ((from + self.step * steps) * spacing(self.level - level) / f64::from(NODE_CELLS)).max(DVec2::ZERO);
         let highest =
-            self.terrain.resident_bounds(Key::new(level, node.as_ivec2())).map_or(f32::MIN, |bounds| bounds.max);
+            self.terrain.resident_bounds(TileKey::new(level, node.as_ivec2())).map_or(f32::MIN, |bounds| bounds.max);
         (highest - self.terrain.sample_range[0]) * self.terrain.y_scale as f32
     }
 
@@ -137,9 +141,16 @@ impl RayMarcher<'_> {
     }
 }
 
-/// The red channel is the sun's visibility on the ground, or on the water above it.
-pub fn bake_shadow(terrain: &Terrain, tile: Key, to_sun: Vec3, water_level: Option<f64>) -> Vec<Rgba> {
-    let mut texels = vec![[255; 4]; BAKED_SIZE * BAKED_SIZE];
+/// A byte holds 20 m to within 0.7 m, and 500 m to within 8 m.
+#[inline]
+fn encode_length(length_m: f32) -> u8 {
+    unorm((length_m.max(0.0) * (1.0 / MAX_LENGTH_M)).sqrt().sqrt())
+}
+
+/// Red is the sun's visibility on the ground, or on the water above it. For points above that, green is the height at
+/// which half of the sun shows, and blue is the depth of the penumbra there. `lighting/sun.wgsl` reads them.
+pub fn bake_shadow(terrain: &Terrain, tile: TileKey, to_sun: Vec3, water_level: Option<f64>) -> Vec<Rgba> {
+    let mut texels = vec![SUNLIT; BAKED_SIZE * BAKED_SIZE];
     let elevation = to_sun.y.asin().max(MIN_ELEVATION_RAD);
     if elevation > MAX_ELEVATION_RAD - SUN_RADIUS_RAD {
         return texels;
@@ -181,8 +192,12 @@ pub fn bake_shadow(terrain: &Terrain, tile: Key, to_sun: Vec3, water_level: Opti
             if number >= inner.start && offset >= inner.start {
                 let penumbra_m = shadow.distance_m * (tan_upper - tan_lower);
                 let filter_m = penumbra_m + MIN_PENUMBRA_STEPS * step_m * tan_centre;
-                let visibility = 0.5 - (shadow.top_m - height - 0.5 * penumbra_m) / filter_m;
-                texels[(at.y as usize - PADDING) * BAKED_SIZE + at.x as usize - PADDING][0] = unorm(visibility);
+                let half_lit_m = shadow.top_m - height - 0.5 * penumbra_m;
+                let visibility = unorm(0.5 - half_lit_m / filter_m);
+                if visibility < u8::MAX {
+                    texels[(at.y as usize - PADDING) * BAKED_SIZE + at.x as usize - PADDING] =
+                        [visibility, encode_length(half_lit_m), encode_length(filter_m), 0];
+                }
             }
         }
     }

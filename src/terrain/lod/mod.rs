@@ -5,4 +5,4 @@ mod patch_mesh;
 mod selection;
 
 pub use patch_mesh::{MISSING_VERTEX, PatchMesh};
-pub use selection::{Detail, Margin, Patch, Selection};
+pub use selection::{CullingPadding, LodSettings, Patch, Selection};

@@ -1,7 +1,7 @@
 //! The mesh of one node. Each vertex has its own height, and its parent's height there, for geomorphing.
 
 use crate::terrain::pyramid::{interpolate_triangles, locate_cell};
-use crate::terrain::{Key, NODE_CELLS, Terrain, spacing};
+use crate::terrain::{NODE_CELLS, Terrain, TileKey, spacing};
 use glam::{DVec2, IVec2, USizeVec2};
 
 const SIDE: usize = NODE_CELLS as usize + 1;
@@ -12,7 +12,7 @@ pub struct PatchMesh {
     /// Row by row: the drawn Y at this level, and at the parent's.
     pub heights: [[f32; 2]; SIDE * SIDE],
     /// Boundary edges, which have ground on one side only, as pairs of vertices with the ground on their right.
-    pub rim: Vec<[u16; 2]>,
+    pub boundary_edges: Vec<[u16; 2]>,
     /// The factor by which a texture projected from above is stretched on the steeper part of this ground.
     pub stretch: f32,
 }
@@ -20,7 +20,7 @@ pub struct PatchMesh {
 impl PatchMesh {
     pub const VERTICES: usize = SIDE * SIDE;
 
-    pub fn new(terrain: &Terrain, node: Key) -> Self {
+    pub fn new(terrain: &Terrain, node: TileKey) -> Self {
         let own = Neighbourhood::new(terrain, node);
         let parent = (node.level >= 0 && node != terrain.root())
             .then(|| Neighbourhood::new(terrain, node.ancestor(node.level + 1)));
@@ -46,7 +46,7 @@ impl PatchMesh {
         let has_boundary = terrain.has_holes() || terrain.outer_sides(node).contains(&true);
         Self {
             heights,
-            rim: if has_boundary { own.boundary_edges(last) } else { Vec::new() },
+            boundary_edges: if has_boundary { own.boundary_edges(last) } else { Vec::new() },
             stretch: own.stretch(terrain, node, last),
         }
     }
@@ -68,7 +68,7 @@ impl PatchMesh {
 struct Neighbourhood([[f32; SIDE + 2]; SIDE + 2]);
 
 impl Neighbourhood {
-    fn new(terrain: &Terrain, node: Key) -> Self {
+    fn new(terrain: &Terrain, node: TileKey) -> Self {
         let mut rows = [[f32::NAN; SIDE + 2]; SIDE + 2];
         for (y, row) in (0..).zip(&mut rows) {
             let first = node.index() * NODE_CELLS + IVec2::new(-1, y - 1);
@@ -113,7 +113,7 @@ impl Neighbourhood {
     }
 
     /// A fourth-power mean of the slope, which a cliff dominates and one steep cell does not.
-    fn stretch(&self, terrain: &Terrain, node: Key, cells: IVec2) -> f32 {
+    fn stretch(&self, terrain: &Terrain, node: TileKey, cells: IVec2) -> f32 {
         let per_sample = (DVec2::splat(terrain.y_scale) / (terrain.cell_m * spacing(node.level))).as_vec2();
         let mut sum = 0.0;
         for cell in (0..cells.y).flat_map(|y| (0..cells.x).map(move |x| IVec2::new(x, y))) {

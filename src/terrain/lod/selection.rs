@@ -4,7 +4,8 @@
 //! up to the tolerance, which a skirt under each patch's edge covers.
 
 use super::horizon::Horizon;
-use crate::terrain::{Aabb, Key, NODE_CELLS, NodeBounds, TILE_NODE_LEVELS, Terrain, spacing};
+use crate::sort::sort_by_number;
+use crate::terrain::{Aabb, NODE_CELLS, NodeBounds, TILE_NODE_LEVELS, Terrain, TileKey, spacing};
 use crate::view::View;
 use glam::{DVec3, Vec3Swizzles};
 
@@ -18,7 +19,7 @@ const TOLERANCE_STEP: f64 = 1.1;
 const ERROR_FACTOR_BEFORE_BLUR: f64 = 16.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Detail {
+pub struct LodSettings {
     /// The largest screen-space error between the drawn surface and the file's.
     pub error_px: f64,
     /// The most pixels that a texel of a baked tile may span.
@@ -27,22 +28,22 @@ pub struct Detail {
     pub finest_tile_level: i32,
     pub max_patches: usize,
     pub water_level: Option<f64>,
-    pub margin: Margin,
+    pub padding: CullingPadding,
     /// Turns on horizon culling. It must be off where the eye can see the ground from below.
-    pub skips_hidden: bool,
+    pub horizon_culling: bool,
     /// Colours or contours reveal the height, so an error shows as much from above as from the side.
     pub shows_heights: bool,
 }
 
 /// Padding for the culling boxes within `within_m` of the eye, so that they enclose the plants on the ground.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Margin {
+pub struct CullingPadding {
     pub aside_m: f64,
     pub above_m: f64,
     pub within_m: f64,
 }
 
-impl Margin {
+impl CullingPadding {
     pub fn max(self, other: Self) -> Self {
         Self {
             aside_m: self.aside_m.max(other.aside_m),
@@ -54,9 +55,9 @@ impl Margin {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Patch {
-    pub node: Key,
+    pub node: TileKey,
     /// The tile whose texels suit this distance. It covers all of the node.
-    pub tile: Key,
+    pub tile: TileKey,
     pub distance_m: f64,
     pub min_y: f64,
     /// Beyond this distance the parent is drawn instead.
@@ -88,7 +89,7 @@ struct Traversal<'a> {
     terrain: &'a Terrain,
     view: &'a View,
     frustum_normals: [DVec3; 4],
-    detail: Detail,
+    settings: LodSettings,
     base_y: f64,
     horizon: Horizon,
 }
@@ -98,17 +99,17 @@ struct Traversal<'a> {
 struct Parent {
     range_m: f64,
     error_m: f64,
-    tile: Option<Key>,
+    tile: Option<TileKey>,
 }
 
 impl Selection {
-    pub fn update(&mut self, terrain: &Terrain, view: &View, detail: Detail) {
+    pub fn update(&mut self, terrain: &Terrain, view: &View, settings: LodSettings) {
         let frustum_normals = view.side_normals();
         let horizon = Horizon::new(view.eye);
-        let mut traversal = Traversal { terrain, view, frustum_normals, detail, base_y: terrain.base_y(), horizon };
+        let mut traversal = Traversal { terrain, view, frustum_normals, settings, base_y: terrain.base_y(), horizon };
         loop {
             self.patches.clear();
-            self.error_px = traversal.detail.error_px;
+            self.error_px = traversal.settings.error_px;
             self.nearest_m = f64::INFINITY;
             if let Some(bounds) = terrain.node_bounds(terrain.root()) {
                 traversal.visit(
@@ -118,27 +119,27 @@ impl Selection {
                     self,
                 );
             }
-            if self.patches.len() <= detail.max_patches {
+            if self.patches.len() <= settings.max_patches {
                 break;
             }
             traversal.horizon = Horizon::new(view.eye);
-            traversal.detail.error_px *= TOLERANCE_STEP;
-            if traversal.detail.error_px > ERROR_FACTOR_BEFORE_BLUR * detail.error_px {
-                traversal.detail.texel_px *= TOLERANCE_STEP;
+            traversal.settings.error_px *= TOLERANCE_STEP;
+            if traversal.settings.error_px > ERROR_FACTOR_BEFORE_BLUR * settings.error_px {
+                traversal.settings.texel_px *= TOLERANCE_STEP;
             }
         }
-        self.patches.sort_unstable_by(|a, b| a.distance_m.total_cmp(&b.distance_m));
+        sort_by_number(&mut self.patches, |patch| patch.distance_m);
     }
 }
 
 impl Traversal<'_> {
     /// Encloses all that is drawn for the node: its ground, the water and plants above, and the side walls below.
-    fn culling_box(&self, node: Key, bounds: &NodeBounds, mut aabb: Aabb) -> Aabb {
-        let Margin { aside_m, above_m, within_m } = self.detail.margin;
+    fn culling_box(&self, node: TileKey, bounds: &NodeBounds, mut aabb: Aabb) -> Aabb {
+        let CullingPadding { aside_m, above_m, within_m } = self.settings.padding;
         if within_m > 0.0 && aabb.distance(self.view.eye) < within_m {
-            aabb = aabb.grown(aside_m, above_m);
+            aabb = aabb.expanded(aside_m, above_m);
         }
-        aabb.max.y = aabb.max.y.max(self.detail.water_level.unwrap_or(f64::NEG_INFINITY));
+        aabb.max.y = aabb.max.y.max(self.settings.water_level.unwrap_or(f64::NEG_INFINITY));
         if bounds.holes != 0 || self.terrain.outer_sides(node).contains(&true) {
             aabb.min.y = self.base_y;
         }
@@ -146,7 +147,7 @@ impl Traversal<'_> {
     }
 
     /// The child under the eye first and its opposite last, which is their order along every bearing.
-    fn front_to_back(&self, children: [(Key, NodeBounds); 4]) -> [(Key, NodeBounds); 4] {
+    fn front_to_back(&self, children: [(TileKey, NodeBounds); 4]) -> [(TileKey, NodeBounds); 4] {
         let middle = children[3].0.corner(NODE_CELLS) * self.terrain.cell_m;
         let nearest = self.view.eye.xz().cmpge(middle).bitmask() as usize;
         [0, 1, 2, 3].map(|step| children[nearest ^ step])
@@ -154,9 +155,9 @@ impl Traversal<'_> {
 
     /// The visible fraction of a height error, where the line of sight to the box is flattest.
     fn foreshortening(&self, aabb: &Aabb) -> f64 {
-        let has_shore = self.detail.water_level.is_some_and(|level| (aabb.min.y..=aabb.max.y).contains(&level));
+        let has_shore = self.settings.water_level.is_some_and(|level| (aabb.min.y..=aabb.max.y).contains(&level));
         let eye = self.view.eye;
-        if self.detail.shows_heights || has_shore || eye.y <= aabb.max.y {
+        if self.settings.shows_heights || has_shore || eye.y <= aabb.max.y {
             return 1.0;
         }
         let farthest = (aabb.min - eye).abs().max((aabb.max - eye).abs());
@@ -164,15 +165,15 @@ impl Traversal<'_> {
     }
 
     fn add_occluder(&mut self, aabb: Aabb, bounds: NodeBounds, parent: Parent) {
-        if self.detail.skips_hidden && bounds.holes == 0 {
+        if self.settings.horizon_culling && bounds.holes == 0 {
             // Morphing may sink the ground by as much as the parent's error.
             self.horizon.add_occluder(&Aabb { min: aabb.min - DVec3::Y * parent.error_m, ..aabb });
         }
     }
 
-    fn visit(&mut self, node: Key, bounds: NodeBounds, parent: Parent, out: &mut Selection) {
+    fn visit(&mut self, node: TileKey, bounds: NodeBounds, parent: Parent, out: &mut Selection) {
         let parent_range_m = parent.range_m;
-        if bounds.is_empty() || out.patches.len() > self.detail.max_patches {
+        if bounds.is_empty() || out.patches.len() > self.settings.max_patches {
             return;
         }
         let aabb = self.terrain.node_box(node, &bounds);
@@ -188,17 +189,17 @@ impl Traversal<'_> {
         let outline_m = if bounds.holes != 0 && node.level > 0 { 0.5 * cell_m } else { 0.0 };
         let error_m = (f64::from(bounds.error) * self.terrain.y_scale).max(outline_m);
         // Peaks in streamed tiles that are not resident may be higher, by as much as the error.
-        if self.detail.skips_hidden && self.horizon.occludes(&drawn.grown(0.0, error_m.max(parent.error_m))) {
+        if self.settings.horizon_culling && self.horizon.occludes(&drawn.expanded(0.0, error_m.max(parent.error_m))) {
             return;
         }
-        let texel_m = if node.node_tile().level > self.detail.finest_tile_level {
+        let texel_m = if node.node_tile().level > self.settings.finest_tile_level {
             cell_m / spacing(TILE_NODE_LEVELS)
         } else {
             0.0
         };
-        let texel_range_m = texel_m * self.view.focal_px / self.detail.texel_px;
+        let texel_range_m = texel_m * self.view.focal_px / self.settings.texel_px;
         let visible_error_m = (error_m * self.foreshortening(&aabb)).max(outline_m);
-        let range_m = (visible_error_m * self.view.focal_px / self.detail.error_px)
+        let range_m = (visible_error_m * self.view.focal_px / self.settings.error_px)
             .max(texel_range_m)
             .min(parent_range_m / f64::from(NodeBounds::ERROR_GROWTH));
         let tile = parent.tile.or((distance_m >= texel_range_m).then(|| node.node_tile()));

@@ -1,7 +1,7 @@
 //! The height pyramid, and the bounds of its quadtree's nodes.
 
 use super::height_tiles::HeightTile;
-use super::key::{Key, NODE_CELLS, NODES_ACROSS_TILE};
+use super::key::{NODE_CELLS, NODES_ACROSS_TILE, TileKey};
 use super::node_bounds::NodeBounds;
 use super::tiles::{Pyramid, Tile};
 use glam::IVec2;
@@ -17,13 +17,13 @@ const ESTIMATED_ERROR_RATIO: f32 = 0.75;
 pub struct HeightField {
     pub samples: Pyramid<f32>,
     /// Grouped by the tile that holds each node's first sample.
-    nodes: RefCell<FxHashMap<Key, Vec<NodeBounds>>>,
+    nodes: RefCell<FxHashMap<TileKey, Vec<NodeBounds>>>,
 }
 
 /// The tile that stores a node's bounds, and their index in it.
-fn address(node: Key) -> (Key, usize) {
+fn address(node: TileKey) -> (TileKey, usize) {
     let within = node.index() % NODES_ACROSS_TILE;
-    (Key::new(node.level, node.index() / NODES_ACROSS_TILE), (within.y * NODES_ACROSS_TILE + within.x) as usize)
+    (TileKey::new(node.level, node.index() / NODES_ACROSS_TILE), (within.y * NODES_ACROSS_TILE + within.x) as usize)
 }
 
 impl HeightField {
@@ -36,12 +36,12 @@ impl HeightField {
         self.samples.insert(tile.samples);
     }
 
-    pub fn remove(&self, tile: Key) {
+    pub fn remove(&self, tile: TileKey) {
         self.nodes.borrow_mut().remove(&tile);
         self.samples.remove(tile);
     }
 
-    pub(in crate::terrain) fn bounds(&self, node: Key) -> Option<NodeBounds> {
+    pub(in crate::terrain) fn bounds(&self, node: TileKey) -> Option<NodeBounds> {
         let (tile, number) = address(node);
         self.nodes.borrow().get(&tile)?.get(number).copied()
     }
@@ -55,7 +55,7 @@ impl HeightField {
         let mut last = (tile.index() + 1) * NODES_ACROSS_TILE - 1;
         for level in tile.level..=self.samples.top_level() {
             for index in (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| IVec2::new(x, y))) {
-                let node = Key::new(level, index);
+                let node = TileKey::new(level, index);
                 let Some(known) = self.bounds(node) else { continue };
                 let own = if level == tile.level { self.estimate_bounds(node) } else { known };
                 let bounds = node
@@ -71,7 +71,7 @@ impl HeightField {
         }
     }
 
-    fn estimate_bounds(&self, node: Key) -> NodeBounds {
+    fn estimate_bounds(&self, node: TileKey) -> NodeBounds {
         let first = node.index() * NODE_CELLS;
         let extent = (self.samples.level_size(node.level) - first).clamp(IVec2::ZERO, IVec2::splat(SIDE as i32));
         let mut grid = [[f32::NAN; SIDE]; SIDE];

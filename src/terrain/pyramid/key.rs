@@ -18,7 +18,7 @@ pub const BAKED_SIZE: usize = (TILE_CELLS + 2 * APRON) as usize;
 /// The address of a tile or a node. Each of its cells is 2^level of the file's cells wide, so a negative level is
 /// finer than the file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Key {
+pub struct TileKey {
     pub level: i32,
     pub x: i32,
     pub y: i32,
@@ -29,7 +29,7 @@ pub fn spacing(level: i32) -> f64 {
     f64::from_bits(((1023 + level) as u64) << 52)
 }
 
-impl Key {
+impl TileKey {
     pub fn new(level: i32, index: IVec2) -> Self {
         Self { level, x: index.x, y: index.y }
     }

@@ -1,6 +1,6 @@
 //! Maps that span the terrain (splats, colour, normals), of any size, with corner texels on corner samples.
 
-use super::key::{APRON, BAKED_SIZE, Key, TILE_CELLS, spacing};
+use super::key::{APRON, BAKED_SIZE, TILE_CELLS, TileKey, spacing};
 use super::tiles::{Pyramid, Tile, cut_level, level_size, top_level};
 use crate::color::{ColorSpace, Rgba, linear_from_srgb, mix_texels, srgb_from_linear};
 use glam::{DVec2, IVec2};
@@ -56,7 +56,7 @@ impl Map {
     }
 
     /// Resamples the map onto a baked tile's texels.
-    pub fn resample(&self, cells: IVec2, tile: Key) -> Vec<Rgba> {
+    pub fn resample(&self, cells: IVec2, tile: TileKey) -> Vec<Rgba> {
         let step = (self.size - 1).as_dvec2() / cells.as_dvec2() * spacing(tile.level);
         let level = ((step.min_element().log2() + 0.5).floor() as i32).clamp(0, self.top_level());
         let step = step / spacing(level);

@@ -11,7 +11,7 @@ mod tiles;
 pub(super) use cell::{interpolate_triangles, locate_cell};
 pub use height_field::HeightField;
 pub use height_tiles::{HeightRows, HeightTile, build_height_tiles};
-pub use key::{APRON, BAKED_SIZE, Key, NODE_CELLS, NODES_ACROSS_TILE, TILE_CELLS, TILE_NODE_LEVELS, spacing};
+pub use key::{APRON, BAKED_SIZE, NODE_CELLS, NODES_ACROSS_TILE, TILE_CELLS, TILE_NODE_LEVELS, TileKey, spacing};
 pub use map::{Map, build_map_tiles};
 pub use node_bounds::NodeBounds;
 pub use tiles::{Pyramid, Texel, Tile};

@@ -3,7 +3,7 @@
 //! Level n has a sample on every 2^n-th sample of the file, and one on the last, so any width and height is valid.
 //! Tiles may arrive in any order, or never. Reading a missing tile falls back to its nearest resident ancestor.
 
-use super::key::{Key, NODE_CELLS, TILE_CELLS, TILE_NODE_LEVELS};
+use super::key::{NODE_CELLS, TILE_CELLS, TILE_NODE_LEVELS, TileKey};
 use crate::color::{Rgba, mix_texels};
 use bytemuck::Pod;
 use glam::{DVec2, IVec2};
@@ -37,7 +37,7 @@ impl Texel for Rgba {
 #[derive(Serialize, Deserialize)]
 #[serde(bound = "T: Pod")]
 pub struct Tile<T> {
-    pub key: Key,
+    pub key: TileKey,
     pub width: i32,
     #[serde(with = "crate::pod_bytes")]
     pub values: Vec<T>,
@@ -47,7 +47,7 @@ pub struct Pyramid<T> {
     /// Samples at level 0.
     pub size: IVec2,
     /// A stream adds and removes tiles while the pyramid is shared.
-    tiles: RefCell<FxHashMap<Key, Tile<T>>>,
+    tiles: RefCell<FxHashMap<TileKey, Tile<T>>>,
 }
 
 pub(super) fn level_size(size: IVec2, level: i32) -> IVec2 {
@@ -74,7 +74,7 @@ pub(super) fn cut_level<T: Texel>(
         for (row, span) in (0..).zip(values.chunks_exact_mut(extent.x as usize)) {
             read(first + IVec2::new(0, row), span);
         }
-        Tile { key: Key::new(level, index), width: extent.x, values }
+        Tile { key: TileKey::new(level, index), width: extent.x, values }
     })
 }
 
@@ -87,16 +87,16 @@ impl<T: Texel> Pyramid<T> {
         self.tiles.borrow_mut().insert(tile.key, tile);
     }
 
-    pub fn remove(&self, key: Key) {
+    pub fn remove(&self, key: TileKey) {
         self.tiles.borrow_mut().remove(&key);
     }
 
-    pub fn contains(&self, key: Key) -> bool {
+    pub fn contains(&self, key: TileKey) -> bool {
         self.tiles.borrow().contains_key(&key)
     }
 
     /// The level of this tile, or of its nearest resident ancestor.
-    pub fn resident_level(&self, tile: Key) -> Option<i32> {
+    pub fn resident_level(&self, tile: TileKey) -> Option<i32> {
         (tile.level..32).find(|&level| self.contains(tile.ancestor(level)))
     }
 
@@ -111,7 +111,7 @@ impl<T: Texel> Pyramid<T> {
     /// The rest of a tile's row, from `at`.
     fn rest_of_row(&self, level: i32, at: IVec2) -> Option<Ref<'_, [T]>> {
         let span = Ref::filter_map(self.tiles.borrow(), |tiles| {
-            let tile = tiles.get(&Key::new(level, at / TILE_CELLS))?;
+            let tile = tiles.get(&TileKey::new(level, at / TILE_CELLS))?;
             let row = (at.y % TILE_CELLS * tile.width) as usize;
             tile.values.get(row + (at.x % TILE_CELLS) as usize..row + tile.width as usize)
         });
@@ -120,7 +120,8 @@ impl<T: Texel> Pyramid<T> {
 
     /// Interpolates a span of one missing tile from its nearest resident ancestor.
     fn read_fallback(&self, level: i32, at: IVec2, out: &mut [T]) {
-        let Some(coarser) = self.resident_level(Key::new(level, at / TILE_CELLS)).filter(|&found| found > level) else {
+        let Some(coarser) = self.resident_level(TileKey::new(level, at / TILE_CELLS)).filter(|&found| found > level)
+        else {
             return out.fill(T::ABSENT);
         };
         let steps = coarser - level;

@@ -1,7 +1,7 @@
 //! Ray casting down the quadtree, to the same triangles that the finest resident level draws.
 
 use super::triangle::SNAP;
-use crate::terrain::{Aabb, Key, NODE_CELLS, NodeBounds, Terrain, spacing};
+use crate::terrain::{Aabb, NODE_CELLS, NodeBounds, Terrain, TileKey, spacing};
 use glam::{DVec3, IVec2, Vec3Swizzles};
 
 impl Terrain {
@@ -14,7 +14,7 @@ impl Terrain {
         nearest.is_finite().then(|| origin + direction * nearest)
     }
 
-    fn cast_in_node(&self, node: Key, bounds: NodeBounds, origin: DVec3, direction: DVec3, nearest: &mut f64) {
+    fn cast_in_node(&self, node: TileKey, bounds: NodeBounds, origin: DVec3, direction: DVec3, nearest: &mut f64) {
         if bounds.is_empty() {
             return;
         }

@@ -1,7 +1,7 @@
 //! Heights and normals, read from the same triangles that the finest resident level draws.
 
 use super::triangle::{SNAP, Triangle};
-use crate::terrain::{Key, TILE_CELLS, Terrain, spacing};
+use crate::terrain::{TILE_CELLS, Terrain, TileKey, spacing};
 use glam::{DVec2, DVec3, IVec2};
 
 fn snap(at: DVec2) -> DVec2 {
@@ -22,7 +22,7 @@ impl Terrain {
     }
 
     fn resident_level(&self, at: DVec2) -> Option<i32> {
-        self.field.samples.resident_level(Key::new(0, at.as_ivec2() / TILE_CELLS))
+        self.field.samples.resident_level(TileKey::new(0, at.as_ivec2() / TILE_CELLS))
     }
 
     fn is_inside(&self, at: DVec2) -> bool {

@@ -47,25 +47,23 @@ export default async function (bench: Bench): Promise<void> {
     let growth = 0;
     for (const [view, camera] of VIEWS) {
       await tab.time(camera);
-      const [before, samples] = [await memory(), []] as [number, { prepare: number; present: number }[]];
+      const before = await memory();
+      const samples: number[] = [];
       for (const frame of range(frames)) {
-        await tab.page.evaluate(() => void Object.assign(engineUse, { prepare: 0, present: 0 }));
+        await tab.page.evaluate(() => void Object.assign(engineUse, { frame: 0 }));
         await tab.time(nudged(camera, frame));
-        samples.push(await tab.page.evaluate(() => ({ prepare: engineUse.prepare, present: engineUse.present })));
+        samples.push(await tab.page.evaluate(() => engineUse.frame));
       }
       growth += (await memory()) - before;
-      const both = median(samples.map(({ prepare, present }) => prepare + present));
       times.push({
         Side: side.name,
         Camera: view,
-        "Selection (prepare), ms": median(samples.map(({ prepare }) => prepare)),
-        "Encoding (present), ms": median(samples.map(({ present }) => present)),
-        "Both, ms": both,
+        "Median ms": median(samples),
         // The software GPU's threads can take the core in the middle of a call.
-        Least: Math.min(...samples.map(({ prepare, present }) => prepare + present)),
+        Least: Math.min(...samples),
       });
       report.details[`cpu, ${view}, ${side.name}`] = samples;
-      report.target(`CPU ms a frame, ${view}`, side.name, both, "at most", CPU_MS);
+      report.target(`CPU ms a frame, ${view}`, side.name, median(samples), "at most", CPU_MS);
     }
     const sites = await allocations(tab, frames);
     report.details[`allocations in ${frames} frames, ${side.name}`] = sites;

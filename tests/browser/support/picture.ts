@@ -21,6 +21,10 @@ export class Picture {
     return vec3((channel) => this.#data.readUInt8(4 * (Math.floor(y) * this.width + Math.floor(x)) + channel));
   }
 
+  alphaAt(x: number, y: number): number {
+    return this.#data.readUInt8(4 * (Math.floor(y) * this.width + Math.floor(x)) + 3);
+  }
+
   get centre(): Vec3 {
     return this.at(this.width / 2, this.height / 2);
   }

@@ -17,6 +17,15 @@ export interface StageOptions extends ViewerOptions {
 
 const CHEAP: ViewerOptions = { quality: "medium", antialias: false, anisotropy: 1, pixelRatio: 1 };
 
+/** Decodes a PNG that is in the page. */
+export async function pictureOf(png: JSHandle<Blob>): Promise<Picture> {
+  const text = await png.evaluate(async (png) =>
+    btoa(Array.from(new Uint8Array(await png.arrayBuffer()), (byte) => String.fromCharCode(byte)).join("")),
+  );
+  await png.dispose();
+  return new Picture(Buffer.from(text, "base64"));
+}
+
 export class Stage {
   readonly page: Page;
   readonly viewer: JSHandle<Viewer>;
@@ -61,12 +70,7 @@ export class Stage {
 
   /** The view, once it has settled. */
   async picture(): Promise<Picture> {
-    const bytes = await this.viewer.evaluate(async (viewer) => {
-      await viewer.settled();
-      const bytes = new Uint8Array(await (await viewer.screenshot()).arrayBuffer());
-      return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-    });
-    return new Picture(Buffer.from(bytes, "base64"));
+    return pictureOf(await this.viewer.evaluateHandle((viewer) => viewer.settled().then(() => viewer.screenshot())));
   }
 
   /** What the browser shows in the container. */

@@ -111,8 +111,7 @@ export const picture: Section = {
     const take = (): Promise<void> =>
       run(`Drawing ${width} × ${height} pixels`, "The screenshot could not be made", async ({ signal: cancelled }) => {
         await editor.caughtUp();
-        const png = await editor.viewer.screenshot({ width, height });
-        cancelled.throwIfAborted();
+        const png = await editor.viewer.screenshot({ width, height, signal: cancelled });
         download(png, name);
         announce(`Saved ${name}`);
       });

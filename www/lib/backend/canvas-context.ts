@@ -4,7 +4,7 @@ import { failure } from "../errors.ts";
 import type { Limits, ViewerError } from "../types.ts";
 import { GL_ATTRIBUTES } from "./device.ts";
 import { Linker } from "./linker.ts";
-import type { WasmInstance } from "./wasm-instance.ts";
+import type { Wasm, WasmInstance } from "./wasm-instance.ts";
 
 export function fillingCanvas(): HTMLCanvasElement {
   const canvas = document.createElement("canvas");
@@ -20,7 +20,7 @@ function lost(): ViewerError {
 const draining = new Set<GPUQueue>();
 
 /** Chromium can freeze the page if a queue is garbage-collected before its last work is reported done. */
-function retire(device: GPUDevice): void {
+function destroyDevice(device: GPUDevice): void {
   const { queue } = device;
   const forget = (): boolean => draining.delete(queue);
   draining.add(queue);
@@ -34,14 +34,14 @@ export class CanvasContext {
   onLost: (error: ViewerError) => void = () => {};
   readonly canvas = fillingCanvas();
   limits: Limits;
-  readonly #instance: WasmInstance;
+  readonly instance: WasmInstance;
   readonly #ended = new AbortController();
   #gl: WebGL2RenderingContext | null = null;
   #linker: Linker | undefined;
   #device: GPUDevice | undefined;
 
   private constructor(instance: WasmInstance, limits: Limits) {
-    this.#instance = instance;
+    this.instance = instance;
     this.limits = limits;
   }
 
@@ -58,19 +58,19 @@ export class CanvasContext {
 
   async #connect(options: object): Promise<void> {
     const { canvas } = this;
-    if (this.#instance.backend === "webgl2") this.#gl = canvas.getContext("webgl2", GL_ATTRIBUTES);
+    if (this.instance.backend === "webgl2") this.#gl = canvas.getContext("webgl2", GL_ATTRIBUTES);
     if (this.#gl) this.#linker = new Linker(this.#gl);
     canvas.addEventListener("webglcontextlost", () => this.#lose(), { signal: this.#ended.signal });
-    const screen = await this.#instance.wait(async (_, { Screen }) => {
-      const opened = await Screen.open(canvas, JSON.stringify(options), JSON.stringify(this.limits));
+    const renderer = await this.instance.wait(async (_, { CanvasRenderer }) => {
+      const opened = await CanvasRenderer.open(canvas, JSON.stringify(options), JSON.stringify(this.limits));
       this.#device = opened.device();
       // Nobody is waiting for a device that comes after `close`.
-      if (this.#ended.signal.aborted && this.#device) retire(this.#device);
+      if (this.#ended.signal.aborted && this.#device) destroyDevice(this.#device);
       return opened;
     });
-    this.#instance.call((engine) => {
-      this.limits = JSON.parse(screen.limits());
-      engine.attach(screen);
+    this.instance.call((engine) => {
+      this.limits = JSON.parse(renderer.limits());
+      engine.attach(renderer);
     });
     this.#device?.lost.then(() => this.#lose());
   }
@@ -103,17 +103,44 @@ export class CanvasContext {
       );
     }
     this.check();
-    this.#instance.call((engine) => engine.poll());
+    this.poll();
   }
 
-  /** Makes the pipelines that the engine lacks, in short tasks. The scene may change meanwhile, so prepare again. */
+  /** Lets the engine notice finished work, and throws any error of the GPU's. */
+  poll(): void {
+    this.instance.call((engine) => engine.poll());
+  }
+
+  /** Every frame, on the canvas or off screen, is made by this call. */
+  frame(request: Wasm.FrameRequest): Wasm.FrameStatus {
+    return JSON.parse(this.instance.call((engine) => engine.frame(request)));
+  }
+
+  /** Of the snapshot that was just drawn, as premultiplied RGBA. Undefined if `signal` is aborted first. */
+  async readPixels(signal: AbortSignal): Promise<Uint8Array | undefined> {
+    let isReady = false;
+    const onReady = (): void => {
+      isReady = true;
+    };
+    this.instance.call((engine) => engine.readPixels(onReady));
+    // A second fence would make WebGL2 throw away the copy that it has started.
+    await this.finished();
+    while (!isReady && !signal.aborted) {
+      await sleep(1);
+      this.check();
+      this.poll();
+    }
+    return signal.aborted ? undefined : this.instance.call((engine) => engine.takePixels());
+  }
+
+  /** Makes the pipelines that the last frame lacked, in short tasks. The scene may change meanwhile, so ask for the frame again. */
   async compile(): Promise<void> {
     const linker = this.#linker;
     if (!linker) return;
     do {
       await nextTask();
       this.check();
-    } while (linker.start(() => this.#instance.call((engine) => engine.compileSome())));
+    } while (linker.start(() => this.instance.call((engine) => engine.compileStep())));
     await this.finished();
     while (linker.isCompiling) {
       await sleep(1);
@@ -134,11 +161,11 @@ export class CanvasContext {
     if (this.#ended.signal.aborted) return;
     this.#ended.abort(lost());
     try {
-      this.#instance.call((engine) => engine.detach());
+      this.instance.call((engine) => engine.detach());
     } catch {
       // A poisoned instance frees nothing, and the two calls below do it instead.
     }
-    if (this.#device) retire(this.#device);
+    if (this.#device) destroyDevice(this.#device);
     this.#gl?.getExtension("WEBGL_lose_context")?.loseContext();
   }
 }

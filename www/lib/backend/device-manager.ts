@@ -19,7 +19,7 @@ export interface DeviceManagerOwner extends PoolClient {
   /** The context is gone, and the picture should be drawn again. */
   redraw(): void;
   /** Loads the present scene into a new instance. */
-  refill(instance: WasmInstance): Promise<void>;
+  reload(instance: WasmInstance): Promise<void>;
   report(error: ViewerError): void;
 }
 
@@ -28,8 +28,8 @@ export class DeviceManager {
   limits!: Limits;
   quality: "low" | "medium" | "high" = "medium";
   context: CanvasContext | undefined;
-  /** Until a frame has been drawn, a fault counts against the back end and not against luck. */
-  isProven = false;
+  /** Whether a full frame has been drawn. A fault before then means that the back end does not work here. */
+  hasRendered = false;
   fatal: ViewerError | undefined;
   readonly #options: ViewerOptions;
   readonly #assets: Assets;
@@ -55,7 +55,7 @@ export class DeviceManager {
         return await this.#boot(candidate);
       } catch (error) {
         this.release();
-        this.instance?.dispose(false);
+        this.instance?.dispose({ isReusable: false });
         if (isFailure(error) && ["network", "scene", "disposed"].includes(error.code)) throw error;
         causes.push(messageOf(error));
       }
@@ -67,7 +67,8 @@ export class DeviceManager {
   async #boot(backend: Backend): Promise<void> {
     await acquireContext(this.#owner, this.#signal);
     const device = await probe(backend, this.#options.limits);
-    [this.limits, this.quality] = [device.limits, chooseQuality(this.#options, device)];
+    this.limits = device.limits;
+    this.quality = chooseQuality(this.#options, device);
     this.#anisotropy = chooseAnisotropy(this.#options, device);
     const instance = await WasmInstance.start(backend, this.#assets);
     this.instance = instance;
@@ -82,7 +83,8 @@ export class DeviceManager {
     if (this.#signal.aborted) context.close();
     this.#signal.throwIfAborted();
     context.onLost = (error): void => this.fault(error);
-    [this.context, this.limits] = [context, context.limits];
+    this.context = context;
+    this.limits = context.limits;
     return context;
   }
 
@@ -101,6 +103,15 @@ export class DeviceManager {
     return this.context !== undefined || hasSpareContext();
   }
 
+  /** Call before the engine may touch the GPU outside a frame, where a loss that is not yet reported would panic. */
+  noticeLoss(): void {
+    try {
+      this.context?.check();
+    } catch {
+      // The context has reported its own loss.
+    }
+  }
+
   release(): void {
     this.context?.close();
     this.context = undefined;
@@ -113,9 +124,9 @@ export class DeviceManager {
     this.release();
     const now = performance.now();
     this.#faults = [...this.#faults.filter((time) => now - time < FAULT_WINDOW_MS), now];
-    this.#fallsBack = !this.isProven && this.instance.backend === "webgpu" && this.#options.backend !== "webgpu";
+    this.#fallsBack = !this.hasRendered && this.instance.backend === "webgpu" && this.#options.backend !== "webgpu";
     if (this.#fallsBack) {
-      this.instance.dispose(false);
+      this.instance.dispose({ isReusable: false });
     } else if (this.#faults.length > MAX_FAULTS) {
       const repeated = "The graphics device keeps being lost. Close other graphics-heavy pages, then reload this one.";
       this.fatal = error.code === "device-lost" ? failure("device-lost", repeated, error) : error;
@@ -128,13 +139,13 @@ export class DeviceManager {
     this.#owner.redraw();
   }
 
-  async #revive(): Promise<WasmInstance> {
+  async #restoreInstance(): Promise<WasmInstance> {
     this.#signal.throwIfAborted();
     if (this.fatal) throw this.fatal;
     if (this.instance.isAlive) return this.instance;
     try {
       await this.#boot(this.#fallsBack ? "webgl2" : this.instance.backend);
-      await this.#owner.refill(this.instance);
+      await this.#owner.reload(this.instance);
       return this.instance;
     } catch (error) {
       this.release();
@@ -146,12 +157,12 @@ export class DeviceManager {
   }
 
   liveInstance(): Promise<WasmInstance> {
-    return this.#repairs.add(() => this.#revive());
+    return this.#repairs.add(() => this.#restoreInstance());
   }
 
   liveContext(): Promise<CanvasContext> {
     return this.#repairs.add(async () => {
-      await this.#revive();
+      await this.#restoreInstance();
       return this.context ?? this.#reopen();
     });
   }

@@ -8,8 +8,8 @@ export interface Device {
 }
 
 const SOFTWARE = /swiftshader|llvmpipe|software|basic render/i;
-/** What wgpu would ask for itself, which is then what it gets. */
-export const GL_ATTRIBUTES: WebGLContextAttributes = { antialias: false, depth: false, alpha: false };
+/** wgpu has its own depth and multisample buffers. Alpha cannot be switched on later, so an opaque scene writes 1. */
+export const GL_ATTRIBUTES: WebGLContextAttributes = { antialias: false, depth: false, alpha: true };
 
 async function probeWebgpu(): Promise<Device> {
   const adapter = await navigator.gpu?.requestAdapter();

@@ -1,12 +1,12 @@
 // Lets WebGL2 compile shaders while the page goes on. wgpu asks about a program as soon as it has linked it, and each
-// question would wait for the compiler. So they get stand-in answers, and are put to WebGL2 when it has finished.
+// question would wait for the compiler. So wgpu gets placeholder answers, and WebGL2 is asked when it has finished.
 
-class LaterLocation {
+class DeferredLocation {
   real: WebGLUniformLocation | null = null;
 }
 
 /** What wgpu has asked of one program. Questions go first, because a setting can make the next question wait. */
-interface Postponed {
+interface DeferredCalls {
   questions: (() => unknown)[];
   settings: (() => void)[];
 }
@@ -14,14 +14,14 @@ interface Postponed {
 export class Linker {
   readonly #gl: WebGL2RenderingContext;
   readonly #completion: number | undefined;
-  readonly #programs = new Map<WebGLProgram, Postponed>();
+  readonly #programs = new Map<WebGLProgram, DeferredCalls>();
 
   constructor(gl: WebGL2RenderingContext) {
     this.#gl = gl;
     this.#completion = gl.getExtension("KHR_parallel_shader_compile")?.COMPLETION_STATUS_KHR;
     const { uniform1ui, deleteProgram } = gl;
     // The only location that wgpu keeps is that of a draw's first instance.
-    gl.uniform1ui = (at, value): void => uniform1ui.call(gl, at instanceof LaterLocation ? at.real : at, value);
+    gl.uniform1ui = (at, value): void => uniform1ui.call(gl, at instanceof DeferredLocation ? at.real : at, value);
     gl.deleteProgram = (program): void => {
       if (program) this.#programs.delete(program);
       deleteProgram.call(gl, program);
@@ -31,9 +31,9 @@ export class Linker {
   /** Runs `create`, which makes one pipeline at most. That must not draw before `finish`. */
   start<T>(create: () => T): T {
     const gl = this.#gl;
-    const { questions, settings }: Postponed = { questions: [], settings: [] };
+    const { questions, settings }: DeferredCalls = { questions: [], settings: [] };
     const blocks: number[] = [];
-    const standIns: Partial<WebGL2RenderingContext> = {
+    const placeholders: Partial<WebGL2RenderingContext> = {
       getShaderParameter: () => true,
       getShaderInfoLog: () => "",
       getProgramParameter: () => true,
@@ -45,19 +45,19 @@ export class Linker {
         return block;
       },
       getUniformLocation: (program, name) => {
-        const location = new LaterLocation();
+        const location = new DeferredLocation();
         questions.push(() => (location.real = gl.getUniformLocation(program, name)));
         return location;
       },
       uniformBlockBinding: (program, block, slot) =>
         settings.push(() => gl.uniformBlockBinding(program, blocks[block] as number, slot)),
-      uniform1i: (at, slot) => settings.push(() => gl.uniform1i((at as LaterLocation).real, slot)),
+      uniform1i: (at, slot) => settings.push(() => gl.uniform1i((at as DeferredLocation).real, slot)),
     };
-    Object.assign(gl, standIns);
+    Object.assign(gl, placeholders);
     try {
       return create();
     } finally {
-      for (const name of Object.keys(standIns)) Reflect.deleteProperty(gl, name);
+      for (const name of Object.keys(placeholders)) Reflect.deleteProperty(gl, name);
     }
   }
 

@@ -54,7 +54,8 @@ export class WasmInstance {
   }
 
   #end(error: ViewerError): void {
-    [this.#live, this.#ended] = [undefined, error];
+    this.#live = undefined;
+    this.#ended = error;
     for (const reject of this.#rejectWaiting) reject(error);
   }
 
@@ -90,7 +91,7 @@ export class WasmInstance {
   }
 
   /** `isReusable` is false if Rust may still be holding something that was cut off. */
-  dispose(isReusable: boolean): void {
+  dispose({ isReusable }: { isReusable: boolean }): void {
     const live = this.#live;
     const isIdle = this.#rejectWaiting.size === 0;
     this.#end(disposed());

@@ -31,7 +31,7 @@ export interface CameraRigOwner extends TerrainQueries {
 
 export class CameraRig implements GestureTarget {
   camera: FullCamera = { position: [0, 1, 1], target: [0, 0, 0], fov: FOV.default };
-  /** As the engine's `setFigure` takes it. */
+  /** As a `FrameRequest` takes it. */
   avatar = new Float64Array();
   autoRotates = false;
   readonly #owner: CameraRigOwner;
@@ -53,11 +53,13 @@ export class CameraRig implements GestureTarget {
     return Float64Array.of(...this.camera.position, ...this.camera.target, this.camera.fov);
   }
 
-  /** "idle" is auto-rotation. "wanted" is any other motion, which comes to an end by itself. */
-  get motion(): "none" | "idle" | "wanted" {
-    if (this.#character) return this.#character.isMoving ? "wanted" : "none";
-    if (this.#flyToAnimation || this.#orbit.isMoving) return "wanted";
-    return this.autoRotates && this.#autoRotateTimer === undefined && !prefersReducedMotion() ? "idle" : "none";
+  /** "moving" is any motion but auto-rotation, and so comes to an end by itself. */
+  get motion(): "none" | "auto-rotating" | "moving" {
+    if (this.#character) return this.#character.isMoving ? "moving" : "none";
+    if (this.#flyToAnimation || this.#orbit.isMoving) return "moving";
+    return this.autoRotates && this.#autoRotateTimer === undefined && !prefersReducedMotion()
+      ? "auto-rotating"
+      : "none";
   }
 
   /** Fetches the code that `setControls` will need. */
@@ -154,7 +156,7 @@ export class CameraRig implements GestureTarget {
     } else if (this.#orbit.isMoving) {
       const moved = this.#orbit.advance(this.camera, prefersReducedMotion() ? Number.POSITIVE_INFINITY : seconds);
       this.#move(aboveGround(moved, this.#owner));
-    } else if (this.motion === "idle") {
+    } else if (this.motion === "auto-rotating") {
       const pose = poseOf(this.camera);
       const heading = pose.heading + AUTO_ROTATE_RAD_PER_SECOND * Math.min(seconds, 0.5);
       this.#move(aboveGround(cameraOf({ ...pose, heading }), this.#owner));

@@ -1,82 +1,116 @@
-// Pictures of any size, drawn in parts that the device and the caches can hold.
-import { nextTask, sleep } from "../async.ts";
+// Pictures of any size, drawn in regions that the device and the caches can hold.
+import { nextTask, unlessAborted } from "../async.ts";
 import type { CanvasContext } from "../backend/canvas-context.ts";
-import type { DeviceManager } from "../backend/device-manager.ts";
+import type { Wasm } from "../backend/wasm-instance.ts";
 import { failure } from "../errors.ts";
-import { type RenderLoop, WHILE_STILL } from "../frame/render-loop.ts";
-import type { Streaming } from "../streaming/index.ts";
+import { type FrameState, type RenderLoop, STILL_BUDGET } from "../frame/render-loop.ts";
+import type { Snapshot } from "../scene/snapshot.ts";
+import { encodePng } from "./png.ts";
 
-const LARGEST_SIDE = 8192;
-const MIN_PART = [1024, 512] as const;
+type Size = [width: number, height: number];
 
-type Rectangle = [left: number, top: number, width: number, height: number];
+const MAX_SIDE = 8192;
+/** Regions are the canvas's size, for which the caches are planned, unless that has fewer pixels than this. */
+const MIN_CANVAS_PIXELS = 400_000;
+const SMALL_CANVAS_REGION: Size = [1024, 512];
 
-function parts(size: [number, number], largest: [number, number]): Rectangle[] {
-  const [columns, rows] = ([0, 1] as const).map((axis) => {
-    const count = Math.ceil(size[axis] / largest[axis]);
-    const edge = (index: number): number => Math.round((index * size[axis]) / count);
-    return Array.from({ length: count }, (_, index) => [edge(index), edge(index + 1) - edge(index)] as const);
-  });
-  return (rows ?? []).flatMap(([top, height]) =>
-    (columns ?? []).map(([left, width]): Rectangle => [left, top, width, height]),
-  );
+/** All that decides the picture, as it was when the picture was asked for. */
+export interface Capture {
+  snapshot: Snapshot;
+  frame: FrameState;
+  signal: AbortSignal;
+}
+
+/** A side that is left out follows the canvas's shape. */
+function sizeOf({ width, height }: { width?: number; height?: number }, canvas: Size): Size {
+  if (width === undefined && height === undefined) return canvas;
+  const scaled = (side: number | undefined, ratio: number): number => Math.max(Math.round(Number(side) * ratio), 1);
+  const size: Size = [width ?? scaled(height, canvas[0] / canvas[1]), height ?? scaled(width, canvas[1] / canvas[0])];
+  if (!size.every((side) => Number.isInteger(side) && side > 0))
+    throw failure("scene", `screenshot: the size is ${size.join(" x ")}. Give a width and height in whole pixels.`);
+  if (Math.max(...size) > MAX_SIDE) {
+    const message = `screenshot: ${size.join(" x ")} is past the limit of ${MAX_SIDE} pixels a side. Ask for less.`;
+    throw failure("too-large", message);
+  }
+  return size;
+}
+
+/** Equal parts of at most `longest`, each as its start and length. */
+function split(length: number, longest: number): [number, number][] {
+  const count = Math.ceil(length / longest);
+  const edge = (index: number): number => Math.round((index * length) / count);
+  return Array.from({ length: count }, (_, index) => [edge(index), edge(index + 1) - edge(index)]);
+}
+
+function unpremultiply(pixels: Uint8Array): void {
+  for (let at = 0; at < pixels.length; at += 4) {
+    const alpha = pixels[at + 3] as number;
+    if (alpha === 255 || alpha === 0) continue;
+    for (let channel = at; channel < at + 3; channel++)
+      pixels[channel] = Math.min(Math.round(((pixels[channel] as number) * 255) / alpha), 255);
+  }
+}
+
+type RegionRequest = Omit<Wasm.FrameRequest, "drawWhen">;
+
+/** It gives nothing if it is aborted or the snapshot is lost, because `exclusively` takes a throw for a device fault. */
+async function tryRegion(
+  context: CanvasContext,
+  { snapshot, signal }: Capture,
+  request: RegionRequest,
+): Promise<Uint8Array | "needs tiles" | undefined> {
+  let drawWhen: Wasm.FrameRequest["drawWhen"] = snapshot.tiles ? "never" : "complete";
+  while (!signal.aborted && snapshot.isHeldBy(context.instance)) {
+    const status = context.frame({ ...request, drawWhen });
+    if (status.wasDrawn) return context.readPixels(signal);
+    // The scene may have been replaced while the last step waited, which changes the loader.
+    const needsTiles = snapshot.tiles?.refresh();
+    if (status.needsPipelines) await context.compile();
+    else if (status.isComplete && needsTiles) return "needs tiles";
+    else if (status.isComplete) drawWhen = "complete";
+    await context.finished();
+    await nextTask();
+    context.check();
+  }
+  return undefined;
+}
+
+/** The canvas has the context while tiles are fetched, so that a slow server does not freeze it. */
+async function drawRegion(loop: RenderLoop, capture: Capture, request: RegionRequest): Promise<Uint8Array> {
+  for (;;) {
+    const outcome = await loop.exclusively((context) => tryRegion(context, capture, request));
+    capture.signal.throwIfAborted();
+    if (!outcome)
+      throw failure("device-lost", "screenshot: the viewer restarted, and its scene has changed. Try again.");
+    if (outcome !== "needs tiles") return outcome;
+    await unlessAborted(Promise.resolve(capture.snapshot.tiles?.caughtUp()), capture.signal);
+  }
+}
+
+/** The canvas gets its own frames between the regions. */
+async function* drawStrips(loop: RenderLoop, capture: Capture, size: Size): AsyncGenerator<Uint8Array> {
+  const { snapshot, frame } = capture;
+  const [maxWidth, maxHeight] = frame.size[0] * frame.size[1] > MIN_CANVAS_PIXELS ? frame.size : SMALL_CANVAS_REGION;
+  const request = { ...frame, ...STILL_BUDGET, size, snapshot: snapshot.id, defersCompiling: true };
+  for (const [top, height] of split(size[1], maxHeight)) {
+    const strip = new Uint8Array(4 * size[0] * height);
+    for (const [left, width] of split(size[0], maxWidth)) {
+      const region: Wasm.FrameRequest["region"] = [left, top, width, height];
+      const pixels = await drawRegion(loop, capture, { ...request, region });
+      unpremultiply(pixels);
+      for (let row = 0; row < height; row++)
+        strip.set(pixels.subarray(4 * width * row, 4 * width * (row + 1)), 4 * (size[0] * row + left));
+    }
+    yield strip;
+  }
 }
 
 export async function screenshot(
-  deviceManager: DeviceManager,
-  renderLoop: RenderLoop,
-  streaming: Streaming | undefined,
-  camera: Float64Array,
-  avatar: Float64Array,
-  wanted?: { width: number; height: number },
+  loop: RenderLoop,
+  capture: Capture,
+  wanted: { width?: number; height?: number },
 ): Promise<Blob> {
-  const shown = renderLoop.pixels;
-  const size: [number, number] = wanted ? [wanted.width, wanted.height] : shown;
-  if (!size.every((side) => Number.isInteger(side) && side > 0)) {
-    throw failure("scene", `screenshot: the size is ${size.join(" x ")}. Give a width and height in whole pixels.`);
-  }
-  if (wanted && Math.max(...size) > LARGEST_SIDE) {
-    throw failure(
-      "too-large",
-      `screenshot: ${size.join(" x ")} is past the limit of ${LARGEST_SIDE} pixels a side. Ask for less.`,
-    );
-  }
-  const largest: [number, number] = shown[0] * shown[1] > 400_000 ? shown : [...MIN_PART];
-  const picture = new OffscreenCanvas(...size);
-
-  const drawPart = async (context: CanvasContext, part: Rectangle): Promise<void> => {
-    const [{ instance }, [left, top, width, height], view] = [deviceManager, part, Float64Array.of(...size, ...part)];
-    instance.call((engine) => engine.setFigure(avatar));
-    for (;;) {
-      const isBaked = instance.call((engine) => engine.prepare(camera, view, ...WHILE_STILL, false, true));
-      if (instance.call((engine) => engine.lacksPipelines(isBaked))) await context.compile();
-      else if (!isBaked) streaming?.refresh();
-      else if (!streaming || (await streaming.tilesCaughtUp())) break;
-      await context.finished();
-      await nextTask();
-      context.check();
-    }
-    let isReady = false;
-    instance.call((engine) =>
-      engine.capture(width, height, renderLoop.rippleSeconds, () => {
-        isReady = true;
-      }),
-    );
-    // A second fence would make WebGL2 throw away the copy that it has started.
-    await context.finished();
-    while (!isReady) {
-      await sleep(1);
-      context.check();
-      instance.call((engine) => engine.poll());
-    }
-    const pixels = new Uint8ClampedArray(instance.call((engine) => engine.takeCapture()));
-    picture
-      .getContext("2d", { willReadFrequently: true })
-      ?.putImageData(new ImageData(pixels, width, height), left, top);
-  };
-  if (streaming) await streaming.progressive.caughtUp();
-  await renderLoop.turn(async (context) => {
-    for (const part of parts(size, largest)) await drawPart(context, part);
-  });
-  return picture.convertToBlob({ type: "image/png" });
+  const size = sizeOf(wanted, capture.frame.size);
+  await capture.snapshot.freeze();
+  return encodePng(size, drawStrips(loop, capture, size), capture.signal);
 }

@@ -3,91 +3,100 @@ import { nextFrame, nextTask, Queue } from "../async.ts";
 import type { CanvasContext } from "../backend/canvas-context.ts";
 import { prefersReducedMotion } from "../backend/device.ts";
 import type { DeviceManager } from "../backend/device-manager.ts";
+import type { Wasm } from "../backend/wasm-instance.ts";
 import type { Stats } from "../types.ts";
-import { clamp } from "../vector.ts";
+import { nextResolutionScale } from "./dynamic-resolution.ts";
 import type { Viewport } from "./viewport.ts";
 
-/** Milliseconds on the CPU, and pages on the GPU, that one step may spend on baking. */
-const WHILE_MOVING = [4, 1] as const;
-export const WHILE_STILL = [12, 3] as const;
-/** With `quality: "auto"`, a moving view gives up resolution to keep frames about this short. */
-const TARGET_FRAME_MS = 28;
-const MIN_SCALE = 0.4;
-const SLOWEST_FADE_FRAME_MS = 100;
-/** A viewer that never comes to rest must still let the others have a turn. */
-const LONGEST_TURN_MS = 5000;
+/** What one step may spend on baking. */
+const MOVING_BUDGET = { budgetMs: 4, budgetPages: 1 };
+export const STILL_BUDGET = { budgetMs: 12, budgetPages: 3 };
+const UNLIMITED_BUDGET = { budgetMs: Number.POSITIVE_INFINITY, budgetPages: Number.POSITIVE_INFINITY };
+/** With slower frames than this, a fade would be over in one or two of them, so none is drawn for it. */
+const MAX_FADE_FRAME_MS = 100;
+/** While a still view bakes, frames only slow it down. They come at least this long, and this many frame times, apart. */
+const BAKING_INTERVAL_MS = 200;
+const BAKING_INTERVAL_FRAMES = 8;
+/** A viewer that never comes to rest may lose its context after this long, so that the others get one. */
+const MAX_BUSY_MS = 5000;
+/** Added to a visible viewer's eviction priority. It is more than any time on the page's clock. */
+const VISIBLE_PRIORITY = 1e12;
 
-export interface Subject {
+/** What a frame shows, apart from the scene itself. */
+export type FrameState = Pick<Wasm.FrameRequest, "camera" | "avatar" | "timeSeconds" | "size">;
+
+export interface RenderLoopOwner {
   hasScene(): boolean;
-  /** Position, target and field of view. */
-  camera(): Float64Array;
-  /** As the engine's `setFigure` takes it. */
-  avatar(): Float64Array;
+  camera(): Wasm.FrameRequest["camera"];
+  avatar(): Wasm.FrameRequest["avatar"];
   /** Whether anything will move the camera, and whether that is only an idle turn. */
-  motion(): "none" | "idle" | "wanted";
+  motion(): "none" | "auto-rotating" | "moving";
   advance(seconds: number): void;
   onPresented(): void;
-  /** The view may want other tiles. */
-  onPrepared(): void;
+  /** The view may now want other streamed tiles. */
+  onLodSelected(): void;
 }
 
 interface Waiter {
-  needsAll: boolean;
+  /** For a frame with all its detail, and not just any. */
+  needsFinal: boolean;
   resolve(): void;
   reject(error: unknown): void;
 }
 
 export class RenderLoop {
-  readonly #deviceManager: DeviceManager;
+  readonly #devices: DeviceManager;
   readonly #viewport: Viewport;
-  readonly #subject: Subject;
-  readonly #adapts: boolean;
-  readonly #turns = new Queue();
+  readonly #owner: RenderLoopOwner;
+  readonly #hasDynamicResolution: boolean;
+  readonly #contextUsers = new Queue();
   #waiters: Waiter[] = [];
-  #inFlight: Promise<void> = Promise.resolve();
+  #frameInFlight: Promise<void> = Promise.resolve();
   #isRunning = false;
-  #isInTurn = false;
-  #isStale = true;
-  #isFinal = false;
+  #isUsingContext = false;
   #isStopped = false;
-  #shownSize = "";
-  #scale = 1;
+  /** The canvas does not show the present scene and camera. */
+  #isStale = true;
+  /** The canvas shows all detail, at full resolution. */
+  #isFinal = false;
+  #lastStatus: Wasm.FrameStatus | undefined;
+  #lastDrawn: Wasm.FrameStatus | undefined;
+  #drawnSize = "";
+  #resolutionScale = 1;
   #frameMs = 0;
   #framesDrawn = 0;
-  #lastStep = 0;
-  #lastPresent = 0;
-  #lastRest = 0;
-  #rippleSeconds = 0;
+  #lastStepAt = 0;
+  #lastDrawnAt = 0;
+  #startedAt = 0;
+  /** Runs only while ripples or plants move on screen. */
+  #timeSeconds = 0;
 
-  constructor(deviceManager: DeviceManager, viewport: Viewport, subject: Subject, adapts: boolean) {
-    this.#deviceManager = deviceManager;
+  constructor(
+    devices: DeviceManager,
+    viewport: Viewport,
+    owner: RenderLoopOwner,
+    { hasDynamicResolution }: { hasDynamicResolution: boolean },
+  ) {
+    this.#devices = devices;
     this.#viewport = viewport;
-    this.#subject = subject;
-    this.#adapts = adapts;
+    this.#owner = owner;
+    this.#hasDynamicResolution = hasDynamicResolution;
   }
 
   get stats(): Stats {
-    const { instance } = this.#deviceManager;
-    const none = { triangles: 0, drawCalls: 0, gpuBytes: 0 };
-    const counts = instance.isAlive
-      ? instance.call((engine) => ({
-          triangles: engine.triangles,
-          drawCalls: engine.drawCalls,
-          gpuBytes: engine.gpuBytes(),
-        }))
-      : none;
-    return { framesDrawn: this.#framesDrawn, ...counts };
+    const { instance } = this.#devices;
+    const { triangles = 0, drawCalls = 0 } = (instance.isAlive && this.#lastDrawn) || {};
+    const gpuBytes = instance.isAlive ? instance.call((engine) => engine.gpuBytes()) : 0;
+    return { framesDrawn: this.#framesDrawn, triangles, drawCalls, gpuBytes };
   }
 
-  get pixels(): [number, number] {
-    return this.#viewport.pixels(
-      this.#deviceManager.limits.maxTextureSize,
-      this.#deviceManager.quality === "low" ? 2 : 4,
-    );
+  get frameState(): FrameState {
+    const owner = this.#owner;
+    return { camera: owner.camera(), avatar: owner.avatar(), timeSeconds: this.#timeSeconds, size: this.#size };
   }
 
-  get rippleSeconds(): number {
-    return this.#rippleSeconds;
+  get #size(): [number, number] {
+    return this.#viewport.pixels(this.#devices.limits.maxTextureSize, this.#devices.quality === "low" ? 2 : 4);
   }
 
   invalidate(): void {
@@ -105,25 +114,34 @@ export class RenderLoop {
     if (!this.#isRunning) void this.#run();
   }
 
-  /** Resolves when the present view is on screen, or, with `needsAll`, fully baked too; at once if it cannot be seen. */
-  shown(needsAll: boolean): Promise<void> {
+  /** Resolves when the present view is on screen, or at once if it cannot be seen. */
+  whenDrawn(): Promise<void> {
+    return this.#wait({ needsFinal: false });
+  }
+
+  /** Likewise, with all its detail. */
+  whenComplete(): Promise<void> {
+    return this.#wait({ needsFinal: true });
+  }
+
+  #wait({ needsFinal }: Pick<Waiter, "needsFinal">): Promise<void> {
     this.#viewport.measure();
     return new Promise((resolve, reject) => {
-      this.#waiters.push({ needsAll, resolve, reject });
+      this.#waiters.push({ needsFinal, resolve, reject });
       this.wake();
     });
   }
 
-  /** Has the context to itself while `work` runs. */
-  turn<T>(work: (context: CanvasContext) => Promise<T>): Promise<T> {
-    return this.#turns.add(() =>
-      this.#deviceManager.using(async (context) => {
-        this.#isInTurn = true;
+  /** Nothing else uses the context while `work` runs. If the context is lost, `work` runs again on a new one. */
+  exclusively<T>(work: (context: CanvasContext) => Promise<T>): Promise<T> {
+    return this.#contextUsers.add(() =>
+      this.#devices.using(async (context) => {
+        this.#isUsingContext = true;
         try {
           context.check();
           return await work(context);
         } finally {
-          this.#isInTurn = false;
+          this.#isUsingContext = false;
         }
       }),
     );
@@ -131,44 +149,43 @@ export class RenderLoop {
 
   async renderFrame(): Promise<void> {
     this.#viewport.measure();
-    if (!this.#viewport.hasSize || !this.#subject.hasScene()) return;
-    await this.turn(async (context) => {
-      let isComplete = this.#prepare([Number.POSITIVE_INFINITY, 1000]);
-      while (!isComplete) isComplete = this.#prepare(WHILE_STILL);
-      this.#present(context, 1, true);
+    if (!this.#viewport.hasSize || !this.#owner.hasScene()) return;
+    await this.exclusively(async (context) => {
+      this.#frame(context, { ...UNLIMITED_BUDGET, drawWhen: "always" });
       await context.finished();
-      this.#deviceManager.isProven = true;
-      this.#subject.onPrepared();
+      this.#devices.hasRendered = true;
+      this.#owner.onLodSelected();
     });
   }
 
-  /** For the sharing of contexts: visible viewers outrank hidden ones, and recent ones outrank the rest. */
+  /** Hidden viewers are evicted before visible ones, and then those that drew longest ago. Undefined forbids it. */
   evictionPriority(): number | undefined {
-    if (this.#isInTurn || !this.#deviceManager.context) return undefined;
+    if (this.#isUsingContext || !this.#devices.context) return undefined;
     // A still view would lose its baking with its context, and on a slow device would then never finish.
-    const mayNeverRest = this.#subject.motion() !== "none" || this.#ripples();
-    const isBusy = this.#isRunning && !(mayNeverRest && performance.now() - this.#lastRest > LONGEST_TURN_MS);
-    return isBusy ? undefined : this.#lastPresent + (this.#viewport.isVisible ? 1e12 : 0);
+    const mayNeverRest = this.#owner.motion() !== "none" || this.#isSceneAnimated();
+    const isBusy = this.#isRunning && !(mayNeverRest && performance.now() - this.#startedAt > MAX_BUSY_MS);
+    return isBusy ? undefined : this.#lastDrawnAt + (this.#viewport.isVisible ? VISIBLE_PRIORITY : 0);
   }
 
-  /** Leaves the last frame on screen as a plain picture. */
+  /** Gives up the context, and leaves the last frame on screen as a plain picture. */
   evict(): void {
-    const { context } = this.#deviceManager;
+    const { context } = this.#devices;
     try {
       if (context?.canvas.isConnected) {
         context.check();
         // A canvas can be read only in the task that drew it.
-        this.#prepare(WHILE_MOVING);
-        this.#deviceManager.instance.call((engine) => engine.present(...this.pixels, this.#rippleSeconds));
+        const { isComplete } = context.frame({ ...this.frameState, ...MOVING_BUDGET, drawWhen: "always" });
         this.#viewport.show(context.freeze());
-        this.#shownSize = String(this.pixels);
-        // A view that never rests would otherwise take its context straight back.
-        this.#isFinal ||= this.#isAnimated();
+        this.#drawnSize = String(this.#size);
+        // A screenshot may have filled the caches with other ground. A view that never rests counts as final, or it
+        // would take a context straight back.
+        this.#isFinal = (this.#isFinal && isComplete) || this.#isAnimated();
       }
     } catch {
       this.#isStale = true;
     }
-    this.#deviceManager.release();
+    this.#devices.release();
+    if (!this.#isFinal) this.wake();
   }
 
   stop(error: unknown): void {
@@ -177,27 +194,22 @@ export class RenderLoop {
   }
 
   /** Ripples, or plants in the wind. */
-  #ripples(): boolean {
-    const { instance } = this.#deviceManager;
-    return !prefersReducedMotion() && instance.isAlive && instance.call((engine) => engine.showsMotion());
+  #isSceneAnimated(): boolean {
+    return Boolean(this.#devices.context && this.#lastStatus?.isAnimated) && !prefersReducedMotion();
   }
 
-  /** Where frames are slow, a fade would be over in one or two of them. */
   #showsFade(): boolean {
-    const { instance } = this.#deviceManager;
-    return this.#frameMs < SLOWEST_FADE_FRAME_MS && instance.isAlive && instance.call((engine) => engine.isFading());
+    return Boolean(this.#devices.context && this.#lastStatus?.isFading) && this.#frameMs < MAX_FADE_FRAME_MS;
   }
 
-  #isBehind(): boolean {
-    return this.#isStale || this.#shownSize !== String(this.pixels) || this.#subject.motion() === "wanted";
-  }
-
+  /** It would go on drawing although nobody has asked for a change. */
   #isAnimated(): boolean {
-    return (this.#subject.motion() === "idle" || this.#ripples()) && this.#deviceManager.hasContextAvailable;
+    return (this.#owner.motion() === "auto-rotating" || this.#isSceneAnimated()) && this.#devices.hasContextAvailable;
   }
 
   #isMoving(): boolean {
-    return this.#isBehind() || this.#isAnimated();
+    const isBehind = this.#isStale || this.#drawnSize !== String(this.#size) || this.#owner.motion() === "moving";
+    return isBehind || this.#isAnimated();
   }
 
   #hasWork(): boolean {
@@ -206,21 +218,22 @@ export class RenderLoop {
 
   /** A move that nobody can see is over at once. */
   #skipMove(): void {
-    if (!this.#isStopped && this.#subject.motion() === "wanted") this.#subject.advance(Number.POSITIVE_INFINITY);
+    if (!this.#isStopped && this.#owner.motion() === "moving") this.#owner.advance(Number.POSITIVE_INFINITY);
   }
 
   async #run(): Promise<void> {
     this.#isRunning = true;
-    this.#lastStep = this.#lastRest = performance.now();
+    this.#startedAt = performance.now();
+    this.#lastStepAt = this.#startedAt;
     try {
-      while (!this.#isStopped && this.#subject.hasScene()) {
-        if (this.#deviceManager.fatal) throw this.#deviceManager.fatal;
+      while (!this.#isStopped && this.#owner.hasScene()) {
+        if (this.#devices.fatal) throw this.#devices.fatal;
         if (!this.#hasWork()) break;
         await (this.#isMoving() || this.#showsFade() ? nextFrame() : nextTask());
-        if (this.#hasWork()) await this.turn((context) => this.#step(context));
+        if (this.#hasWork()) await this.exclusively((context) => this.#step(context));
       }
       this.#skipMove();
-      this.#resolveWaiters(true);
+      this.#resolve(this.#waiters);
     } catch (error) {
       this.#skipMove();
       for (const { reject } of this.#waiters.splice(0)) reject(error);
@@ -229,82 +242,73 @@ export class RenderLoop {
     }
   }
 
-  #resolveWaiters(hasAll: boolean, among = this.#waiters): void {
-    const met = among.filter(({ needsAll }) => hasAll || !needsAll);
-    this.#waiters = this.#waiters.filter((waiter) => !met.includes(waiter));
-    for (const { resolve } of met) resolve();
+  #resolve(waiters: Waiter[]): void {
+    this.#waiters = this.#waiters.filter((waiter) => !waiters.includes(waiter));
+    for (const { resolve } of waiters) resolve();
   }
 
-  #prepare(
-    [milliseconds, pages]: readonly [number, number],
-    { allowsDraft = false, defersCompiling = false } = {},
-  ): boolean {
-    const size = this.pixels;
-    const view = Float64Array.of(...size, 0, 0, ...size);
-    this.#deviceManager.instance.call((engine) => engine.setFigure(this.#subject.avatar()));
-    return this.#deviceManager.instance.call((engine) =>
-      engine.prepare(this.#subject.camera(), view, milliseconds, pages, allowsDraft, defersCompiling),
-    );
-  }
-
-  #present(context: CanvasContext, scale: number, isComplete: boolean): void {
-    const [width, height] = this.pixels;
-    this.#deviceManager.instance.call((engine) =>
-      engine.present(Math.ceil(width * scale), Math.ceil(height * scale), this.#rippleSeconds),
-    );
+  #frame(context: CanvasContext, options: Omit<Wasm.FrameRequest, keyof FrameState>): Wasm.FrameStatus {
+    const request = { ...this.frameState, ...options };
+    const status = context.frame(request);
+    this.#lastStatus = status;
+    if (!status.wasDrawn) return status;
     this.#viewport.show(context.canvas);
-    [this.#isStale, this.#isFinal, this.#shownSize] = [false, isComplete && scale === 1, String([width, height])];
-    this.#lastPresent = performance.now();
+    this.#isStale = false;
+    this.#isFinal = status.isComplete && (request.resolutionScale ?? 1) === 1;
+    this.#drawnSize = String(request.size);
+    this.#lastDrawn = status;
+    this.#lastDrawnAt = performance.now();
     this.#framesDrawn++;
-    this.#subject.onPresented();
+    this.#owner.onPresented();
+    return status;
   }
 
   async #step(context: CanvasContext): Promise<void> {
-    const started = performance.now();
-    const seconds = Math.max(started - this.#lastStep, 1) / 1000;
-    const isInMotion = this.#subject.motion() !== "none";
+    const now = performance.now();
+    const seconds = Math.max(now - this.#lastStepAt, 1) / 1000;
+    const isCameraMoving = this.#owner.motion() !== "none";
     const isMoving = this.#isMoving();
-    const followsFrame = this.#lastPresent > this.#lastStep;
-    this.#lastStep = started;
+    const didLastStepDraw = this.#lastDrawnAt > this.#lastStepAt;
+    this.#lastStepAt = now;
     if (!isMoving && this.#isFinal) return;
-    // The ripples' noise repeats after 256 seconds, so the clock can too, and stays exact in f32.
-    if (this.#ripples()) this.#rippleSeconds = (this.#rippleSeconds + seconds) % 256;
-    this.#subject.advance(seconds);
-    if (this.#adapts && isInMotion && followsFrame) this.#adapt(seconds * 1000);
+    if (this.#isSceneAnimated()) this.#timeSeconds += seconds;
+    this.#owner.advance(seconds);
+    if (this.#hasDynamicResolution && isCameraMoving && didLastStepDraw)
+      this.#resolutionScale = nextResolutionScale(this.#resolutionScale, seconds * 1000);
 
-    // Later on, a draft would replace a better picture.
-    const allowsDraft = this.#framesDrawn === 0;
-    const isComplete = this.#prepare(isMoving ? WHILE_MOVING : WHILE_STILL, { allowsDraft, defersCompiling: true });
-    // While a still view bakes, frames would only slow it down, so there are few.
-    const isDue =
-      isMoving || isComplete || this.#showsFade() || started - this.#lastPresent > Math.max(200, 8 * this.#frameMs);
-    if (this.#deviceManager.instance.call((engine) => engine.lacksPipelines(isDue))) return context.compile();
     const waiting = [...this.#waiters];
-    const isSharp = !isInMotion || (this.#subject.motion() !== "wanted" && waiting.length > 0);
-    if (isDue) this.#present(context, isSharp ? 1 : this.#scale, isComplete);
+    const isOverdue = now - this.#lastDrawnAt > Math.max(BAKING_INTERVAL_MS, BAKING_INTERVAL_FRAMES * this.#frameMs);
+    const usesFullResolution = !isCameraMoving || (this.#owner.motion() !== "moving" && waiting.length > 0);
+    // Later on, a preview would replace a better picture.
+    const allowsPreview = this.#framesDrawn === 0;
+    const status = this.#frame(context, {
+      ...(isMoving ? MOVING_BUDGET : STILL_BUDGET),
+      drawWhen: isMoving || isOverdue || this.#showsFade() ? "always" : "complete",
+      resolutionScale: usesFullResolution ? 1 : this.#resolutionScale,
+      fadeClockSeconds: now / 1000,
+      allowsPreview,
+      defersCompiling: true,
+    });
+    if (status.needsPipelines) return context.compile();
 
-    // While moving, the CPU may run one frame ahead. Otherwise the frame is seen to finish before anyone is told.
-    const [previous, finished] = [this.#inFlight, context.finished()];
-    this.#inFlight = finished.catch(() => {});
-    if (isMoving && waiting.length === 0 && this.#deviceManager.isProven) {
+    // While moving, the CPU may run one frame ahead. Otherwise the frame must finish before anyone is told of it.
+    const previous = this.#frameInFlight;
+    const finished = context.finished();
+    this.#frameInFlight = finished.catch(() => {});
+    if (isMoving && waiting.length === 0 && this.#devices.hasRendered) {
       await previous;
-      this.#deviceManager.instance.call((engine) => engine.poll());
+      context.poll();
     } else {
       await finished;
-      if (isDue) this.#frameMs = performance.now() - started;
+      if (status.wasDrawn) this.#frameMs = performance.now() - now;
     }
     // Only now, so that finer tiles do not compete with the first picture.
-    this.#subject.onPrepared();
-    if (!isDue) return;
-    // A draft leaves the hardest shaders untried.
-    this.#deviceManager.isProven ||= isComplete || !allowsDraft;
-    const isAtRest = this.#isFinal && !this.#isStale && this.#subject.motion() !== "wanted";
-    this.#resolveWaiters(isAtRest || (this.#isFinal && this.#subject.motion() === "idle"), waiting);
-  }
-
-  /** In steps, because each new size costs new buffers. */
-  #adapt(frameMs: number): void {
-    const step = frameMs > 1.4 * TARGET_FRAME_MS ? -0.15 : frameMs < 0.65 * TARGET_FRAME_MS ? 0.05 : 0;
-    this.#scale = clamp(this.#scale + step, MIN_SCALE, 1);
+    this.#owner.onLodSelected();
+    if (!status.wasDrawn) return;
+    // A preview leaves the hardest shaders untried.
+    this.#devices.hasRendered ||= status.isComplete || !allowsPreview;
+    const motion = this.#owner.motion();
+    const isSettled = this.#isFinal && (motion === "auto-rotating" || (motion === "none" && !this.#isStale));
+    this.#resolve(waiting.filter(({ needsFinal }) => isSettled || !needsFinal));
   }
 }

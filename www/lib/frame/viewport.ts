@@ -9,10 +9,10 @@ export class Viewport {
   readonly #container: HTMLElement;
   readonly #pixelRatio: number | undefined;
   #canvas: HTMLCanvasElement | undefined;
-  readonly #scrolls: IntersectionObserver;
+  readonly #intersections: IntersectionObserver;
   #isOnScreen = true;
   /** Where the element was when `#isOnScreen` was last judged. */
-  #place = "";
+  #lastBox = "";
   #size: [number, number] = [0, 0];
 
   constructor(container: HTMLElement, options: ViewerOptions, signal: AbortSignal, onChange: () => void) {
@@ -33,13 +33,15 @@ export class Viewport {
       this.#size = [element.clientWidth, element.clientHeight];
       onChange();
     });
-    this.#scrolls = new IntersectionObserver((entries) => {
-      for (const { isIntersecting, boundingClientRect } of entries)
-        [this.#isOnScreen, this.#place] = [isIntersecting, JSON.stringify(boundingClientRect)];
+    this.#intersections = new IntersectionObserver((entries) => {
+      for (const { isIntersecting, boundingClientRect } of entries) {
+        this.#isOnScreen = isIntersecting;
+        this.#lastBox = JSON.stringify(boundingClientRect);
+      }
       onChange();
     });
     resizes.observe(element);
-    this.#scrolls.observe(element);
+    this.#intersections.observe(element);
     document.addEventListener("visibilitychange", onChange, { signal });
     matchMedia("(prefers-reduced-motion: reduce)").addEventListener("change", onChange, { signal });
     const watchPixelRatio = (): void => {
@@ -52,7 +54,7 @@ export class Viewport {
     watchPixelRatio();
     signal.addEventListener("abort", () => {
       resizes.disconnect();
-      this.#scrolls.disconnect();
+      this.#intersections.disconnect();
       element.remove();
     });
   }
@@ -61,12 +63,12 @@ export class Viewport {
   measure(): void {
     const box = this.element.getBoundingClientRect();
     this.#size = [this.element.clientWidth, this.element.clientHeight];
-    if (JSON.stringify(box) === this.#place) return;
-    this.#place = JSON.stringify(box);
+    if (JSON.stringify(box) === this.#lastBox) return;
+    this.#lastBox = JSON.stringify(box);
     this.#isOnScreen = box.bottom >= 0 && box.right >= 0 && box.top <= innerHeight && box.left <= innerWidth;
     // Only the observer knows what scrolling boxes and frames clip away, so it is asked again.
-    this.#scrolls.unobserve(this.element);
-    if (this.element.parentNode) this.#scrolls.observe(this.element);
+    this.#intersections.unobserve(this.element);
+    if (this.element.parentNode) this.#intersections.observe(this.element);
   }
 
   get hasSize(): boolean {
@@ -82,10 +84,10 @@ export class Viewport {
     return this.hasSize ? this.#size : [960, 540];
   }
 
-  pixels(maxTextureSize: number, mostRatio: number): [number, number] {
+  pixels(maxTextureSize: number, maxRatio: number): [number, number] {
     const [width, height] = this.size;
     const ratio = Math.min(
-      this.#pixelRatio ?? Math.min(devicePixelRatio, mostRatio),
+      this.#pixelRatio ?? Math.min(devicePixelRatio, maxRatio),
       maxTextureSize / Math.max(width, height),
     );
     return [Math.max(1, Math.round(width * ratio)), Math.max(1, Math.round(height * ratio))];

@@ -23,6 +23,8 @@ export interface DecodeOptions {
   signal: AbortSignal;
   /** Whether this changes the present scene, whose decoded files may then be reused. */
   isUpdate: boolean;
+  /** The snapshot to change, in place of the present scene. */
+  snapshot?: number;
   /** Called before a stream is opened, so that the viewer is ready to fetch its tiles after the commit. */
   startStreaming(): Promise<unknown>;
   onProgress?(fraction: number): void;
@@ -112,19 +114,19 @@ class JobRunner {
 }
 
 export async function decodeScene(opened: OpenedScene, options: DecodeOptions): Promise<void> {
-  const { instance, assets, signal, isUpdate } = options;
+  const { instance, assets, signal, isUpdate, snapshot } = options;
   // Aborted however the load ends, which stops its workers and any request that is still running.
   const ended = new AbortController();
   const files = new SourceFiles(opened, assets, ended.signal);
   const json = toJson(files.sceneWithIds);
-  const pending = instance.call((engine) => engine.begin(json, isUpdate));
+  const pending = instance.call((engine) => engine.begin(json, isUpdate, snapshot));
   let isCommitted = false;
   try {
     const runner = new JobRunner(pending, files, { ...options, signal: ended.signal });
     const streams = await unlessAborted(runner.runAll(), signal);
     signal.throwIfAborted();
     isCommitted = true;
-    options.onCommit(JSON.parse(instance.call((engine) => engine.commit(pending))), streams);
+    options.onCommit(JSON.parse(instance.call((engine) => engine.commit(pending, snapshot))), streams);
   } finally {
     ended.abort();
     // A commit takes the pending scene over, even if it fails.

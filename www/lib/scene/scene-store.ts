@@ -12,6 +12,7 @@ import type { Streaming, StreamingOwner } from "../streaming/index.ts";
 import type { DeepPartial, Source } from "../types.ts";
 import { applyPatch, isChangedBy, mapProgressive, mapSources } from "./scene-data.ts";
 import type { ShownScene } from "./shown-scene.ts";
+import { Snapshot } from "./snapshot.ts";
 
 /** How far a load's progress has come after each step. The first frame takes it to 1. */
 const PROGRESS_AFTER = { sceneFile: 0.05, download: 0.3, decoding: 0.98 };
@@ -53,6 +54,7 @@ export class SceneStore {
   readonly #changes = new Queue();
   /** One for each load and update that has not finished. */
   readonly #unfinished = new Set<AbortController>();
+  readonly #snapshots = new Set<Snapshot>();
 
   constructor(assets: Assets, owner: SceneOwner, lifetime: AbortSignal) {
     this.#assets = assets;
@@ -117,6 +119,7 @@ export class SceneStore {
       this.shown = { ...summary, scene, resident, notes };
       if (!isUpdate) this.streaming?.resetErrors();
       this.streaming?.setScene(instance, this.shown, streams);
+      this.#tellSnapshots(instance);
       this.#owner.onShown(movesCamera);
     };
     await decodeScene(
@@ -161,13 +164,34 @@ export class SceneStore {
     });
   }
 
-  toScene(): Scene {
+  get #present(): ShownScene {
     if (!this.shown) throw noScene();
-    return { ...mapSources(this.shown.scene, (source) => source), camera: this.#owner.camera() };
+    return this.shown;
+  }
+
+  toScene(): Scene {
+    return { ...mapSources(this.#present.scene, (source) => source), camera: this.#owner.camera() };
+  }
+
+  /** Keeps the present scene until `signal` is aborted. */
+  snapshot(instance: WasmInstance, signal: AbortSignal): Snapshot {
+    const snapshot = new Snapshot(
+      this.#present,
+      { assets: this.#assets, startStreaming: this.#startStreaming },
+      signal,
+    );
+    snapshot.onCommit(this.#present, instance, this.streaming);
+    this.#snapshots.add(snapshot);
+    signal.addEventListener("abort", () => this.#snapshots.delete(snapshot));
+    return snapshot;
+  }
+
+  #tellSnapshots(instance: WasmInstance): void {
+    for (const snapshot of this.#snapshots) snapshot.onCommit(this.#present, instance, this.streaming);
   }
 
   /** Decodes the present scene again, into an instance that replaces a failed one. */
-  async refill(instance: WasmInstance): Promise<void> {
+  async reload(instance: WasmInstance): Promise<void> {
     if (!this.shown) return;
     await decodeScene(
       { scene: this.shown.resident },
@@ -177,7 +201,10 @@ export class SceneStore {
         signal: this.#lifetime,
         isUpdate: false,
         startStreaming: this.#startStreaming,
-        onCommit: (_, streams) => this.streaming?.attach(instance, streams),
+        onCommit: (_, streams) => {
+          this.streaming?.attach(instance, streams);
+          this.#tellSnapshots(instance);
+        },
       },
     );
   }

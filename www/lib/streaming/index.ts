@@ -40,8 +40,11 @@ export async function downloadUnlessStreamable(
   return (await isTiff(head)) || (await isPmtiles(head)) ? undefined : download(url, signal, onProgress);
 }
 
+export type TileLoader = Pick<Fetcher, "refresh" | "caughtUp">;
+
 export class Streaming {
   readonly progressive: ProgressiveSources;
+  readonly #assets: Assets;
   readonly #owner: StreamingOwner;
   readonly #lifetime: AbortSignal;
   readonly #fetcher: Fetcher;
@@ -53,6 +56,7 @@ export class Streaming {
 
   constructor(assets: Assets, owner: StreamingOwner, lifetime: AbortSignal) {
     const onError = (error: ViewerError): void => this.#reportOnce(error);
+    this.#assets = assets;
     this.#owner = owner;
     this.#lifetime = lifetime;
     this.#fetcher = new Fetcher(assets, { onChange: owner.refine, onError }, lifetime);
@@ -102,19 +106,51 @@ export class Streaming {
     if (stream.warning) info.warnings.push({ key, message: stream.warning });
   }
 
-  /** The view has been prepared, and may want other tiles. */
+  /** The present scene's. */
+  get sources(): StreamSources {
+    return this.#fetcher.sources;
+  }
+
+  /**
+   * The result gives what loads a snapshot's tiles: the viewer's own fetcher while that serves the snapshot's sources,
+   * and after that one of its own, which ends with `signal`.
+   */
+  tilesOfSnapshot(
+    instance: WasmInstance,
+    snapshot: number,
+    sources: StreamSources,
+    signal: AbortSignal,
+  ): (() => TileLoader) | undefined {
+    let own: Fetcher | undefined;
+    const loader = (): TileLoader => {
+      if (!own && [...sources.keys()].some((id) => !this.#fetcher.sources.has(id))) {
+        own = new Fetcher(this.#assets, { onChange: () => {}, onError: (error) => this.#reportOnce(error) }, signal);
+        own.attach(
+          instance,
+          instance.call((engine) => engine.streams(snapshot)),
+          sources,
+        );
+      }
+      return own ?? this.#fetcher;
+    };
+    return sources.size > 0 ? loader : undefined;
+  }
+
+  /** A frame has selected its level of detail, and may want other tiles. */
   refresh(): void {
     this.#fetcher.refresh();
   }
 
-  /** Waits for the tiles of the view that was last prepared. True if there were none to wait for. */
-  tilesCaughtUp(): Promise<boolean> {
-    return this.#fetcher.caughtUp();
+  /** Call after a snapshot is dropped. It cancels that snapshot's requests too. */
+  resumeLiveView(): void {
+    if (this.#fetcher.sources.size === 0) return;
+    this.#fetcher.refresh();
+    this.#owner.refine();
   }
 
-  /** Likewise, and for the progressive sources. */
+  /** Waits for the last frame's tiles, and for the progressive sources. True if there was nothing to wait for. */
   async caughtUp(): Promise<boolean> {
-    return (await this.tilesCaughtUp()) && this.progressive.caughtUp();
+    return (await this.#fetcher.caughtUp()) && this.progressive.caughtUp();
   }
 
   /** Calls `read` with the finest heights resident. It works in batches, so that a long line pins few tiles at once. */

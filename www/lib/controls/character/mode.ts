@@ -28,7 +28,7 @@ export type NumericState = Record<string, number>;
 
 export interface CameraAndAvatar {
   camera: FullCamera;
-  /** As the engine's `setFigure` takes it. */
+  /** As a `FrameRequest` takes it. */
   avatar: number[];
 }
 

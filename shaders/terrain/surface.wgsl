@@ -1,0 +1,164 @@
+// The ground's material at a point. It depends on the position and the footprint, never on the camera, so the same
+// function serves live shading and cached pages.
+
+#import lib/color
+#import lib/material
+#import lib/math
+#import lib/normals
+#import terrain/layers
+#import terrain/shading_point
+#import terrain/tiles
+#import terrain/uniforms
+#import terrain/weights
+#import vegetation/cover
+
+override TEXTURED = false;
+// Something needs the large-scale noise.
+override VARIED = false;
+// Detail textures are laid over the colour map.
+override GRAIN = false;
+// Each map's plane in a map tile, or -1.
+override NORMAL_MAP = -1;
+override OCCLUSION_MAP = -1;
+
+// The layers after the scene's 16, which give the grain.
+const FLAT_GRAIN_LAYER = 16;
+const STEEP_GRAIN_LAYER = 17;
+const GRAIN_STRENGTH = 0.8;
+// The normal's y over which steep grain gives way to level grain.
+const FLAT_GRAIN_NORMAL_Y = vec2f(0.72, 0.84);
+const COLOR_MAP_ROUGHNESS = 0.95;
+// A layer's textures fade in over these shares of the heaviest layer's weight.
+const TEXTURED_SHARES = vec2f(0.12, 0.3);
+// Scrub takes ground whose score and lushness are in these ranges, and absorbs this much of its colour.
+const SCRUB_SCORES = vec2f(0.55, 0.85);
+const SCRUB_LUSHNESS = vec2f(0.4, 0.65);
+const SCRUB_DARKENING = vec3f(0.6, 0.53, 0.42);
+const DRY_TINT = vec3f(1.0, 0.3, 0.1);
+
+fn terrain_normal(point: ShadingPoint) -> vec3f {
+    if NORMAL_MAP < 0 {
+        return point.relief.normal;
+    }
+    let normal = unpack_normal(tile_plane(point.maps, NORMAL_MAP).rgb, surface.normal_map_strength);
+    return vec3f(normal.x, normal.z, -normal.y);
+}
+
+// Patches that are lighter or darker, and drier or lusher. Snow and other pale ground takes little of it.
+fn with_macro_variation(albedo: vec3f, variation: Variation, relief: Relief) -> vec3f {
+    let amount = surface.macro_variation * (1.0 - 0.9 * saturate(luminance(albedo) * 1.5));
+    let lushness = saturate((albedo.g - albedo.b) / max(albedo.g, 1e-3));
+    let brightness = 0.6 * variation.broad.x + 0.7 * variation.fine.y + 2.5 * relief.fine_convexity;
+    let dryness = (0.9 * variation.broad.z + 0.7 * variation.fine.x + 5.0 * relief.fine_convexity + relief.normal.z) * (0.1 + lushness);
+    // Where there are no trees, dark scrub takes the slopes of green ground, and leaves the flats to meadow.
+    let sloping = min(length(relief.normal.xz), 0.5);
+    let scrub = smooth_ramp(SCRUB_SCORES, 0.55 * variation.broad.y + 0.75 * variation.fine.z + 1.1 * sloping - 0.3 * relief.normal.z);
+    let darkening = 1.0 - f32(TREES_END == 0) * min(amount * 3.0, 1.0) * scrub * smooth_ramp(SCRUB_LUSHNESS, lushness) * SCRUB_DARKENING;
+    return albedo * darkening * max(1.0 + amount * (brightness + dryness * DRY_TINT), vec3f(0.2));
+}
+
+fn largest_weight(weights: mat4x4f) -> f32 {
+    let largest = max(max(weights[0], weights[1]), max(weights[2], weights[3]));
+    return max(max(largest.x, largest.y), max(largest.z, largest.w));
+}
+
+// The first layer with any weight, or 16.
+fn first_weighted(weights: mat4x4f) -> i32 {
+    var first = vec4f(16.0);
+    for (var group = GROUPS - 1; group >= 0; group--) {
+        first = select(first, vec4f(0.0, 1.0, 2.0, 3.0) + 4.0 * f32(group), weights[group] > vec4f(0.0));
+    }
+    return i32(min(min(first.x, first.y), min(first.z, first.w)));
+}
+
+fn surface_at(point: ShadingPoint) -> Material {
+    var variation = Variation(vec3f(0.0), vec3f(0.0));
+    if VARIED {
+        variation = variation_at(point);
+    }
+    let normal = terrain_normal(point);
+    var weights = layer_weights(point, variation);
+    let all_weights = weights;
+    let largest = largest_weight(weights);
+    let uncovered = select(0.0, saturate(1.0 - total_weight(weights)), COLOR_MAP >= 0);
+
+    // Once a colour map's texels are larger than a pixel, it takes detail from the grass or rock texture.
+    var grain = vec2f(0.0);
+    if GRAIN {
+        let magnified = 1.0 - smoothstep(0.25, 1.0, point.footprint.width_m / surface.color_map_texel_m);
+        let steep = 1.0 - smooth_ramp(FLAT_GRAIN_NORMAL_Y, normal.y);
+        grain = vec2f(1.0 - steep, steep) * magnified * uncovered;
+    }
+    var map_share = uncovered;
+    var blend = Material(vec3f(0.0), 0.0, vec3f(0.0), 0.0, 0.0);
+    var total = 0.0;
+    // The loop visits only the layers that have weight at this pixel.
+    for (var visit = 0; visit < 4 * GROUPS + 2; visit++) {
+        var index = first_weighted(weights);
+        var weight = 0.0;
+        let is_grain = index >= FLAT_GRAIN_LAYER;
+        if is_grain {
+            if max(grain.x, grain.y) <= 0.0 {
+                break;
+            }
+            index = select(STEEP_GRAIN_LAYER, FLAT_GRAIN_LAYER, grain.x > 0.0);
+            weight = select(grain.y, grain.x, grain.x > 0.0);
+            grain *= vec2f(0.0, f32(index == FLAT_GRAIN_LAYER));
+        } else {
+            let channel = one_hot(index & 3);
+            for (var group = 0; group < GROUPS; group++) {
+                let taken = channel * f32(group == index >> 2u);
+                weight += dot(weights[group], taken);
+                weights[group] *= 1.0 - taken;
+            }
+        }
+
+        // A faint layer gives its mean colour and costs no fetch.
+        let strength = select(smooth_ramp(TEXTURED_SHARES, weight / largest), 1.0, is_grain);
+        var layer = LayerSample(surface.layers[index].mean_albedo, 0.5, normal, surface.layers[index].mean_roughness);
+        if TEXTURED {
+            if strength > 0.0 {
+                layer = sample_layer(index, point.position, normal, point.footprint, strength);
+            }
+        }
+        if is_grain {
+            let lightness = luminance(layer.albedo) / luminance(surface.layers[index].mean_albedo);
+            map_share += (lightness - 1.0) * GRAIN_STRENGTH * weight;
+            blend.normal += (layer.normal - normal) * GRAIN_STRENGTH * weight;
+            continue;
+        }
+        // Where layers meet, the higher one shows: stones stand out of grass, where a fade would be a blur.
+        let contrast = surface.layers[index].height_contrast;
+        weight *= exp2((layer.height - 0.5) * contrast) * mix(1.0, weight / largest, sign(contrast));
+        let saturated = mix(vec3f(luminance(layer.albedo)), layer.albedo, surface.layers[index].saturation);
+        let tinted = max(saturated, vec3f(0.0)) * surface.layers[index].tint;
+        blend.albedo += tinted * weight;
+        blend.normal += layer.normal * weight;
+        blend.roughness += layer.roughness * surface.layers[index].roughness * weight;
+        blend.metalness += surface.layers[index].metalness * weight;
+        total += weight;
+    }
+
+    if VARIED {
+        blend.albedo = with_macro_variation(blend.albedo / max(total, 1e-9), variation, point.relief) * total;
+    }
+    if COLOR_MAP >= 0 {
+        blend.albedo += linear_from_srgb(tile_plane(point.maps, COLOR_MAP).rgb) * map_share;
+    }
+    total += uncovered;
+    var occlusion = point.relief.sky_visibility;
+    if OCCLUSION_MAP >= 0 {
+        occlusion *= tile_plane(point.maps, OCCLUSION_MAP).r;
+    }
+    let bare = Material(
+        saturate(blend.albedo / total),
+        saturate((blend.roughness + COLOR_MAP_ROUGHNESS * uncovered) / total),
+        normalize(blend.normal + normal * uncovered),
+        blend.metalness / total,
+        occlusion,
+    );
+    if TREES_END > 0 {
+        return under_forest(bare, point, habitat_at(point, all_weights, variation));
+    }
+    return bare;
+}

@@ -1,0 +1,85 @@
+// How much of each layer there is at a point.
+
+#import lib/automatic
+#import lib/math
+#import terrain/shading_point
+#import terrain/tiles
+#import terrain/uniforms
+
+// Groups of four layers.
+override GROUPS = 0;
+// One bit for each layer that is weighted by a map, and not by a rule.
+override MAPPED_LAYERS = 0;
+override RULES = false;
+// Each map's plane in a map tile, or -1.
+override WEIGHTS_0 = -1;
+override WEIGHTS_1 = -1;
+override WEIGHTS_2 = -1;
+override WEIGHTS_3 = -1;
+override COLOR_MAP = -1;
+
+const SLOPE_SOFTNESS_RAD = 0.035;
+// How far noise moves a rule's borders, in their softness, at a macro variation of 1.
+const RULE_JITTER = 6.0;
+// Less than half of one 8-bit step is no weight at all.
+const MIN_WEIGHT = 0.002;
+
+fn weight_map(point: ShadingPoint, plane: i32) -> vec4f {
+    if plane < 0 {
+        return vec4f(0.0);
+    }
+    return tile_plane(point.maps, plane);
+}
+
+fn mapped_layers(group: u32) -> vec4f {
+    return vec4f((vec4u(u32(MAPPED_LAYERS) >> (4u * group)) >> vec4u(0u, 1u, 2u, 3u)) & vec4u(1u));
+}
+
+fn total_weight(weights: mat4x4f) -> f32 {
+    return dot(weights * vec4f(1.0), vec4f(1.0));
+}
+
+// Column g holds the weights of layers 4g to 4g + 3. Whatever they leave short of one is the colour map's.
+fn layer_weights(point: ShadingPoint, variation: Variation) -> mat4x4f {
+    let normal = point.relief.normal;
+    let y = point.position.y + local_origin.position.y;
+    let steepness = length(normal.xz) / max(normal.y, 0.01) * surface.per_exaggeration;
+    if AUTOMATIC {
+        let gain = surface.per_exaggeration * surface.slope_gain;
+        let land = Landform(
+            steepness * surface.slope_gain,
+            point.relief.steepest_rise * gain,
+            point.relief.fine_convexity * gain,
+            point.relief.broad_convexity * gain,
+            (y - surface.snow_line_y) / (surface.snow_line_y - surface.lowest_y),
+            -normal.z,
+            (y - surface.water_y) / surface.beach_m,
+        );
+        let weights = automatic_weights(land, variation.broad, variation.fine);
+        return mat4x4f(weights[0], weights[1], vec4f(0.0), vec4f(0.0));
+    }
+
+    let mapped = mat4x4f(weight_map(point, WEIGHTS_0), weight_map(point, WEIGHTS_1), weight_map(point, WEIGHTS_2), weight_map(point, WEIGHTS_3));
+    var weights = mat4x4f(mapped[0] * mapped_layers(0u), mapped[1] * mapped_layers(1u), mapped[2] * mapped_layers(2u), mapped[3] * mapped_layers(3u));
+    let total = total_weight(weights);
+    if COLOR_MAP >= 0 {
+        weights *= 1.0 / max(total, 1.0);
+    } else {
+        weights[0].x += select(0.0, 1.0, total < MIN_WEIGHT);
+        weights *= 1.0 / select(total, total + 1.0, total < MIN_WEIGHT);
+    }
+    if RULES {
+        let jitter = variation.fine * surface.macro_variation * RULE_JITTER;
+        let slope = atan(steepness) + SLOPE_SOFTNESS_RAD * jitter.x * min(steepness * 4.0, 1.0);
+        for (var index = 0; index < surface.layer_count; index++) {
+            let weighting = surface.layers[index].weighting;
+            let rule = surface.layers[index].rule;
+            let channel = one_hot(index & 3);
+            let group = one_hot(index >> 2u);
+            let mask = select(f32(weighting), dot(mapped * group, channel), weighting == 2u);
+            let cover = mask * smooth_band(y + jitter.y * surface.rule_softness_m, rule.xy, surface.rule_softness_m) * smooth_band(slope, rule.zw, SLOPE_SOFTNESS_RAD);
+            weights = weights * (1.0 - cover) + mat4x4f(channel * group.x, channel * group.y, channel * group.z, channel * group.w) * cover;
+        }
+    }
+    return weights;
+}

@@ -1,0 +1,153 @@
+// Where each kind of vegetation grows, and how a forest looks in the ground's own material. Scattering and the surface
+// both ask `cover_of`, so the canopy's colour takes over exactly where the trees stood.
+
+#import lib/color
+#import lib/material
+#import lib/math
+#import noise
+#import terrain/shading_point
+#import terrain/tiles
+#import terrain/uniforms
+#import terrain/weights
+
+// The scatter rules are sorted by group, and each group's run ends here.
+override TREES_END = 0;
+override GRASS_END = 0;
+override CLUTTER_END = 0;
+// Each map's plane in a map tile, or -1.
+override SCATTER_MASKS_0 = -1;
+override SCATTER_MASKS_1 = -1;
+
+const CONIFER_COLOR = vec3f(0.044, 0.07, 0.033);
+const BROADLEAF_COLOR = vec3f(0.058, 0.092, 0.027);
+// Ranges of the ground's suitability over which trees, and other plants, come in.
+const TREE_SUITABILITY = vec2f(0.25, 0.7);
+const PLANT_SUITABILITY = vec2f(0.35, 0.8);
+// Forest thins out over these shares of the way up to the tree line.
+const TREE_LINE_ALTITUDES = vec2f(0.8, 1.05);
+// Forest prefers ground that is steeper than the first slope, and no more so beyond the second.
+const FOREST_SLOPES_RAD = vec2f(0.3, 0.45);
+const STAND_EDGE_SOFTNESS = 0.09;
+const LONE_TREE_DENSITY = 0.03;
+// The pixel widths over which the forest floor gives way to the canopy.
+const CANOPY_FOOTPRINTS_M = vec2f(0.15, 0.9);
+const CROWN_NOISE_PERIOD_M = 64.0;
+// Of the leaves' own colour, because crowns shade each other.
+const CANOPY_BRIGHTNESS = 0.58;
+// The forest floor is the ground's colour, mixed toward leaf litter and darkened.
+const LITTER_TINT = vec3f(1.15, 1.0, 0.5);
+const LITTER_SHARE = 0.35;
+const FLOOR_BRIGHTNESS = 0.66;
+const FOREST_OCCLUSION = 0.3;
+
+// All that decides what grows at a point.
+struct Habitat {
+    weights: mat4x4f,
+    // The share of the colour map that is green, and that is grey.
+    mapped: vec2f,
+    masks: mat2x4f,
+    y: f32,
+    drawn_slope_rad: f32,
+    // Before exaggeration.
+    true_slope_rad: f32,
+    variation: Variation,
+    relief: Relief,
+}
+
+fn habitat_at(point: ShadingPoint, weights: mat4x4f, variation: Variation) -> Habitat {
+    var mapped = vec2f(0.0);
+    if COLOR_MAP >= 0 {
+        let color = linear_from_srgb(tile_plane(point.maps, COLOR_MAP).rgb);
+        let brightest = max(max(color.r, color.g), max(color.b, 1e-4));
+        let green = smoothstep(0.2, 0.5, (2.0 * color.g - color.r - color.b) / brightest);
+        let grey = smoothstep(0.5, 0.7, min(min(color.r, color.g), color.b) / brightest) * (1.0 - smoothstep(0.45, 0.6, brightest));
+        mapped = vec2f(green, grey) * saturate(1.0 - total_weight(weights));
+    }
+    let steepness = length(point.relief.normal.xz) / max(point.relief.normal.y, 0.01);
+    let masks = mat2x4f(weight_map(point, SCATTER_MASKS_0), weight_map(point, SCATTER_MASKS_1));
+    let y = point.position.y + local_origin.position.y;
+    return Habitat(weights, mapped, masks, y, atan(steepness), atan(steepness * surface.per_exaggeration), variation, point.relief);
+}
+
+// Forest takes the slopes and leaves the flats to meadow, in stands with ragged edges that thin out at the tree line.
+fn forest_share(index: i32, habitat: Habitat, ground_suitability: f32) -> f32 {
+    let broad = habitat.variation.broad;
+    let ragged = 0.16 * habitat.variation.fine.z;
+    let altitude = (habitat.y - surface.lowest_y) / (surface.scatter_rules[index].tree_line_y - surface.lowest_y);
+    let tree_line = 1.0 - smooth_ramp(TREE_LINE_ALTITUDES, altitude + 0.14 * broad.x + 0.5 * ragged - 0.6 * habitat.relief.broad_convexity);
+    let slope_suitability = 1.1 * (min(habitat.true_slope_rad, FOREST_SLOPES_RAD.y) - FOREST_SLOPES_RAD.x);
+    let suitability = 0.5 * broad.y + ragged + slope_suitability - 0.15 * habitat.relief.normal.z;
+    // The clamp lets a density of 1 cover even the least suitable ground.
+    let density = surface.scatter_rules[index].density;
+    let score = clamp(suitability, -0.65, 0.65) + 1.5 * (density - 0.5) - 0.8 * (1.0 - tree_line);
+    let stand = smoothstep(-STAND_EDGE_SOFTNESS, STAND_EDGE_SOFTNESS, score);
+    let lone = LONE_TREE_DENSITY * density * smoothstep(-0.45, 0.0, suitability);
+    return max(stand, lone) * smoothstep(0.0, 0.3, tree_line) * smooth_ramp(TREE_SUITABILITY, ground_suitability);
+}
+
+// The chance that a candidate here becomes a plant of this scatter rule.
+fn cover_of(index: i32, habitat: Habitat) -> f32 {
+    let layer_suitability = surface.scatter_rules[index].layer_suitability;
+    var suitability = surface.scatter_rules[index].on_any + dot(habitat.mapped, surface.scatter_rules[index].on_map);
+    for (var group = 0; group < GROUPS; group++) {
+        suitability += dot(habitat.weights[group], layer_suitability[group]);
+    }
+    var cover = smooth_ramp(PLANT_SUITABILITY, suitability) * surface.scatter_rules[index].density;
+    if index < TREES_END {
+        cover = forest_share(index, habitat, suitability);
+    }
+    let mask = surface.scatter_rules[index].mask;
+    if mask >= 0 {
+        cover *= dot(select(habitat.masks[0], habitat.masks[1], mask >= 4), one_hot(mask & 3));
+    }
+    let rule = surface.scatter_rules[index].rule;
+    let softness = surface.rule_softness_m;
+    let max_slope = surface.scatter_rules[index].max_slope;
+    return cover
+        * smooth_band(habitat.y + habitat.variation.fine.y * softness, rule.xy, softness)
+        * smooth_band(habitat.true_slope_rad, rule.zw, SLOPE_SOFTNESS_RAD)
+        * (1.0 - smoothstep(max_slope - 0.1, max_slope, habitat.drawn_slope_rad))
+        * smoothstep(0.0, 1.0, (habitat.y - surface.water_y) / surface.scatter_rules[index].shore_m - 0.5);
+}
+
+// The cover of conifers, then of broadleaves. Where both grow, the broadleaves take stands of their own.
+fn forest_at(habitat: Habitat) -> vec2f {
+    var forest = vec2f(0.0);
+    for (var index = 0; index < TREES_END; index++) {
+        let kind = select(vec2f(1.0, 0.0), vec2f(0.0, 1.0), surface.scatter_rules[index].is_second_kind != 0u);
+        forest = max(forest, cover_of(index, habitat) * kind);
+    }
+    let broadleaf = smoothstep(-0.45, 0.55, habitat.variation.broad.z + 0.5 * habitat.variation.fine.x);
+    let shares = forest * vec2f(1.02 - broadleaf, 0.02 + broadleaf);
+    return shares * (max(forest.x, forest.y) / max(shares.x + shares.y, 1e-6));
+}
+
+// Stands differ a little in colour.
+fn stand_tint(variation: Variation) -> vec3f {
+    return 1.0 + 0.16 * variation.fine.y + vec3f(0.16, 0.06, 0.0) * variation.broad.x;
+}
+
+// Close up, the shaded floor between the trunks. From afar, the crowns themselves.
+fn under_forest(bare: Material, point: ShadingPoint, habitat: Habitat) -> Material {
+    let forest = forest_at(habitat);
+    let cover = forest.x + forest.y;
+    if cover <= 0.0 {
+        return bare;
+    }
+    let width = point.footprint.width_m;
+    let far = smooth_ramp(CANOPY_FOOTPRINTS_M, width);
+    let crowns = fractal_noise(point.position.xz + local_origin.noise_phase + 7.0 * habitat.variation.broad.xz, CROWN_NOISE_PERIOD_M, width);
+    let leaves = (CONIFER_COLOR * forest.x + BROADLEAF_COLOR * forest.y) / cover * stand_tint(habitat.variation);
+    let canopy = leaves * CANOPY_BRIGHTNESS * max(1.0 + 0.7 * crowns.x, 0.2);
+    let floor = mix(bare.albedo, luminance(bare.albedo) * LITTER_TINT, LITTER_SHARE) * FLOOR_BRIGHTNESS;
+    let share = saturate(cover * (1.0 + far * (0.6 + crowns.x)));
+    // Crowns stand upright, whatever the slope.
+    let upright = normalize(bare.normal + vec3f(crowns.y, 0.6, crowns.z));
+    return Material(
+        mix(bare.albedo, mix(floor, canopy, far), share),
+        mix(bare.roughness, 1.0, share),
+        normalize(mix(bare.normal, upright, share * far)),
+        bare.metalness * (1.0 - share),
+        bare.occlusion * (1.0 - FOREST_OCCLUSION * share),
+    );
+}

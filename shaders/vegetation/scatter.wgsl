@@ -1,0 +1,201 @@
+// Each fragment evaluates one candidate plant: whether it grows, where it stands, and the light that reaches it.
+// The plant's many vertices then only look that up.
+
+#import frame
+#import lib/math
+#import lighting/atmosphere
+#import lighting/sun
+#import noise
+#import terrain/patches
+#import terrain/shading_point
+#import terrain/surface
+#import terrain/tiles
+#import terrain/uniforms
+#import terrain/weights
+#import vegetation/cover
+#import vegetation/instance
+
+override SLOTS_DOWN = 1;
+
+const TREES = 0;
+const GRASS = 1;
+// A candidate is anywhere in its square but this near the sides, as a share of them.
+const JITTER_MARGIN = 0.08;
+// Nothing stands on a triangle whose normal is lower.
+const MIN_NORMAL_Y = 0.45;
+// The ground is judged at a fixed footprint, so that no choice changes with distance.
+const TREE_FOOTPRINT_M = 2.0;
+const UNDERGROWTH_FOOTPRINT_M = 0.12;
+const CONIFER_HEIGHT_M = 26.0;
+const BROADLEAF_HEIGHT_M = 20.0;
+// As shares of those heights: the smallest tree in a forest, and how much smaller a lone one is.
+const MIN_TREE_SCALE = 0.5;
+const LONE_TREE_SCALE = 0.68;
+const TREE_TINT_RANGE = vec3f(0.55, 0.4, 0.15);
+// In a forest many shadows overlap, so each is fainter by this much.
+const FOREST_SHADOW_FADE = 0.45;
+const GRASS_HEIGHTS_M = vec2f(0.24, 0.5);
+const FOREST_GRASS_THINNING = 0.7;
+const MAX_CLUTTER_COVER = 0.55;
+const DARK_MOSS_COLOR = vec3f(0.06, 0.095, 0.026);
+const LIGHT_MOSS_COLOR = vec3f(0.13, 0.14, 0.045);
+const GUST_PERIOD_M = 64.0;
+
+// The part of a cell of candidates whose slots are in one row.
+struct Span {
+    // The first slot, and how many.
+    @location(0) slots: vec2i,
+    // The index of the cell's first candidate, the cell's width, and its first slot.
+    @location(8) cell: vec4i,
+    // The LOD ring's group, index and seed.
+    @location(9) ring: vec3i,
+    // The corner of the first candidate's square relative to the eye, and the squares' side.
+    @location(10) lattice_m: vec3f,
+    // Where the ring begins and ends, and where its group's first and last rings end.
+    @location(11) ranges_m: vec4f,
+}
+
+struct Varyings {
+    @builtin(position) clip: vec4f,
+    @location(0) @interpolate(flat, either) grid_m: vec4f,
+    @location(1) @interpolate(flat, either) cells: vec2f,
+    @location(2) @interpolate(flat, either) morph: vec3f,
+    @location(3) @interpolate(flat, either) atlas_slot: i32,
+    @location(4) @interpolate(flat, either) relief: vec4f,
+    @location(5) @interpolate(flat, either) maps: vec4f,
+    @location(6) @interpolate(flat, either) cell: vec4i,
+    @location(7) @interpolate(flat, either) ring: vec3i,
+    @location(8) @interpolate(flat, either) lattice_m: vec3f,
+    @location(9) @interpolate(flat, either) ranges_m: vec4f,
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32, ground: PatchGeometry, span: Span) -> Varyings {
+    let first = vec2f(vec2i(span.slots.x % SLOTS_ACROSS, span.slots.x / SLOTS_ACROSS));
+    let texel = first + quad_corner(index) * vec2f(f32(span.slots.y), 1.0);
+    let clip = vec4f((texel / vec2f(f32(SLOTS_ACROSS), f32(SLOTS_DOWN)) - 0.5) * vec2f(2.0, -2.0), 0.0, 1.0);
+    return Varyings(clip, ground.grid_m, ground.cells, ground.morph, ground.ids.x, ground.relief, ground.maps, span.cell, span.ring, span.lattice_m, span.ranges_m);
+}
+
+struct GroundPoint {
+    y: f32,
+    normal: vec3f,
+    is_solid: bool,
+}
+
+// On the very triangle that the terrain draws, with its morph.
+fn ground_at(in: Varyings, cell: vec2f) -> GroundPoint {
+    let geometry = PatchGeometry(in.grid_m, in.cells, in.morph, vec3i(in.atlas_slot, 0, 0), 0.0, in.relief, in.maps);
+    let first = floor(cell);
+    let inside = (cell - first) / min(in.cells - first, vec2f(1.0));
+    let is_lower = inside.x + inside.y > 1.0;
+    let corner = place_vertex(geometry, vec3f(first + f32(is_lower), 0.0));
+    let east = place_vertex(geometry, vec3f(first + vec2f(1.0, 0.0), 0.0));
+    let south = place_vertex(geometry, vec3f(first + vec2f(0.0, 1.0), 0.0));
+    let rises = vec2f(east.position.y, south.position.y) - corner.position.y;
+    let normal = normalize(cross(south.position - corner.position, east.position - corner.position));
+    let y = corner.position.y + dot(rises, select(inside, 1.0 - inside.yx, is_lower));
+    return GroundPoint(y, normal * sign(normal.y), corner.hole + east.hole + south.hole == 0.0);
+}
+
+// The scatter rule that takes a candidate, or -1. `random` is the candidate's own, in 0..1.
+fn choose_rule(habitat: Habitat, group: i32, forest: vec2f, random: f32) -> i32 {
+    var chosen = -1;
+    if group == TREES {
+        for (var index = 0; index < TREES_END; index++) {
+            let is_its_kind = (surface.scatter_rules[index].is_second_kind != 0u) == (random >= forest.x);
+            if is_its_kind && random < forest.x + forest.y && cover_of(index, habitat) > 0.0 {
+                chosen = index;
+            }
+        }
+        return chosen;
+    }
+    var remaining = random;
+    let is_grass = group == GRASS;
+    for (var index = select(GRASS_END, TREES_END, is_grass); index < select(CLUTTER_END, GRASS_END, is_grass); index++) {
+        // Stones and moss keep to separate clumps.
+        let clump = select(0.5 - habitat.variation.fine.x, 2.0 * habitat.variation.fine.x - 0.5, surface.scatter_rules[index].is_second_kind != 0u);
+        let thinning = select(MAX_CLUTTER_COVER * smoothstep(-0.5, 0.5, clump), 1.0 - FOREST_GRASS_THINNING * (forest.x + forest.y), is_grass);
+        let cover = cover_of(index, habitat) * thinning;
+        chosen = select(chosen, index, remaining >= 0.0 && remaining < cover);
+        remaining -= cover;
+    }
+    return chosen;
+}
+
+@fragment
+fn fragment(in: Varyings) -> PackedPlant {
+    let empty = PackedPlant(vec4u(0u), vec4u(0u));
+    let group = in.ring.x;
+    let spacing_m = in.lattice_m.z;
+    let ring_end_m = in.ranges_m.y;
+
+    let number = i32(in.clip.y) * SLOTS_ACROSS + i32(in.clip.x) - in.cell.w;
+    let candidate = vec2i(number % in.cell.z, number / in.cell.z);
+    let seed = vec4u(bitcast<vec2u>(in.cell.xy + candidate), u32(in.ring.z), 0u);
+    let randoms = hash(seed);
+    let place = in.lattice_m.xy + (vec2f(candidate) + JITTER_MARGIN + (1.0 - 2.0 * JITTER_MARGIN) * randoms.xy) * spacing_m;
+    let cell = (place - in.grid_m.xy) / in.grid_m.zw;
+    if any(cell < vec2f(0.0)) || any(cell >= in.cells) {
+        return empty;
+    }
+    let ground = ground_at(in, cell);
+    let foot = vec3f(place.x, ground.y, place.y);
+    let distance = length(foot);
+    if !ground.is_solid || ground.normal.y < MIN_NORMAL_Y || ground.y < frame.water_y || distance < in.ranges_m.x || distance >= ring_end_m {
+        return empty;
+    }
+
+    let width = select(UNDERGROWTH_FOOTPRINT_M, TREE_FOOTPRINT_M, group == TREES);
+    let footprint = Footprint(vec3f(width, 0.0, 0.0), vec3f(0.0, 0.0, width), width);
+    let relief_coords = tile_coords(in.relief, cell);
+    let point = ShadingPoint(foot, relief_at(relief_coords), tile_coords(in.maps, cell), footprint);
+    let variation = variation_at(point);
+    let habitat = habitat_at(point, layer_weights(point, variation), variation);
+    let forest = forest_at(habitat);
+    let rule = choose_rule(habitat, group, forest, randoms.z);
+    if rule < 0 {
+        return empty;
+    }
+
+    var plant: Plant;
+    plant.foot = foot;
+    plant.is_second_kind = surface.scatter_rules[rule].is_second_kind != 0u;
+    plant.random = randoms.w;
+    plant.ground_normal = ground.normal;
+    plant.sun = sun_visibility(relief_coords, 0.0);
+    plant.sky = point.relief.sky_visibility;
+    plant.haze = haze_toward(foot);
+    plant.gust = 0.45 + 0.6 * fractal_noise(place + frame.noise_offset_m - frame.gust_drift, GUST_PERIOD_M, 2.0).x;
+
+    // Random numbers for its range, size, colour and shape.
+    let traits = hash(seed + vec4u(0u, 0u, 0u, 1u));
+    // Each plant shrinks away at a distance of its own, so that the ring has no visible edge.
+    let end = select(ring_end_m * mix(0.45, 1.0, traits.x), in.ranges_m.w * mix(0.55, 1.0, traits.x), group == TREES);
+    let scale = surface.scatter_rules[rule].size;
+    plant.size = scale * (1.0 - smoothstep(0.75, 1.0, distance / end));
+    if group == TREES {
+        let cover = forest.x + forest.y;
+        plant.size *= select(CONIFER_HEIGHT_M, BROADLEAF_HEIGHT_M, plant.is_second_kind) * mix(MIN_TREE_SCALE, 1.0, sqrt(traits.y)) * mix(LONE_TREE_SCALE, 1.0, cover);
+        plant.color = select(CONIFER_COLOR, BROADLEAF_COLOR, plant.is_second_kind) * stand_tint(variation) * (0.8 + traits.z * TREE_TINT_RANGE);
+        plant.mesh_share = 1.0 - saturate((distance / in.ranges_m.z - mix(0.7, 0.92, traits.x)) / 0.08);
+        plant.parameter = (1.0 - FOREST_SHADOW_FADE * cover) * (1.0 - smoothstep(0.6, 1.0, distance / ring_end_m));
+        return pack_plant(plant);
+    }
+    let albedo = surface_at(point).albedo;
+    if group == GRASS {
+        plant.size *= mix(GRASS_HEIGHTS_M.x, GRASS_HEIGHTS_M.y, traits.y * traits.y) * max(1.0 + 0.55 * variation.fine.z, 0.4);
+        plant.color = albedo;
+        plant.parameter = min(0.7 * spacing_m, 0.55 * scale);
+    } else {
+        // As shares of the spacing. Most stones are small.
+        let stone_size = 0.06 + 0.22 * traits.y * traits.y * traits.y;
+        let moss_size = (0.2 + 0.5 * traits.y) / (1.0 + 1.5 * f32(in.ring.y));
+        plant.size *= spacing_m / scale * select(stone_size, moss_size, plant.is_second_kind);
+        // A stone has the colour of the ground around it, or grey where that is green.
+        let stone_color = select(albedo, albedo.rrr, albedo.g > 1.05 * albedo.r) * (0.65 + 0.5 * traits.z);
+        plant.color = select(stone_color, mix(DARK_MOSS_COLOR, LIGHT_MOSS_COLOR, traits.z), plant.is_second_kind);
+        plant.parameter = traits.w;
+    }
+    return pack_plant(plant);
+}

@@ -1,0 +1,66 @@
+//! The interface between the renderer and each thing that it draws.
+
+use super::frame::Frame;
+use super::gpu::{ColorFormat, Constants, Draw, Gpu};
+use super::settings::Settings;
+use super::terrain::{Layers, TerrainCache};
+use crate::terrain::CullingPadding;
+use crate::view::View;
+use crate::world::{Atmosphere, World};
+
+/// All that a drawable may know of the view that is being drawn.
+#[derive(Clone, Copy)]
+pub struct ViewContext<'a> {
+    pub gpu: &'a Gpu,
+    pub settings: &'a Settings,
+    pub frame: &'a Frame<'a>,
+    pub world: &'a World,
+    pub view: &'a View,
+    pub format: ColorFormat,
+    /// Its `instances` are the ground that this view shows.
+    pub terrain: &'a TerrainCache,
+    pub layers: &'a Layers,
+}
+
+impl ViewContext<'_> {
+    /// The values of the constants that `frame.wgsl` declares.
+    pub fn constants(&self) -> Constants {
+        Constants::default()
+            .flag("BUILT_IN_SKY", self.world.lighting.sky_elevation.is_some())
+            .flag("HAZE", matches!(self.world.atmosphere, Atmosphere::Haze { .. }))
+            .flag("SHADOWS", self.world.allows_shadows())
+            .flag("OUTPUT_RADIANCE", self.format == ColorFormat::Radiance)
+    }
+}
+
+/// Views are submitted one after another, so a drawable can fill the same buffers again for each.
+pub trait Drawable {
+    /// Fills its buffers for a view, and adds its draws.
+    fn prepare<'a>(&'a mut self, context: &ViewContext<'a>, draws: &mut Vec<Draw<'a>>);
+
+    /// Called at each change of the scene, which may be in every frame. It should keep whatever still holds.
+    fn set_world(&mut self, _gpu: &Gpu, _settings: &Settings, _world: &World) {}
+
+    /// The GPU memory that it needs for the present world. The terrain's caches get what is left of the budget.
+    fn reserved_bytes(&self) -> u64 {
+        0
+    }
+
+    /// How far it reaches from the ground that it stands on, so that this ground is selected whenever it may be seen.
+    fn culling_padding(&self, _frame: &Frame) -> CullingPadding {
+        CullingPadding::default()
+    }
+
+    /// From the eye to its nearest point, to keep the near plane in front of it. Not needed within `culling_padding`.
+    fn distance_m(&self, _frame: &Frame, _view: &View) -> f64 {
+        f64::INFINITY
+    }
+
+    /// Called when a frame has been submitted. `complete_view` is its first view, if nothing is left to bake.
+    fn after_frame(&mut self, _gpu: &Gpu, _complete_view: Option<&View>) {}
+
+    /// Whether what it last prepared moves with time.
+    fn is_animated(&self) -> bool {
+        false
+    }
+}

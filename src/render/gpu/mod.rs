@@ -1,0 +1,22 @@
+//! A thin layer over wgpu, which knows nothing of landscapes.
+
+mod bindings;
+mod device;
+mod draw;
+mod lru_cache;
+mod pipelines;
+mod shader;
+mod target;
+mod timing;
+mod uniform;
+
+pub use bindings::{Binding, GroupLayout};
+pub use device::{Buffer, Gpu, Limits, Texture, TextureShape, unsupported};
+pub use draw::{Draw, Phase};
+pub use lru_cache::LruCache;
+pub use pipelines::{Depth, Pipeline, PipelineCache};
+pub use shader::{Constants, Shader, shaders};
+pub use target::{Attachments, ColorFormat, OffscreenTarget, Target, begin_bake};
+pub use timing::Timer;
+pub use uniform::UniformLayout;
+pub(crate) use uniform::uniform;

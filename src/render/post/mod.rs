@@ -1,0 +1,5 @@
+//! Passes over the whole view.
+
+mod coverage;
+
+pub use coverage::Coverage;

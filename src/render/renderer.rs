@@ -1,0 +1,199 @@
+//! One frame: select the ground for every view, bake what is missing, then draw each view.
+
+use super::drawable::{Drawable, ViewContext};
+use super::frame::{DrawWhen, Frame, FrameStatus, RenderView};
+use super::gpu::{Attachments, Draw, Gpu, Phase, PipelineCache, Timer, begin_bake};
+use super::objects::AvatarRenderer;
+use super::post::Coverage;
+use super::resources::{Caches, FRAME_GROUP, SceneResources};
+use super::settings::{Options, Settings};
+use super::sky::Sky;
+use super::terrain::{Ground, LocalOriginUniform, PageBaker, PagePass, Walls};
+use super::vegetation::Vegetation;
+use super::view::{FrameUniform, clear_color};
+use super::water::Water;
+use crate::error::Result;
+use crate::sort::sort_by_number;
+use crate::terrain::CullingPadding;
+use crate::view::View;
+use crate::world::World;
+use std::rc::Rc;
+
+/// Everything that can be drawn.
+fn drawables(gpu: &Gpu) -> Vec<Box<dyn Drawable>> {
+    vec![
+        Box::new(Ground),
+        Box::new(Walls::new(gpu)),
+        Box::new(Vegetation::default()),
+        Box::new(Sky),
+        Box::new(Coverage),
+        Box::new(AvatarRenderer::default()),
+        Box::new(Water::default()),
+    ]
+}
+
+pub struct Renderer {
+    /// `None` until there is a world.
+    resources: Option<SceneResources>,
+    drawables: Vec<Box<dyn Drawable>>,
+    /// By the view's place in the frame.
+    attachments: Vec<Option<Attachments>>,
+    pipelines: PipelineCache,
+    settings: Settings,
+    pub timer: Option<Timer>,
+    /// Last, because the device must outlive all that was made on it.
+    pub gpu: Gpu,
+}
+
+impl Renderer {
+    pub fn new(gpu: Gpu, options: Options) -> Self {
+        let settings = Settings::from(options);
+        Self {
+            resources: None,
+            drawables: drawables(&gpu),
+            attachments: Vec::new(),
+            pipelines: PipelineCache::new(&FRAME_GROUP, settings.samples),
+            settings,
+            timer: None,
+            gpu,
+        }
+    }
+
+    /// `frame` does this too. Doing it sooner frees the last world sooner.
+    pub fn set_world(&mut self, world: &Rc<World>) {
+        self.resources = Some(self.take_resources_for(world));
+    }
+
+    fn take_resources_for(&mut self, world: &Rc<World>) -> SceneResources {
+        let Self { gpu, settings, .. } = self;
+        let resources = match self.resources.take() {
+            Some(resources) if Rc::ptr_eq(&resources.world, world) => return resources,
+            Some(resources) => resources.update(gpu, settings, world.clone()),
+            None => SceneResources::new(gpu, settings, world.clone()),
+        };
+        self.drawables.iter_mut().for_each(|drawable| drawable.set_world(gpu, settings, world));
+        resources
+    }
+
+    /// The caches keep what any of the views needs. Where they are too small for that, earlier views come first.
+    /// The views are drawn from last to first, so that one can read the targets of those after it.
+    pub fn frame(&mut self, frame: &Frame, views: &mut [RenderView]) -> Result<FrameStatus> {
+        let mut resources = self.take_resources_for(frame.world);
+        let reserved_bytes = self.drawables.iter().map(|drawable| drawable.reserved_bytes()).sum();
+        let all_views: Vec<View> = views.iter().map(|each| each.view).collect();
+        let mut caches = resources.take_caches_for(&self.gpu, &self.settings, &all_views, reserved_bytes);
+        self.pipelines.cancel_requests();
+
+        let mut status = self.bake(frame, &all_views, &resources, &mut caches);
+        let is_due =
+            frame.draw_when == DrawWhen::Always || (frame.draw_when == DrawWhen::Complete && status.is_complete);
+        let outcome = if is_due { self.draw(frame, views, &resources, &mut caches, &mut status) } else { Ok(()) };
+        status.needs_pipelines = self.pipelines.has_requests();
+        status.is_animated = self.drawables.iter().any(|drawable| drawable.is_animated());
+
+        resources.caches = Some(caches);
+        self.resources = Some(resources);
+        outcome.map(|()| status)
+    }
+
+    /// Works briefly on the pipelines that the last frame lacked. Returns whether there is more to do.
+    pub fn compile_step(&mut self) -> bool {
+        self.pipelines.compile_step(&self.gpu);
+        self.pipelines.has_requests()
+    }
+
+    fn bake(&mut self, frame: &Frame, views: &[View], resources: &SceneResources, caches: &mut Caches) -> FrameStatus {
+        let Self { gpu, settings, pipelines, .. } = self;
+        let Caches { terrain, frame_group } = caches;
+        let paddings = self.drawables.iter().map(|drawable| drawable.culling_padding(frame));
+        let has_built_all =
+            terrain.update(gpu, settings, frame, views, paddings.fold(CullingPadding::default(), CullingPadding::max));
+        for _ in 0..if frame.is_preview() { 0 } else { frame.budget.pages } {
+            let Some(tile) = terrain.pages.next(&terrain.tiles) else { break };
+            let description = PageBaker::pipeline(frame.world);
+            if frame.defers_compiling && !pipelines.request(&description, None) {
+                break;
+            }
+            let pipeline = pipelines.get(gpu, &description, None);
+            let pass = PagePass {
+                pipeline,
+                frame_group,
+                local_origin: &resources.shared.local_origin,
+                timer: self.timer.as_ref(),
+            };
+            resources.page_baker.bake(gpu, frame.world, terrain, tile, &pass);
+        }
+        FrameStatus {
+            is_complete: has_built_all && !frame.is_preview() && terrain.is_complete(frame.world),
+            is_fading: terrain.is_fading(),
+            ..FrameStatus::default()
+        }
+    }
+
+    fn draw(
+        &mut self,
+        frame: &Frame,
+        views: &mut [RenderView],
+        resources: &SceneResources,
+        Caches { terrain, frame_group }: &mut Caches,
+        status: &mut FrameStatus,
+    ) -> Result<()> {
+        let Self { gpu, settings, pipelines, drawables, .. } = self;
+        let (world, timer) = (&**frame.world, self.timer.as_ref());
+        self.attachments.resize_with(views.len(), || None);
+        for (index, RenderView { view, target }) in views.iter_mut().enumerate().rev() {
+            terrain.build_instances(gpu, world, index);
+            let selection = terrain.selection(index);
+            let distances = drawables.iter().map(|drawable| drawable.distance_m(frame, view));
+            let nearest_m = distances.fold(selection.nearest_m, f64::min);
+            let uniform = FrameUniform {
+                environment_last_level: resources.environment.last_level() as f32,
+                anisotropy: settings.anisotropy.into(),
+                ..FrameUniform::new(frame, view, selection, nearest_m)
+            };
+
+            let format = target.format();
+            let layers = &resources.layers;
+            let context = ViewContext { gpu, settings, frame, world, view, format, terrain, layers };
+            let mut draws = Vec::new();
+            drawables.iter_mut().for_each(|drawable| drawable.prepare(&context, &mut draws));
+            sort_by_number(&mut draws, |draw| f64::from(draw.phase as u8));
+            let (prepasses, draws) = draws.split_at(draws.partition_point(|draw| draw.phase == Phase::Prepass));
+            if frame.defers_compiling {
+                prepasses.iter().for_each(|prepass| _ = pipelines.request(&prepass.pipeline, None));
+                draws.iter().for_each(|draw| _ = pipelines.request(&draw.pipeline, Some(format)));
+                if pipelines.has_requests() {
+                    return Ok(());
+                }
+            }
+
+            let texture = target.acquire(gpu)?;
+            self.attachments[index].take_if(|attachments| !attachments.fits(texture.texture()));
+            let attachments = self.attachments[index]
+                .get_or_insert_with(|| Attachments::new(gpu, texture.texture(), settings.samples));
+            gpu.write(&resources.shared.frame, &[uniform]);
+            gpu.write(&resources.shared.local_origin, &[LocalOriginUniform::new(&world.surface, view.eye)]);
+            let mut encoder = gpu.encoder("view");
+            for prepass in prepasses {
+                let mut pass = begin_bake(&mut encoder, prepass.pipeline.label, prepass.prepass_targets, timer);
+                pass.set_bind_group(0, &*frame_group, &[]);
+                prepass.record(&mut pass, pipelines.get(gpu, &prepass.pipeline, None));
+            }
+            let mut pass = attachments.begin(&mut encoder, &texture, clear_color(world, format), timer);
+            pass.set_bind_group(0, &*frame_group, &[]);
+            for draw in draws {
+                draw.record(&mut pass, pipelines.get(gpu, &draw.pipeline, Some(format)));
+            }
+            drop(pass);
+            gpu.submit(encoder);
+            status.draw_calls += (prepasses.len() + draws.len()) as u32;
+            status.triangles += prepasses.iter().chain(draws).map(Draw::triangles).sum::<u32>();
+        }
+        if let Some(first) = views.first() {
+            let complete_view = status.is_complete.then_some(&first.view);
+            drawables.iter_mut().for_each(|drawable| drawable.after_frame(gpu, complete_view));
+        }
+        status.was_drawn = true;
+        Ok(())
+    }
+}

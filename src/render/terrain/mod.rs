@@ -1,0 +1,25 @@
+//! The ground: the caches that follow the views, and the drawables that read them.
+
+mod cache;
+mod capacity;
+mod constants;
+mod fade;
+mod ground;
+mod heights;
+mod layers;
+mod page_bake;
+mod pages;
+mod patches;
+mod tiles;
+mod uniforms;
+mod walls;
+
+pub use cache::TerrainCache;
+pub use capacity::{Capacity, Demand};
+pub use constants::{SurfaceDetail, surface_constants};
+pub use ground::Ground;
+pub use layers::{LAYER_GROUP, LayerPlan, Layers};
+pub use page_bake::{PageBaker, PagePass, PageUniform};
+pub use patches::{Batch, PatchGeometry};
+pub use uniforms::{LayerUniform, LocalOriginUniform, ScatterRuleUniform, SurfaceUniform};
+pub use walls::Walls;

@@ -1,0 +1,265 @@
+//! The uniforms of `terrain/uniforms.wgsl`: the layers' settings, and their textures' phases at a local origin.
+
+use super::layers::LayerPlan;
+use crate::render::gpu::uniform;
+use crate::render::noise;
+use crate::scene::defaults;
+use crate::scene::{MAX_LAYERS, MAX_VEGETATION, PlantKind};
+use crate::world::{ScatterGroup, ScatterRule, Surface, SurfaceLayer, Weighting, World};
+use bytemuck::Zeroable;
+use glam::{DVec3, Vec3};
+
+/// The scene's layers, then the two that give a colour map its grain.
+const LAYER_SLOTS: usize = MAX_LAYERS + 2;
+/// The no-tile pattern repeats after 64 repeats, and the next octave is eight times larger.
+const PHASE_REPEATS: f64 = 512.0;
+/// A layer higher by its whole range outweighs another by 2 to this power.
+const HEIGHT_CONTRAST: f32 = 9.0;
+/// Far beyond any terrain, and far below where f32 overflows.
+const UNBOUNDED: f64 = 1e18;
+/// The macro variation at which distant detail has its full strength.
+const FULL_DISTANT_DETAIL_AT: f64 = defaults::MACRO_VARIATION;
+const ALL_SLOPES: [f64; 2] = [defaults::SLOPES[0].0, defaults::SLOPES[1].0];
+/// Where nothing in the scene places it, a forest leaves this share of its ground to meadows.
+const NATURAL_MEADOW_SHARE: f32 = 0.47;
+/// A beach's height as a share of the terrain's relief, within these metres.
+const BEACH_PER_RELIEF: f64 = 0.0015;
+const BEACH_RANGE_M: [f64; 2] = [0.5, 3.0];
+/// Wide cells flatten slopes: a cliff measured across 90 m is about a third less steep than it is. So slopes are
+/// steepened by this much for each doubling of the cell beyond `TRUE_SLOPE_CELL_M`.
+const SLOPE_GAIN_PER_DOUBLING: f64 = 0.11;
+const TRUE_SLOPE_CELL_M: f64 = 4.0;
+const MAX_SLOPE_GAIN: f64 = 2.4;
+/// Half the width of a height rule's border, as a share of the terrain's relief.
+const RULE_SOFTNESS_PER_RELIEF: f64 = 0.008;
+/// The broadest noise repeats about this often across the terrain.
+const MACRO_REPEATS: f64 = 1.5;
+
+uniform! {
+    pub struct LayerUniform {
+        mean_albedo: Vec3,
+        mean_roughness: f32,
+        tint: Vec3,
+        saturation: f32,
+        color_slot: i32,
+        normal_slot: i32,
+        detail_slot: i32,
+        weighting: u32,
+        repeats_per_metre: f32,
+        detail_repeats_per_metre: f32,
+        normal_strength: [f32; 2],
+        detail_strength: [f32; 2],
+        no_tile: u32,
+        triplanar: u32,
+        distant_detail: f32,
+        height_contrast: f32,
+        roughness: f32,
+        metalness: f32,
+        rule: [f32; 4],
+    }
+}
+
+uniform! {
+    pub struct ScatterRuleUniform {
+        layer_suitability: [f32; MAX_LAYERS],
+        rule: [f32; 4],
+        on_map: [f32; 2],
+        on_any: f32,
+        mask: i32,
+        density: f32,
+        size: f32,
+        is_second_kind: u32,
+        tree_line_y: f32,
+        max_slope: f32,
+        shore_m: f32,
+        padding: [f32; 2],
+    }
+}
+
+uniform! {
+    pub struct SurfaceUniform {
+        layers: [LayerUniform; LAYER_SLOTS],
+        scatter_rules: [ScatterRuleUniform; MAX_VEGETATION],
+        layer_count: i32,
+        texture_size: f32,
+        macro_variation: f32,
+        per_exaggeration: f32,
+        normal_map_strength: [f32; 2],
+        lowest_y: f32,
+        snow_line_y: f32,
+        water_y: f32,
+        beach_m: f32,
+        slope_gain: f32,
+        rule_softness_m: f32,
+        color_map_texel_m: f32,
+        macro_period_m: f32,
+        y_span: f32,
+        contours_per_metre: f32,
+        contour_color: Vec3,
+        padding: f32,
+    }
+}
+
+uniform! {
+    pub struct LocalOriginUniform {
+        phases: [[f32; 4]; 2 * LAYER_SLOTS],
+        position: Vec3,
+        padding: f32,
+        noise_phase: [f32; 2],
+        more_padding: [f32; 2],
+    }
+}
+
+/// Each layer with its index in the uniforms.
+fn slotted(surface: &Surface) -> impl Iterator<Item = (usize, &SurfaceLayer)> {
+    surface.layers.iter().enumerate().chain((MAX_LAYERS..).zip(&surface.grain))
+}
+
+fn tilt_scale(strength: f64, is_opengl_normal: bool) -> [f32; 2] {
+    [strength as f32, if is_opengl_normal { strength } else { -strength } as f32]
+}
+
+/// Lowest and highest Y, then min and max slope in radians.
+fn rule_bounds(height: [f64; 2], slope: [f64; 2], world: &World) -> [f32; 4] {
+    // A bound at or past the terrain's own extreme is removed, or its soft edge would fade the layer there.
+    let open = |[low, high]: [f64; 2], [min, max]: [f64; 2]| {
+        [
+            if low <= min && high >= min { -UNBOUNDED } else { low },
+            if high >= max && low <= max { UNBOUNDED } else { high },
+        ]
+    };
+    let height = height.map(|bound| bound.clamp(-UNBOUNDED, UNBOUNDED) * world.surface.exaggeration);
+    let ([low, high], [min, max]) = (open(height, world.terrain.y_range()), open(slope, ALL_SLOPES));
+    [low, high, min.to_radians(), max.to_radians()].map(|bound| bound as f32)
+}
+
+impl LayerUniform {
+    fn new(layer: &SurfaceLayer, world: &World, plan: &LayerPlan) -> Self {
+        let material = layer.material.as_deref();
+        let mean_roughness =
+            material.and_then(|material| material.normal.last()).map_or(1.0, |mean| f32::from(mean[3]) / 255.0);
+        let [color_slot, normal_slot] = plan.slots(layer.material.as_ref());
+        let (weighting, rule) = match layer.weighting {
+            Weighting::Map => (0, [0.0; 4]),
+            Weighting::Rule { height, slope, masked } => (1 + u32::from(masked), rule_bounds(height, slope, world)),
+        };
+        Self {
+            mean_albedo: layer.mean_albedo(),
+            mean_roughness,
+            tint: layer.tint,
+            saturation: layer.saturation as f32,
+            color_slot,
+            normal_slot,
+            detail_slot: plan.slots(layer.detail.as_ref())[1],
+            weighting,
+            repeats_per_metre: (1.0 / layer.tile_m) as f32,
+            detail_repeats_per_metre: (1.0 / layer.detail_tile_m) as f32,
+            normal_strength: tilt_scale(layer.normal_strength, layer.is_opengl_normal),
+            detail_strength: tilt_scale(layer.detail_strength, layer.is_opengl_normal),
+            no_tile: layer.no_tile.into(),
+            triplanar: layer.triplanar.into(),
+            distant_detail: (layer.distant_detail * (world.surface.macro_variation / FULL_DISTANT_DETAIL_AT).min(1.0))
+                as f32,
+            height_contrast: if material.is_some_and(|material| material.has_height) { HEIGHT_CONTRAST } else { 0.0 },
+            roughness: layer.roughness as f32,
+            metalness: layer.metalness as f32,
+            rule,
+        }
+    }
+}
+
+impl ScatterRuleUniform {
+    fn new(rule: &ScatterRule, world: &World) -> Self {
+        let surface = &world.surface;
+        let [low, _] = world.terrain.y_range();
+        // How far up it grows, as a share of the way to the snow line; its steepest slope; its height above water.
+        let (tree_line, max_slope_deg, shore_m) = match rule.kind {
+            PlantKind::Conifer => (0.55, 45.0_f32, 1.2),
+            PlantKind::Broadleaf => (0.24, 40.0, 0.8),
+            PlantKind::Grass => (1.0, 52.0, 0.1),
+            PlantKind::Stones => (1.0, 46.0, 0.02),
+            PlantKind::Moss => (1.0, 58.0, 0.1),
+        };
+        let group = ScatterGroup::of(rule.kind);
+        let has_tree_line = rule.mask.is_none() && rule.height.is_none();
+        let natural = f32::from(rule.is_natural);
+        Self {
+            layer_suitability: rule.layer_suitability,
+            rule: rule_bounds(rule.height.unwrap_or([f64::MIN, f64::MAX]), rule.slope.unwrap_or(ALL_SLOPES), world),
+            on_map: if group == ScatterGroup::Clutter { [0.0, natural] } else { [natural, 0.0] },
+            on_any: f32::from(!rule.is_natural && rule.layer_suitability == [1.0; MAX_LAYERS]),
+            mask: rule.mask.map_or(-1, |channel| channel as i32),
+            // Left to nature, a forest shares the ground with meadows.
+            density: rule.density as f32
+                * if group == ScatterGroup::Trees { 1.0 - NATURAL_MEADOW_SHARE * natural } else { 1.0 },
+            size: rule.size as f32,
+            is_second_kind: matches!(rule.kind, PlantKind::Broadleaf | PlantKind::Moss).into(),
+            tree_line_y: if has_tree_line {
+                low + tree_line * (surface.snow_line_m * surface.exaggeration - low).max(1.0)
+            } else {
+                UNBOUNDED
+            } as f32,
+            max_slope: max_slope_deg.to_radians(),
+            shore_m,
+            padding: [0.0; 2],
+        }
+    }
+}
+
+impl SurfaceUniform {
+    pub fn new(world: &World, plan: &LayerPlan) -> Self {
+        let (surface, terrain) = (&world.surface, &world.terrain);
+        let contours = world.contours();
+        let mut layers = [LayerUniform::zeroed(); LAYER_SLOTS];
+        slotted(surface).for_each(|(slot, layer)| layers[slot] = LayerUniform::new(layer, world, plan));
+        let [low, high] = terrain.y_range();
+        let extent_m = terrain.extent_m().max_element();
+        let cell_m = terrain.cell_m.max_element();
+        Self {
+            layers,
+            scatter_rules: std::array::from_fn(|index| {
+                surface
+                    .scatter_rules
+                    .get(index)
+                    .map_or(ScatterRuleUniform::zeroed(), |rule| ScatterRuleUniform::new(rule, world))
+            }),
+            layer_count: surface.layers.len() as i32,
+            texture_size: plan.size as f32,
+            macro_variation: surface.macro_variation as f32,
+            per_exaggeration: 1.0 / surface.exaggeration.max(1e-6) as f32,
+            normal_map_strength: tilt_scale(surface.normal_map_strength, surface.is_opengl_normal_map),
+            lowest_y: low as f32,
+            snow_line_y: (surface.snow_line_m * surface.exaggeration).max(low + 1.0) as f32,
+            water_y: surface.water_level.unwrap_or(-UNBOUNDED) as f32,
+            beach_m: (BEACH_PER_RELIEF * (high - low)).clamp(BEACH_RANGE_M[0], BEACH_RANGE_M[1]) as f32,
+            slope_gain: (1.0 + SLOPE_GAIN_PER_DOUBLING * (cell_m / TRUE_SLOPE_CELL_M).log2().max(0.0))
+                .min(MAX_SLOPE_GAIN) as f32,
+            rule_softness_m: (RULE_SOFTNESS_PER_RELIEF * (high - low)).max(1e-3) as f32,
+            color_map_texel_m: surface
+                .color_map
+                .as_ref()
+                .map_or(1.0, |map| extent_m / f64::from(map.size.max_element())) as f32,
+            macro_period_m: (extent_m / MACRO_REPEATS).log2().round().exp2().clamp(512.0, 16.0 * noise::PERIOD_M)
+                as f32,
+            y_span: (high - low).max(1e-9) as f32,
+            contours_per_metre: contours.map_or(0.0, |own| 1.0 / (own.interval_m * surface.exaggeration.max(1e-6)))
+                as f32,
+            contour_color: contours.map_or(Vec3::ZERO, |own| own.color.to_unit()),
+            padding: 0.0,
+        }
+    }
+}
+
+impl LocalOriginUniform {
+    pub fn new(surface: &Surface, position: DVec3) -> Self {
+        let mut local_origin =
+            Self { position: position.as_vec3(), noise_phase: noise::phase(position), ..Self::zeroed() };
+        let phase =
+            |tile_m: f64| (position / tile_m).rem_euclid(DVec3::splat(PHASE_REPEATS)).as_vec3().extend(0.0).to_array();
+        for (slot, layer) in slotted(surface) {
+            local_origin.phases[2 * slot] = phase(layer.tile_m);
+            local_origin.phases[2 * slot + 1] = phase(layer.detail_tile_m);
+        }
+        local_origin
+    }
+}

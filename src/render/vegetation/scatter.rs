@@ -1,0 +1,176 @@
+//! Scattering. For each view, the CPU gives every candidate near the eye a slot, which is one texel. A small pass then
+//! works out the plant in each slot. Nothing is cached, so plants follow the ground through every morph and new tile.
+
+use crate::render::drawable::ViewContext;
+use crate::render::gpu::{Binding, Buffer, Draw, Gpu, GroupLayout, Phase, Pipeline, Texture, TextureShape, shaders};
+use crate::render::settings::Settings;
+use crate::render::terrain::{LAYER_GROUP, PatchGeometry, SurfaceDetail, surface_constants};
+use crate::vegetation::{Cell, CellFinder, LodRing};
+use crate::world::ScatterGroup;
+use bytemuck::{Pod, Zeroable};
+use glam::{IVec2, Vec2, Vec3Swizzles};
+use std::ops::Range;
+
+/// `vegetation/instance.wgsl` has the same number.
+pub const SLOTS_ACROSS: u32 = 512;
+/// Each ring starts on a multiple of this, which is a multiple of every mesh batch's size.
+pub const RING_ALIGNMENT: u32 = 256;
+const FORMATS: [wgpu::TextureFormat; 2] = [wgpu::TextureFormat::Rgba32Uint; 2];
+const MEAN_SLOTS_PER_SPAN: u32 = 24;
+
+pub static INSTANCE_GROUP: GroupLayout =
+    GroupLayout { label: "plant instances", bindings: &[Binding::IntegerTextureArray] };
+
+/// The part of a cell whose slots are in one row. `vegetation/scatter.wgsl` describes the fields.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Span {
+    patch: PatchGeometry,
+    first_slot: i32,
+    slots: i32,
+    first_candidate: IVec2,
+    cell_width: i32,
+    cell_first_slot: i32,
+    group: i32,
+    ring_index: i32,
+    seed: i32,
+    origin_m: Vec2,
+    spacing_m: f32,
+    ring_range_m: Vec2,
+    first_ring_end_m: f32,
+    last_ring_end_m: f32,
+}
+
+const VERTEX_BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[Some(wgpu::VertexBufferLayout {
+    array_stride: size_of::<Span>() as u64,
+    step_mode: wgpu::VertexStepMode::Instance,
+    attributes: &wgpu::vertex_attr_array![
+        1 => Float32x4, 2 => Float32x2, 3 => Float32x3, 4 => Sint32x3, 5 => Float32, 6 => Float32x4, 7 => Float32x4,
+        0 => Sint32x2, 8 => Sint32x4, 9 => Sint32x3, 10 => Float32x3, 11 => Float32x4,
+    ],
+})];
+
+/// Enough for a view half way round the horizon. Beyond that, the farthest trees are left out.
+pub fn slots_down(settings: &Settings) -> u32 {
+    (32.0 + 192.0 * settings.plant_range.powi(2)) as u32
+}
+
+fn shape(settings: &Settings) -> TextureShape {
+    use wgpu::TextureUsages as Usage;
+    let usage = Usage::TEXTURE_BINDING | Usage::RENDER_ATTACHMENT | Usage::COPY_SRC;
+    TextureShape { layers: Some(2), usage, ..TextureShape::sampled([SLOTS_ACROSS, slots_down(settings)], FORMATS[0]) }
+}
+
+fn max_spans(settings: &Settings) -> usize {
+    (SLOTS_ACROSS * slots_down(settings) / MEAN_SLOTS_PER_SPAN) as usize
+}
+
+pub struct Scatter {
+    /// One plant to a texel, in two layers.
+    pub instances: Texture,
+    pub group: wgpu::BindGroup,
+    targets: [wgpu::TextureView; 2],
+    span_buffer: Buffer,
+    spans: Vec<Span>,
+    /// The rings that have any slots in this view.
+    rings: Vec<(LodRing, Range<u32>)>,
+}
+
+impl Scatter {
+    pub fn new(gpu: &Gpu, settings: &Settings) -> Self {
+        let instances = gpu.texture("plant instances", shape(settings));
+        Self {
+            group: INSTANCE_GROUP.bind(gpu, &[instances.binding()]),
+            targets: [0, 1].map(|layer| instances.attachment(0, layer)),
+            instances,
+            span_buffer: gpu.buffer("scatter", max_spans(settings) * size_of::<Span>(), wgpu::BufferUsages::VERTEX),
+            spans: Vec::new(),
+            rings: Vec::new(),
+        }
+    }
+
+    pub fn bytes(settings: &Settings) -> u64 {
+        shape(settings).bytes() + (max_spans(settings) * size_of::<Span>()) as u64
+    }
+
+    /// Nearest first within each ring.
+    pub fn assign_slots(&mut self, context: &ViewContext, rings: &[LodRing]) {
+        let ViewContext { gpu, settings, world, view, terrain, .. } = *context;
+        let finder = CellFinder::new(&world.terrain, view, world.water_level());
+        let max_slots = SLOTS_ACROSS * slots_down(settings);
+        let max_spans = max_spans(settings);
+        let mut next_slot = 0_u32;
+        self.spans.clear();
+        self.rings.clear();
+        for ring in rings {
+            let ends = rings.iter().filter(|other| other.group == ring.group).map(|other| other.range_m[1] as f32);
+            let first_ring_end_m = ends.clone().fold(f32::MAX, f32::min);
+            let last_ring_end_m = ends.fold(0.0, f32::max);
+            next_slot = next_slot.next_multiple_of(RING_ALIGNMENT);
+            let ring_first_slot = next_slot;
+            let in_range = terrain.instances.drawn.iter().take_while(|(patch, _)| patch.distance_m < ring.range_m[1]);
+            for (patch, geometry) in in_range {
+                let Some((_, mesh)) = terrain.heights.meshes.get(patch.node) else { continue };
+                finder.find(ring, patch, mesh, |Cell { first, size }| {
+                    let cell_slots = next_slot..next_slot + size.element_product() as u32;
+                    while next_slot < cell_slots.end.min(max_slots) && self.spans.len() < max_spans {
+                        let slots = (cell_slots.end - next_slot).min(SLOTS_ACROSS - next_slot % SLOTS_ACROSS);
+                        self.spans.push(Span {
+                            patch: *geometry,
+                            first_slot: next_slot as i32,
+                            slots: slots as i32,
+                            first_candidate: first.as_ivec2(),
+                            cell_width: size.x as i32,
+                            cell_first_slot: cell_slots.start as i32,
+                            group: ring.group as i32,
+                            ring_index: ring.index as i32,
+                            seed: ring.seed.into(),
+                            origin_m: (first.as_dvec2() * ring.spacing_m - view.eye.xz()).as_vec2(),
+                            spacing_m: ring.spacing_m as f32,
+                            ring_range_m: ring.range_m.map(|end| end as f32).into(),
+                            first_ring_end_m,
+                            last_ring_end_m,
+                        });
+                        next_slot += slots;
+                    }
+                });
+            }
+            self.rings.extend((next_slot > ring_first_slot).then_some((*ring, ring_first_slot..next_slot)));
+        }
+        if !self.spans.is_empty() {
+            gpu.write(&self.span_buffer, &self.spans);
+        }
+    }
+
+    pub fn draw<'a>(&'a self, context: &ViewContext<'a>) -> Option<Draw<'a>> {
+        if self.spans.is_empty() {
+            return None;
+        }
+        let constants = (context.constants().and(surface_constants(context.world, SurfaceDetail::Textures)))
+            .integer("SLOTS_DOWN", slots_down(context.settings) as i32);
+        let pipeline = Pipeline {
+            vertex_buffers: VERTEX_BUFFERS,
+            own_group: Some(&LAYER_GROUP),
+            topology: wgpu::PrimitiveTopology::TriangleStrip,
+            bake_formats: &FORMATS,
+            ..Pipeline::new("scatter", &shaders::VEGETATION_SCATTER, constants)
+        };
+        Some(Draw {
+            own_group: Some(&context.layers.group),
+            vertex_buffers: [Some(self.span_buffer.raw.slice(..)), None],
+            instances: 0..self.spans.len() as u32,
+            prepass_targets: &self.targets,
+            ..Draw::new(Phase::Prepass, pipeline, 4)
+        })
+    }
+
+    /// A group's rings, nearest first: each one's index and slots.
+    pub fn rings_of(&self, group: ScatterGroup) -> impl Iterator<Item = (u32, &Range<u32>)> {
+        self.rings.iter().filter(move |(ring, _)| ring.group == group).map(|(ring, slots)| (ring.index, slots))
+    }
+
+    /// The plants that the wind moves are in the first so many slots.
+    pub fn swaying_slots(&self) -> u32 {
+        self.rings.iter().filter(|(ring, _)| ring.sways()).map(|(_, slots)| slots.end).max().unwrap_or(0)
+    }
+}

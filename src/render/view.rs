@@ -1,0 +1,142 @@
+//! What the GPU is told of one view: its matrix and near plane, and the light and atmosphere as its eye sees them.
+
+use super::frame::Frame;
+use super::gpu::{ColorFormat, uniform};
+use super::noise;
+use crate::scene::Color;
+use crate::terrain::Selection;
+use crate::view::View;
+use crate::world::{Atmosphere, Background, World};
+use bytemuck::Zeroable;
+use glam::{DMat4, DVec2, DVec4, Vec3, Vec3Swizzles};
+
+/// All that moves repeats after this long, so the time stays exact in f32. `frame.wgsl` has the same number.
+const TIME_PERIOD_S: f64 = 256.0;
+/// Koschmieder's law: at the visibility, contrast is down to 2%.
+const EXTINCTION_AT_VISIBILITY: f64 = 3.912;
+/// Haze scatters blue most.
+const HAZE_SPECTRUM: Vec3 = Vec3::new(0.68, 1.0, 1.6);
+/// The wind speed that bends plants half as far as they can go.
+const HALF_BENT_M_S: f64 = 7.0;
+/// Neighbouring patches may each be off by the tolerance, in opposite directions, and by more if seen from above.
+const SKIRT_PER_ERROR: f64 = 3.5;
+/// The near plane's distance, as a share of that to the nearest thing drawn.
+const NEAR_PER_NEAREST: f64 = 0.9;
+/// Inside a patch's bounds, it is this share of the height above the ground instead.
+const NEAR_PER_CLEARANCE: f64 = 0.15;
+/// The water's level where there is none.
+const FAR_BELOW: f64 = -1e30;
+
+uniform! {
+    pub struct FrameUniform {
+        clip_from_world: [f32; 16],
+        ray_centre: Vec3,
+        eye_y: f32,
+        ray_right: Vec3,
+        pixel_rad: f32,
+        ray_up: Vec3,
+        skirt_per_metre: f32,
+        to_sun: Vec3,
+        environment_turns: f32,
+        sun_color: Vec3,
+        environment_gain: f32,
+        ground_bounce: Vec3,
+        environment_last_level: f32,
+        irradiance: [[f32; 4]; 9],
+        haze_extinction: Vec3,
+        haze_falloff: f32,
+        fog_color: Vec3,
+        fog_scale: f32,
+        noise_offset_m: [f32; 2],
+        fog_offset: f32,
+        haze_eye_height: f32,
+        water_y: f32,
+        base_y: f32,
+        seconds: f32,
+        anisotropy: f32,
+        wind: [f32; 2],
+        gust_drift: [f32; 2],
+    }
+}
+
+/// A flat background is a display colour, so it has no radiance.
+pub fn clear_color(world: &World, format: ColorFormat) -> wgpu::Color {
+    match (world.background(), format) {
+        (Background::Transparent, _) => wgpu::Color::TRANSPARENT,
+        (Background::Color(Color(bytes)), ColorFormat::Display(_)) => {
+            let [r, g, b] = bytes.map(|byte| f64::from(byte) / 255.0);
+            wgpu::Color { r, g, b, a: 1.0 }
+        }
+        _ => wgpu::Color::BLACK,
+    }
+}
+
+/// Reversed Z with no far plane.
+fn clip_from_world(view: &View, near_m: f64) -> DMat4 {
+    let scale = 2.0 * view.focal_px / view.size_px;
+    let shift = (2.0 * view.centre_px / view.size_px - 1.0) * DVec2::new(1.0, -1.0);
+    let x = view.right * scale.x + view.forward * shift.x;
+    let y = view.up * scale.y + view.forward * shift.y;
+    DMat4::from_cols(x.extend(0.0), y.extend(0.0), DVec4::W * near_m, view.forward.extend(0.0)).transpose()
+}
+
+/// WebGL2 gains little precision from reversed Z, so the near plane goes as far out as it can.
+fn near_plane_m(world: &World, view: &View, nearest_m: f64) -> f64 {
+    let surface_y =
+        world.terrain.height_at(view.eye.xz()).map(|ground| ground.max(world.water_level().unwrap_or(f64::MIN)));
+    let clearance_m = surface_y.map_or(1.0, |y| (view.eye.y - y).abs());
+    // The frustum's corners are farther away than its near plane.
+    let corner_ratio = [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE]
+        .iter()
+        .map(|&corner| view.ray(corner * view.size_px).length())
+        .fold(1.0, f64::max);
+    (NEAR_PER_NEAREST * nearest_m.min(1e12)).max((NEAR_PER_CLEARANCE * clearance_m).clamp(1e-3, 1.0)) / corner_ratio
+}
+
+impl FrameUniform {
+    /// Nothing that is drawn is nearer to the eye than `nearest_m`.
+    pub fn new(frame: &Frame, view: &View, selection: &Selection, nearest_m: f64) -> Self {
+        let world = &**frame.world;
+        let light = &world.lighting;
+        let wind = world.wind();
+        let seconds = frame.time_s.rem_euclid(TIME_PERIOD_S) as f32;
+        let half_view = view.size_px / 2.0 / view.focal_px;
+        let mut uniform = Self {
+            clip_from_world: clip_from_world(view, near_plane_m(world, view, nearest_m)).as_mat4().to_cols_array(),
+            ray_centre: view.ray(view.size_px / 2.0).as_vec3(),
+            eye_y: view.eye.y as f32,
+            ray_right: (view.right * half_view.x).as_vec3(),
+            pixel_rad: (1.0 / view.focal_px) as f32,
+            ray_up: (view.up * half_view.y).as_vec3(),
+            skirt_per_metre: (SKIRT_PER_ERROR * selection.error_px / view.focal_px) as f32,
+            to_sun: light.to_sun(),
+            environment_turns: light.rotation / 360.0,
+            sun_color: light.sun_color,
+            environment_gain: light.environment_gain,
+            ground_bounce: light.ground_bounce,
+            irradiance: light.irradiance.map(|term| term.extend(0.0).to_array()),
+            noise_offset_m: noise::phase(view.eye),
+            water_y: (world.water_level().unwrap_or(FAR_BELOW) - view.eye.y) as f32,
+            base_y: (world.terrain.base_y() - view.eye.y) as f32,
+            seconds,
+            wind: (wind / (wind.length() + HALF_BENT_M_S)).as_vec2().to_array(),
+            // The speed is rounded to 0.25 m/s. In one period of time, gusts then move whole periods of their noise.
+            gust_drift: ((wind * 4.0).round().as_vec2() / 4.0 * seconds).to_array(),
+            ..Self::zeroed()
+        };
+        match world.atmosphere {
+            Atmosphere::Clear => {}
+            Atmosphere::Haze { visibility_m, scale_height_m } => {
+                uniform.haze_extinction = HAZE_SPECTRUM * (EXTINCTION_AT_VISIBILITY / visibility_m) as f32;
+                uniform.haze_falloff = (1.0 / scale_height_m) as f32;
+                uniform.haze_eye_height = ((view.eye.y - world.terrain.y_range()[0]) / scale_height_m) as f32;
+            }
+            Atmosphere::LinearFog { color, near_m, far_m } => {
+                uniform.fog_color = color.to_unit();
+                uniform.fog_scale = (1.0 / (far_m - near_m)) as f32;
+                uniform.fog_offset = (-near_m / (far_m - near_m)) as f32;
+            }
+        }
+        uniform
+    }
+}

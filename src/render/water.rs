@@ -1,0 +1,34 @@
+//! A level water surface, drawn with the terrain's grid over the patches that reach below it.
+
+use super::drawable::{Drawable, ViewContext};
+use super::gpu::{Depth, Draw, Phase, Pipeline, shaders};
+use super::terrain::Batch;
+use crate::scene::ViewMode;
+
+/// Far away, shallow water and its bed would round to the same depth.
+const DEPTH: Depth = Depth { bias: 4, ..Depth::READ };
+
+#[derive(Default)]
+pub struct Water {
+    is_animated: bool,
+}
+
+impl Drawable for Water {
+    fn prepare<'a>(&'a mut self, context: &ViewContext<'a>, draws: &mut Vec<Draw<'a>>) {
+        let patches = &context.terrain.instances;
+        let is_shown = context.world.view_mode() == ViewMode::Shaded && patches.has(Batch::Submerged);
+        self.is_animated = is_shown && context.world.animates_water();
+        if is_shown {
+            let pipeline = Pipeline {
+                depth: DEPTH,
+                blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+                ..Pipeline::new("water", &shaders::WATER, context.constants())
+            };
+            draws.push(patches.draw(Batch::Submerged, Phase::Water, pipeline));
+        }
+    }
+
+    fn is_animated(&self) -> bool {
+        self.is_animated
+    }
+}

@@ -1,0 +1,57 @@
+//! Questions about the ground and the picture. Cameras cross as seven numbers: position, target and field of view.
+
+use super::engine::Engine;
+use super::frame_request::view_of;
+use crate::scene::{Camera, given_or};
+use glam::{DVec2, DVec3};
+use wasm_bindgen::prelude::*;
+
+fn numbers(vector: Option<DVec3>) -> Option<Vec<f64>> {
+    vector.map(|vector| vector.to_array().to_vec())
+}
+
+#[wasm_bindgen]
+impl Engine {
+    #[wasm_bindgen(js_name = toWorld)]
+    pub fn to_world(&self, longitude: f64, latitude: f64) -> Option<Vec<f64>> {
+        Some(self.world.as_ref()?.to_world(DVec2::new(longitude, latitude))?.to_array().to_vec())
+    }
+
+    #[wasm_bindgen(js_name = toLonLat)]
+    pub fn to_lon_lat(&self, x: f64, z: f64) -> Option<Vec<f64>> {
+        Some(self.world.as_ref()?.to_lon_lat(DVec2::new(x, z))?.to_array().to_vec())
+    }
+
+    #[wasm_bindgen(js_name = openingCamera)]
+    pub fn opening_camera(&self, aspect: f64) -> Option<Vec<f64>> {
+        let Camera { position, target, fov } = self.world.as_ref()?.opening_camera(aspect);
+        let fov = given_or(fov, Camera::DEFAULT_FOV);
+        Some(position.into_iter().chain(target).map(f64::from).chain([fov]).collect())
+    }
+
+    #[wasm_bindgen(js_name = heightAt)]
+    pub fn height_at(&self, x: f64, z: f64) -> Option<f64> {
+        self.world.as_ref()?.terrain.height_at(DVec2::new(x, z))
+    }
+
+    #[wasm_bindgen(js_name = normalAt)]
+    pub fn normal_at(&self, x: f64, z: f64) -> Option<Vec<f64>> {
+        numbers(self.world.as_ref()?.terrain.normal_at(DVec2::new(x, z)))
+    }
+
+    /// `ray` is the origin, then the direction.
+    pub fn raycast(&self, ray: &[f64]) -> Option<Vec<f64>> {
+        numbers(self.world.as_ref()?.terrain.raycast(DVec3::from_slice(ray), DVec3::from_slice(&ray[3..])))
+    }
+
+    #[wasm_bindgen(js_name = rayThrough)]
+    pub fn ray_through(&self, camera: &[f64], width: f64, height: f64, x: f64, y: f64) -> Vec<f64> {
+        view_of(camera, DVec2::new(width, height)).ray(DVec2::new(x, y)).to_array().to_vec()
+    }
+
+    pub fn project(&self, camera: &[f64], width: f64, height: f64, point: &[f64]) -> Option<Vec<f64>> {
+        view_of(camera, DVec2::new(width, height))
+            .project(DVec3::from_slice(point))
+            .map(|pixel| pixel.to_array().to_vec())
+    }
+}
