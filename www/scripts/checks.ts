@@ -1,7 +1,7 @@
 // Every check that `npm test` runs, by name.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { aptInstall, ensureChromedriver, ensureChromium, WEBGL2_FLAGS } from "./browsers.ts";
+import { aptInstall, ensureChromedriver, ensureChromium, WEBGL2_FLAGS, WEBGPU_FLAGS } from "./browsers.ts";
 import { fail, find, output, root, run, runPackage, say } from "./shell.ts";
 import { ensureWasmTestRunner, WASM_TARGET } from "./toolchain.ts";
 
@@ -33,22 +33,32 @@ async function rust(): Promise<void> {
   await run("cargo", ["test", "--locked", ...GENERATOR]);
 }
 
-async function wasm(): Promise<void> {
-  const capabilities = join(root, "out/webdriver.json");
+const wasmTest = (backend: string): string[] => ["test", "--test", "web", ...FOR_WASM, `${backend},import`];
+
+/** The environment that has wasm-bindgen's test runner start its browser with these WebDriver capabilities. */
+function runnerSettings(capabilities: object): Record<string, string> {
+  const file = join(root, "out/webdriver.json");
   mkdirSync(join(root, "out"), { recursive: true });
-  const chrome = { binary: await ensureChromium(), args: WEBGL2_FLAGS };
-  writeFileSync(
-    capabilities,
-    JSON.stringify({ "goog:chromeOptions": chrome, "moz:firefoxOptions": { prefs: { "webgl.force-enabled": true } } }),
-  );
-  const test = ["test", "--test", "web", ...FOR_WASM, "webgl2,import"];
-  const settings = { WASM_BINDGEN_TEST_WEBDRIVER_JSON: capabilities, WASM_BINDGEN_TEST_TIMEOUT: "120" };
-  await run("cargo", test, { ...settings, CHROMEDRIVER: await ensureChromedriver(), GECKODRIVER: undefined });
+  writeFileSync(file, JSON.stringify(capabilities));
+  return { WASM_BINDGEN_TEST_WEBDRIVER_JSON: file, WASM_BINDGEN_TEST_TIMEOUT: "300" };
+}
+
+async function wasm(): Promise<void> {
+  for (const [backend, args] of Object.entries({ webgpu: WEBGPU_FLAGS, webgl2: WEBGL2_FLAGS })) {
+    say(`On ${backend} in Chromium`);
+    const settings = runnerSettings({ "goog:chromeOptions": { binary: await ensureChromium(), args } });
+    await run("cargo", wasmTest(backend), {
+      ...settings,
+      CHROMEDRIVER: await ensureChromedriver(),
+      GECKODRIVER: undefined,
+    });
+  }
 
   const geckodriver = process.env.GECKODRIVER ?? find("geckodriver");
   if (!geckodriver || !find("firefox", "firefox-esr"))
     return say("Skipped Firefox: it and geckodriver are not both installed");
-  say("The same in Firefox");
+  say("On webgl2 in Firefox");
+  const settings = runnerSettings({ "moz:firefoxOptions": { prefs: { "webgl.force-enabled": true } } });
   // Firefox calls its maker's servers as it starts, so it gets a network of its own where that is allowed.
   const loopbackOnly = ["-n", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
   const isolation = output("unshare", [...loopbackOnly, "true"]) === undefined ? [] : ["unshare", ...loopbackOnly];
@@ -57,7 +67,7 @@ async function wasm(): Promise<void> {
     ...isolation,
     ...(find("xvfb-run") ? ["xvfb-run", "-a"] : []),
     "cargo",
-    ...test,
+    ...wasmTest("webgl2"),
   ];
   await run(command, args, { ...settings, GECKODRIVER: geckodriver, CHROMEDRIVER: undefined });
 }
@@ -74,7 +84,7 @@ export async function testPackage(projects: string[]): Promise<void> {
 export const CHECKS: Record<string, [description: string, check: () => Promise<void>]> = {
   lint: ["rustfmt, Biome, tsc and clippy", lint],
   rust: ["Rust unit and property tests", rust],
-  wasm: ["wasm-bindgen tests in Chromium", () => ensureWasmTestRunner().then(wasm)],
+  wasm: ["The wasm boundary, on both back ends", () => ensureWasmTestRunner().then(wasm)],
   browser: ["Playwright on WebGPU and WebGL2", browser],
   package: ["The packed package, installed elsewhere", () => testPackage(["tarball"])],
 };
