@@ -153,6 +153,12 @@ test("a forest shows from far beyond its trees, and darkens its floor @webgpu", 
 
 const MEADOW: Camera = { position: [128, 51.5, 128], target: [128, 50, 124], fov: 30 };
 
+test("the albedo view shows the ground without its forest @webgpu", async ({ stage }) => {
+  const unlit = { view: "albedo", layers: [{ color: "#c86432" }], macroVariation: 0 } satisfies Partial<Scene>;
+  const picture = await stage.show(grown(flat(), { kind: "conifer" }, { ...unlit, camera: fromAbove(128, 50) }));
+  expect(gap(picture.mean(), [0xc8, 0x64, 0x32])).toBeLessThanOrEqual(1);
+});
+
 test("grass takes the colour of the ground, and its shadow", async ({ stage }) => {
   const ridge = terrain(257, (x, z) => (x > 128 && z > 140 ? 100 : 50));
   for (const color of ["#508030", "#b07040"]) {
