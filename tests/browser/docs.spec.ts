@@ -122,7 +122,7 @@ test.describe("the docs", { tag: "@webgpu" }, () => {
   });
 
   test("scene.md: the legends' stops are the shader's", () => {
-    const shader = readFileSync(join(root, "shaders/helpers/charts.wgsl"), "utf8");
+    const shader = readFileSync(join(root, "shaders/lib/map_views.wgsl"), "utf8");
     const stops = [...shader.matchAll(/vec3f\((\d+)(?:, (\d+), (\d+))?\)/g)].map(([, red, green = red, blue = red]) =>
       hex([Number(red), Number(green), Number(blue)]),
     );
