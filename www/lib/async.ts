@@ -33,6 +33,17 @@ export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise
   });
 }
 
+/** Aborts when any of them does. Safari has this built in only from 17.4. One of them must abort, to free the others. */
+export function anySignal(...signals: (AbortSignal | undefined)[]): AbortSignal {
+  const any = new AbortController();
+  for (const signal of signals) {
+    const abort = (): void => any.abort(signal?.reason);
+    if (signal?.aborted) abort();
+    signal?.addEventListener("abort", abort, { signal: any.signal });
+  }
+  return any.signal;
+}
+
 /** Runs tasks one after another, whether or not the earlier ones fail. */
 export class Queue {
   #last: Promise<unknown> = Promise.resolve();

@@ -1,5 +1,5 @@
 // The public viewer. It only wires its parts together.
-import { Queue, unlessAborted } from "./async.ts";
+import { anySignal, Queue, unlessAborted } from "./async.ts";
 import { Assets } from "./backend/assets.ts";
 import { DeviceManager } from "./backend/device-manager.ts";
 import { CameraRig } from "./controls/camera-rig.ts";
@@ -318,7 +318,7 @@ export class HostedViewer extends EventTarget {
 
   async screenshot({ signal: callerSignal, ...size }: ScreenshotOptions = {}): Promise<Blob> {
     const ended = new AbortController();
-    const signal = AbortSignal.any([this.#lifetime.signal, ended.signal, ...(callerSignal ? [callerSignal] : [])]);
+    const signal = anySignal(this.#lifetime.signal, ended.signal, callerSignal);
     signal.throwIfAborted();
     this.#viewport.measure();
     try {

@@ -1,6 +1,5 @@
 // The package's own files. Each URL is written out, because that is the form that bundlers recognise and copy.
 import { failure, messageOf } from "../errors.ts";
-import { get } from "../net/http.ts";
 
 const BESIDE_THIS_FILE = {
   "webgpu.wasm": (): URL => new URL("./webgpu.wasm", import.meta.url),
@@ -20,6 +19,12 @@ const BESIDE_THIS_FILE = {
 export type AssetName = keyof typeof BESIDE_THIS_FILE;
 
 const compiled = new Map<string, Promise<WebAssembly.Module>>();
+
+async function get(url: string | URL, init?: RequestInit): Promise<Response> {
+  const response = await fetch(url, init);
+  if (!response.ok) throw new Error(`HTTP ${response.status}`);
+  return response;
+}
 
 export class Assets {
   readonly #base: URL | undefined;

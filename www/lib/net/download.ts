@@ -1,5 +1,5 @@
-import { failure, isFailure } from "../errors.ts";
-import { get, readBody, StatusError, statusMessage, unreachableMessage } from "./http.ts";
+import { notFoundError, request } from "./request.ts";
+import { withRetries } from "./retry.ts";
 
 export interface Downloaded {
   blob: Blob;
@@ -7,20 +7,13 @@ export interface Downloaded {
   url: string;
 }
 
-/** Fetches a whole file, in one try. There is no time limit, because a server may take long to make the file. */
+/** Fetches a whole file. */
 export async function download(
   url: string,
   signal: AbortSignal,
-  onProgress: (fraction: number) => void,
+  onProgress?: (fraction: number) => void,
 ): Promise<Downloaded> {
-  const name = url.startsWith("data:") ? "the data URL" : url;
-  try {
-    const response = await get(url, { signal });
-    return { blob: await readBody(name, response, onProgress), url: response.url || url };
-  } catch (error) {
-    signal.throwIfAborted();
-    if (isFailure(error)) throw error;
-    if (error instanceof StatusError) throw failure("network", statusMessage(name, error.response.status));
-    throw failure("network", unreachableMessage(name, error), error);
-  }
+  const result = await withRetries(() => request(url, signal, { onProgress }), signal);
+  if (!result) throw notFoundError(url);
+  return result;
 }

@@ -73,10 +73,13 @@ export function mapProgressive<T>(scene: T, replace: (coarseToFine: Source[]) =>
 
 export function absolute(source: Source, base: string, key: string): string | Blob {
   if (source instanceof Blob) return source;
-  if (source === "" || !URL.canParse(source, base))
-    throw failure("scene", `${key}: "${source}" is not a URL. Give a file's address.`);
-  // A template's braces stay as they were written.
-  return new URL(source, base).href.replace(/%7B(z|x|-?y)%7D/g, "{$1}");
+  try {
+    // A template's braces stay as they were written.
+    if (source) return new URL(source, base).href.replace(/%7B(z|x|-?y)%7D/g, "{$1}");
+  } catch {
+    // `URL.canParse` would spare this, but Safari has it only from 17.
+  }
+  throw failure("scene", `${key}: "${source}" is not a URL. Give a file's address.`);
 }
 
 function merge(base: unknown, patch: unknown): unknown {

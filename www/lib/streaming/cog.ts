@@ -22,12 +22,15 @@ const blocksIn = (level: CogLevel): number => blocksAlong(level, 0) * blocksAlon
 
 export class Cog {
   readonly #file: RangeReader;
+  readonly #directories: Blob;
   readonly #levels: CogLevel[];
   readonly #isLittleEndian: Promise<boolean>;
   readonly #tableParts = new Map<number, Promise<DataView | undefined>>();
 
-  constructor(file: RangeReader, levels: CogLevel[]) {
+  /** `directories` is what `readTiffHead` makes of the file. */
+  constructor(file: RangeReader, directories: Blob, levels: CogLevel[]) {
     this.#file = file;
+    this.#directories = directories;
     this.#levels = levels;
     this.#isLittleEndian = hasSignature(file.head, "tiff-little-endian");
   }
@@ -60,7 +63,7 @@ export class Cog {
     return [await entry(level.offsets), await entry(level.lengths)];
   }
 
-  /** Where the finest level's last block ends, and with it the file. Undefined if that block was never written. */
+  /** Where the finest level's last block ends, which is most of the file. Undefined if that block was never written. */
   async size(signal: AbortSignal): Promise<number | undefined> {
     const finest = this.#levels[0] as CogLevel;
     const [offset, length] = await this.#locate(finest, blocksIn(finest) - 1, signal);
@@ -68,10 +71,10 @@ export class Cog {
   }
 
   readonly read: ReadChunk = async (number, x, y, signal) => {
-    const { name, head } = this.#file;
+    const { name } = this.#file;
     const level = this.#levels[number] as CogLevel;
-    // The decoder reads the directories from the head, and then takes one block for each plane.
-    const files = [{ name, blob: head }];
+    // The decoder reads the directories, and then takes one block for each plane.
+    const files = [{ name, blob: this.#directories }];
     for (let plane = 0; plane < level.planes; plane++) {
       const block = (plane * blocksAlong(level, 1) + y) * blocksAlong(level, 0) + x;
       files.push({ name, blob: await this.#file.read(...(await this.#locate(level, block, signal)), signal) });

@@ -5,7 +5,7 @@ import type { Wasm, WasmInstance } from "../backend/wasm-instance.ts";
 import { asFailure } from "../errors.ts";
 import { DecoderPool } from "../load/decoders.ts";
 import type { InputFiles } from "../load/types.ts";
-import { MAX_REQUESTS, RetryPolicy } from "../net/retry.ts";
+import { MAX_REQUESTS, RetryPolicy } from "../net/retry-policy.ts";
 import type { ViewerError } from "../types.ts";
 import type { StreamSource, StreamSources } from "./stream-source.ts";
 

@@ -14,6 +14,7 @@ import { Fetcher } from "./fetcher.ts";
 import { type ProgressiveOwner, ProgressiveSources } from "./progressive-sources.ts";
 import { openRangeReader } from "./range-reader.ts";
 import type { StreamSources } from "./stream-source.ts";
+import { wholeFileWarnings } from "./whole-files.ts";
 
 export { StreamOpener } from "./opener.ts";
 
@@ -100,10 +101,11 @@ export class Streaming {
 
   #describe(info: TerrainInfo, source: unknown, key: string): void {
     const stream = [...this.#fetcher.sources.values()].find(({ src }) => src === source);
+    const message = wholeFileWarnings.get(source as string);
+    if (message) info.warnings.push({ key, message });
     if (!stream) return;
     info.streamed.push(key);
-    if (stream.assumption) info.assumptions.push(structuredClone(stream.assumption));
-    if (stream.warning) info.warnings.push({ key, message: stream.warning });
+    info.assumptions.push(...structuredClone(stream.assumptions ?? []));
   }
 
   /** The present scene's. */

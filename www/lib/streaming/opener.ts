@@ -7,18 +7,21 @@ import type { DecoderPool } from "../load/decoders.ts";
 import { isSceneFile } from "../load/scene-text.ts";
 import { isPmtiles, isTiff } from "../load/signatures.ts";
 import { isTemplate, MAX_WHOLE_BYTES } from "../load/streamable.ts";
+import { readTiffHead } from "../load/tiff-head.ts";
 import type { DecodeJob, InputFiles } from "../load/types.ts";
 import { type Downloaded, download } from "../net/download.ts";
-import { rangeIgnoredMessage } from "../net/request.ts";
 import { withRetries } from "../net/retry.ts";
 import { nameOf } from "../net/urls.ts";
 import { Cog, type CogLevel } from "./cog.ts";
 import { Fetcher } from "./fetcher.ts";
 import { downloadGrid } from "./grid.ts";
+import { withoutPlaceholder } from "./placeholder.ts";
 import { blobReader, openRangeReader, type RangeReader } from "./range-reader.ts";
 import type { Bounds, ReadChunk, StreamSource, StreamSources } from "./stream-source.ts";
-import { discoverTiles, WHOLE_EARTH } from "./tile-discovery.ts";
+import { discoverTiles } from "./tile-discovery.ts";
+import { findBounds, isWholeEarth, WHOLE_EARTH } from "./tile-extent.ts";
 import { type TileSet, tileSetOfTemplates, tileSetOfTileJson } from "./tile-sets.ts";
+import { noteWholeFile } from "./whole-files.ts";
 
 export interface LoadContext {
   instance: WasmInstance;
@@ -62,7 +65,8 @@ export class StreamOpener {
   ): Promise<OpenResult> {
     const { signal } = this.#load;
     if (typeof source === "string" && isTemplate(source)) {
-      if (job.isHeights && !source.includes("{z}")) return { kind: "grid", files: await downloadGrid(source, signal) };
+      if (job.isHeights && !source.includes("{z}"))
+        return { kind: "grid", files: await downloadGrid(source, signal, onProgress) };
       return this.#addStream(job, source, await this.#planTiles(job, tileSetOfTemplates(source, [source])));
     }
     const file = fetched
@@ -70,11 +74,8 @@ export class StreamOpener {
       : await openRangeReader(source, signal, onProgress);
     const tileSet = await this.#tileSetIn(file, source, onProgress);
     const plan = tileSet ? await this.#planTiles(job, tileSet) : await this.#planCog(job, file);
-    if (!plan) return { kind: "file", whole: file.whole };
-    const wasDownloaded = typeof source === "string" && file.whole && file.whole.size > file.head.size;
-    const isWasteful = wasDownloaded && /^http/.test(source) && !(await isSceneFile(file.name, file.head));
-    const warning = isWasteful ? rangeIgnoredMessage(file.name, "so all of the file was downloaded") : undefined;
-    return this.#addStream(job, source, { ...plan, warning });
+    if (typeof source === "string") await noteWholeFile(source, file, { isStreamed: Boolean(plan) }, signal);
+    return plan ? this.#addStream(job, source, plan) : { kind: "file", whole: file.whole };
   }
 
   /** Throws once the load has ended, because the pending scene is then freed. */
@@ -117,9 +118,12 @@ export class StreamOpener {
     const { signal } = this.#load;
     const isSmall = (size = Number.POSITIVE_INFINITY): boolean => size <= MAX_WHOLE_BYTES;
     if (isSmall(file.size) || !(await isTiff(file.head))) return undefined;
-    const description = await this.#describe(job.describeCog, [{ name: file.name, blob: file.head }]);
+    const read = (offset: number, length: number): Promise<Blob> =>
+      withRetries(() => file.readSome(offset, length, signal), signal);
+    const directories = await readTiffHead(read, file.head);
+    const description = await this.#describe(job.describeCog, [{ name: file.name, blob: directories }]);
     const levels: CogLevel[] = JSON.parse(this.#call((pending) => pending.cogLevels(description)));
-    const cog = new Cog(file, levels);
+    const cog = new Cog(file, directories, levels);
     if (levels.length === 0 || isSmall(file.size ?? (await withRetries(() => cog.size(signal), signal))))
       return undefined;
     return { description, read: cog.read };
@@ -133,23 +137,37 @@ export class StreamOpener {
     throw failure("format", `${name}: tile sets are in Web Mercator, and the terrain is not. ${remedy}`);
   }
 
+  /** For heights with no `terrain.bounds`. Many tools write the whole Earth as the bounds of any tile set. */
+  async #boundsOf(tileSet: TileSet, assumptions: NonNullable<StreamSource["assumptions"]>): Promise<Bounds> {
+    if (tileSet.bounds && !isWholeEarth(tileSet.bounds)) return tileSet.bounds;
+    const found = await findBounds(tileSet, this.#load.signal);
+    if (!found || (tileSet.bounds && isWholeEarth(found))) return tileSet.bounds ?? WHOLE_EARTH;
+    const message = `The tile set does not state its extent. Its tiles were found within ${found.join(", ")}.`;
+    assumptions.push({ key: "terrain.bounds", value: found, message });
+    return found;
+  }
+
   async #planTiles(job: DecodeJob, own: TileSet): Promise<StreamPlan> {
     const { terrain, signal } = this.#load;
     const { bounds: givenBounds, zoomRange } = job.isHeights ? terrain : ({} as Terrain);
-    const tileSet = zoomRange ? { ...own, minZoom: zoomRange[0], maxZoom: zoomRange[1] } : own;
-    const bounds = givenBounds ?? tileSet.bounds ?? WHOLE_EARTH;
-    const searched = job.isHeights ? bounds : overlap(await this.#terrainBounds(tileSet.name), tileSet.bounds);
-    const { tile, minZoom, maxZoom } = await discoverTiles(tileSet, searched, signal);
+    const stated = zoomRange ? { ...own, minZoom: zoomRange[0], maxZoom: zoomRange[1] } : own;
+    const assumptions: StreamSource["assumptions"] = [];
+    const bounds = job.isHeights
+      ? (givenBounds ?? (await this.#boundsOf(stated, assumptions)))
+      : overlap(await this.#terrainBounds(stated.name), stated.bounds);
+    const tileSet = job.isHeights ? stated : await withoutPlaceholder(stated, bounds, signal);
+    const { tile, minZoom, maxZoom } = await discoverTiles(tileSet, bounds, signal);
     const message = `The tile set does not state its zooms. Those from ${minZoom} to ${maxZoom} were found.`;
-    const isGuess = job.isHeights && tileSet.maxZoom === undefined;
+    if (job.isHeights && tileSet.maxZoom === undefined)
+      assumptions.push({ key: "terrain.zoomRange", value: [minZoom, maxZoom], message });
     // The engine's x does not wrap at the antimeridian.
     const read: ReadChunk = (zoom, x, y, signal) => tileSet.read(zoom, (x + 2 ** zoom) % 2 ** zoom, y, signal);
     return {
       description: await this.#describe(job.describeTile, tile),
-      tiles: JSON.stringify({ bounds: job.isHeights ? bounds : searched, minZoom, maxZoom }),
+      tiles: JSON.stringify({ bounds, minZoom, maxZoom }),
       read,
       attribution: tileSet.attribution,
-      assumption: isGuess ? { key: "terrain.zoomRange", value: [minZoom, maxZoom], message } : undefined,
+      assumptions,
     };
   }
 

@@ -2,8 +2,7 @@
 import { asFailure, isAbort } from "../errors.ts";
 import type { Scene } from "../generated/scene.ts";
 import { mayStream } from "../load/streamable.ts";
-import { notFoundError, request } from "../net/request.ts";
-import { withRetries } from "../net/retry.ts";
+import { download } from "../net/download.ts";
 import { mapProgressive, mapSources } from "../scene/scene-data.ts";
 import type { Source, ViewerError } from "../types.ts";
 
@@ -79,8 +78,7 @@ export class ProgressiveSources {
   async #upgradeTo(source: Source, signal: AbortSignal): Promise<void> {
     try {
       const isPlainUrl = typeof source === "string" && !(await mayStream(source));
-      const result = isPlainUrl ? await withRetries(() => request(source, signal), signal) : undefined;
-      if (isPlainUrl && !result) throw notFoundError(source);
+      const result = isPlainUrl ? await download(source, signal) : undefined;
       await this.#owner.upgrade(source, result?.blob, signal);
     } catch (error) {
       if (isAbort(error) || signal.aborted) return;

@@ -13,8 +13,7 @@ export interface StreamSource {
   src: Source;
   read: ReadChunk;
   attribution?: string;
-  assumption?: TerrainInfo["assumptions"][number];
-  warning?: string;
+  assumptions?: TerrainInfo["assumptions"];
 }
 
 /** By the id of the engine's stream. */

@@ -1,7 +1,7 @@
 // Web Mercator tile sets, given by a {z}/{x}/{y} template or by TileJSON.
 import { failure } from "../errors.ts";
 import { readSceneFile } from "../load/scene-text.ts";
-import { request } from "../net/request.ts";
+import { FileSeries } from "../net/file-series.ts";
 import { baseOf } from "../net/urls.ts";
 import { absolute } from "../scene/scene-data.ts";
 import type { Bounds, ReadChunk } from "./stream-source.ts";
@@ -9,12 +9,14 @@ import type { Bounds, ReadChunk } from "./stream-source.ts";
 export interface TileSet {
   name: string;
   read: ReadChunk;
-  /** Whether a tile exists, where that costs less to find out than reading it. */
-  has?(zoom: number, x: number, y: number, signal: AbortSignal): Promise<boolean>;
+  /** Whether a tile exists. That may cost less to find out than reading it. */
+  has(zoom: number, x: number, y: number, signal: AbortSignal): Promise<boolean>;
   bounds?: Bounds;
   minZoom?: number;
   maxZoom?: number;
   attribution?: string;
+  /** How its pixels hold heights, in its own word, such as "terrarium" or "mapbox". */
+  encoding?: string;
 }
 
 /** Tile sets give their attribution as HTML. A parsed document runs and fetches nothing. */
@@ -34,15 +36,15 @@ export function tileSetOfTemplates(name: string, templates: string[], scheme: "x
     const template = templates[(x + y) % templates.length] as string;
     return template.replace(/\{(z|x|-?y)\}/g, (_, part: string) => String(numbers[part]));
   };
+  const tiles = new FileSeries();
   return {
     name,
     async read(z, x, y, signal) {
       const url = urlOf(z, x, y);
-      const blob = (await request(url, signal))?.blob;
-      return blob?.size ? [{ name: url, blob }] : undefined;
+      const blob = await tiles.read(url, signal);
+      return blob && [{ name: url, blob }];
     },
-    has: async (z, x, y, signal) =>
-      (await request(urlOf(z, x, y), signal, { range: [0, 1], ifRangeIgnored: "skip" })) !== undefined,
+    has: (z, x, y, signal) => tiles.has(urlOf(z, x, y), signal),
   };
 }
 
@@ -50,7 +52,7 @@ const isZoom = (value: unknown): value is number => Number.isInteger(value) && N
 
 export async function tileSetOfTileJson(name: string, blob: Blob, base: string): Promise<TileSet> {
   const json: Record<string, unknown> = { ...(await readSceneFile(name, blob)) };
-  const { tiles, bounds, minzoom, maxzoom, scheme, attribution } = json;
+  const { tiles, bounds, minzoom, maxzoom, scheme, attribution, encoding } = json;
   if (!Array.isArray(tiles) || tiles.length === 0 || !tiles.every((url) => typeof url === "string"))
     throw failure("format", `${name}: this is JSON, but not TileJSON, which lists "tiles". Check the address.`);
   const isBounds = Array.isArray(bounds) && bounds.length === 4 && bounds.every(Number.isFinite);
@@ -61,5 +63,6 @@ export async function tileSetOfTileJson(name: string, blob: Blob, base: string):
     minZoom: isZoom(minzoom) ? minzoom : undefined,
     maxZoom: isZoom(maxzoom) ? maxzoom : undefined,
     attribution: plainTextOf(attribution),
+    encoding: typeof encoding === "string" ? encoding : undefined,
   };
 }

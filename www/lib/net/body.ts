@@ -1,25 +1,8 @@
-// The package's only call of `fetch`, and its only reader of response bodies.
-import { messageOf } from "../errors.ts";
+// Reads a response's body, with progress and a limit on its size.
 import { checkFileSize, MAX_FILE_BYTES } from "./file-size.ts";
 
 /** If a body's length is not stated, its progress is reckoned as if this much were always still to come. */
 const ASSUMED_REMAINING_BYTES = 2 ** 21;
-
-/** The server answered, with a status other than 2xx. */
-export class StatusError extends Error {
-  readonly response: Response;
-
-  constructor(response: Response) {
-    super(`HTTP ${response.status}`);
-    this.response = response;
-  }
-}
-
-export async function get(url: string | URL, init?: RequestInit): Promise<Response> {
-  const response = await fetch(url, init);
-  if (!response.ok) throw new StatusError(response);
-  return response;
-}
 
 /** Zero if it is not stated. */
 export const contentLengthOf = (response: Response): number => Number(response.headers.get("content-length"));
@@ -45,17 +28,4 @@ export async function readBody(
   const blob = await new Response(response.body?.pipeThrough(counter)).blob();
   checkFileSize(name, received);
   return blob;
-}
-
-export function statusMessage(
-  name: string,
-  status: number,
-  remedy = "Check the address, and that the file is published.",
-): string {
-  return `${name}: the server answered ${status}. ${remedy}`;
-}
-
-export function unreachableMessage(name: string, cause: unknown): string {
-  const remedy = "Check the address and the connection. A file on another site needs CORS headers.";
-  return `${name}: the download failed (${messageOf(cause)}). ${remedy}`;
 }
