@@ -1,7 +1,8 @@
 // Finds and reads the blocks of a Cloud Optimized GeoTIFF. The tables of block offsets and lengths can be megabytes
 // long, so they are read in parts, as needed.
 import { hasSignature } from "../load/signatures.ts";
-import { bytesOf, type RangeReader } from "./range-reader.ts";
+import { bytesOf } from "./blob-bytes.ts";
+import type { RangeReader } from "./range-reader.ts";
 import type { ReadChunk } from "./stream-source.ts";
 
 const PART_ENTRIES = 2048;

@@ -2,8 +2,10 @@
 /*! Bundles pmtiles (https://github.com/protomaps/PMTiles), under the BSD 3-Clause licence. */
 import { findTile, PMTiles, ResolvedValueCache, TileType, zxyToTileId } from "pmtiles";
 import { failure, isAbort, isFailure, messageOf } from "../errors.ts";
-import { bytesOf, type RangeReader } from "./range-reader.ts";
-import { plainTextOf, type TileSet } from "./tile-sets.ts";
+import { bytesOf } from "./blob-bytes.ts";
+import { plainTextOf } from "./plain-text.ts";
+import type { RangeReader } from "./range-reader.ts";
+import type { TileSet } from "./tile-sets.ts";
 
 /** The root, and the levels of leaves that the library follows. */
 const MAX_DIRECTORY_DEPTH = 4;

@@ -1,6 +1,6 @@
 // Reads a file by byte ranges, from a server or from the device.
 
-import { failure, messageOf } from "../errors.ts";
+import { failure } from "../errors.ts";
 import { RemoteFile } from "../net/remote-file.ts";
 import { nameOf } from "../net/urls.ts";
 
@@ -45,11 +45,4 @@ export async function openRangeReader(
   const read = async (offset: number, length: number, signal: AbortSignal): Promise<Blob> =>
     offset + length <= head.size ? head.slice(offset, offset + length) : file.read(offset, length, signal);
   return { name, head, size: file.size, whole: undefined, url, read, readSome: file.readSome };
-}
-
-/** A file on the device may have been moved or changed since it was chosen. */
-export function bytesOf(blob: Blob, name: string): Promise<ArrayBuffer> {
-  return blob.arrayBuffer().catch((cause: unknown) => {
-    throw failure("format", `${name}: the file could not be read (${messageOf(cause)}). Open it again.`, cause);
-  });
 }

@@ -4,6 +4,7 @@ import { readSceneFile } from "../load/scene-text.ts";
 import { FileSeries } from "../net/file-series.ts";
 import { baseOf } from "../net/urls.ts";
 import { absolute } from "../scene/scene-data.ts";
+import { plainTextOf } from "./plain-text.ts";
 import type { Bounds, ReadChunk } from "./stream-source.ts";
 
 export interface TileSet {
@@ -17,14 +18,6 @@ export interface TileSet {
   attribution?: string;
   /** How its pixels hold heights, in its own word, such as "terrarium" or "mapbox". */
   encoding?: string;
-}
-
-/** Tile sets give their attribution as HTML. A parsed document runs and fetches nothing. */
-export function plainTextOf(html: unknown): string | undefined {
-  if (typeof html !== "string") return undefined;
-  const { body } = new DOMParser().parseFromString(html, "text/html");
-  for (const code of body.querySelectorAll("script, style")) code.remove();
-  return body.textContent.replace(/\s+/g, " ").trim();
 }
 
 export function tileSetOfTemplates(name: string, templates: string[], scheme: "xyz" | "tms" = "xyz"): TileSet {
