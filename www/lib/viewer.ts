@@ -70,6 +70,7 @@ export class HostedViewer extends EventTarget {
       assets,
       {
         liveInstance: () => this.#deviceManager.liveInstance(),
+        adopt: (instance) => this.#deviceManager.adopt(instance),
         camera: () => this.getCamera(),
         onProgress: (fraction) => this.#emit("progress", { fraction }),
         willShow: (scene) => this.#rig.loadControls(scene?.controls),

@@ -139,6 +139,16 @@ export class DeviceManager {
     this.#owner.redraw();
   }
 
+  /** Replaces a working instance with one that holds the next scene. The last frame stays up until the next is drawn. */
+  adopt(instance: WasmInstance): void {
+    this.#owner.evict();
+    this.instance.dispose({ isReusable: false });
+    this.instance = instance;
+    instance.onPoisoned = (error): void => this.fault(error);
+    // A new list tells `using` that the work which this cuts off is no fault.
+    this.#faults = [];
+  }
+
   async #restoreInstance(): Promise<WasmInstance> {
     this.#signal.throwIfAborted();
     if (this.fatal) throw this.fatal;

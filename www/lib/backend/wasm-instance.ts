@@ -53,6 +53,11 @@ export class WasmInstance {
     return this.#live !== undefined;
   }
 
+  /** Zero once it has ended. */
+  get memoryBytes(): number {
+    return this.#live?.memory.buffer.byteLength ?? 0;
+  }
+
   #end(error: ViewerError): void {
     this.#live = undefined;
     this.#ended = error;
@@ -62,7 +67,7 @@ export class WasmInstance {
   /** Anything but a coded error has unwound through Rust, which cannot be trusted afterwards. */
   #poison(cause: unknown): ViewerError {
     if (this.#ended) return this.#ended;
-    const isFull = cause instanceof WebAssembly.RuntimeError && (this.#live?.memory.buffer.byteLength ?? 0) > 2 ** 30;
+    const isFull = cause instanceof WebAssembly.RuntimeError && this.memoryBytes > 2 ** 30;
     const error = isFull
       ? failure("too-large", "The scene does not fit in memory. Use smaller files.")
       : asFailure(cause);

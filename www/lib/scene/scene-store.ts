@@ -1,7 +1,7 @@
 // Holds the present scene. Loads and updates replace it one at a time, in order, and a load cancels all before it.
-import { Queue, unlessAborted } from "../async.ts";
+import { nextTask, Queue, unlessAborted } from "../async.ts";
 import type { Assets } from "../backend/assets.ts";
-import type { WasmInstance } from "../backend/wasm-instance.ts";
+import { WasmInstance } from "../backend/wasm-instance.ts";
 import { aborted, noScene } from "../errors.ts";
 import type { Camera, Scene } from "../generated/scene.ts";
 import { type DecodeOptions, decodeScene } from "../load/decoding.ts";
@@ -16,6 +16,8 @@ import { Snapshot } from "./snapshot.ts";
 
 /** How far a load's progress has come after each step. The first frame takes it to 1. */
 const PROGRESS_AFTER = { sceneFile: 0.05, download: 0.3, decoding: 0.98 };
+/** Wasm memory never shrinks. So once an instance has grown past this, the next load goes into a new one. */
+const MAX_KEPT_BYTES = 2 ** 28;
 
 interface ShowOptions {
   /** Whether this changes the present scene, rather than replacing it. */
@@ -28,6 +30,8 @@ interface ShowOptions {
 
 export interface SceneOwner extends Omit<StreamingOwner, "upgrade"> {
   liveInstance(): Promise<WasmInstance>;
+  /** Replaces the live instance. */
+  adopt(instance: WasmInstance): void;
   camera(): Camera;
   onProgress(fraction: number): void;
   /** Called before a scene is decoded. If it fails, the present scene stays. */
@@ -110,9 +114,18 @@ export class SceneStore {
     if (hasProgressiveSources(scene) || scene?.attribution) await this.#startStreaming();
     const resident = this.streaming?.progressive.residentPart(scene, { isUpdate, upgraded }) ?? scene;
     await this.#owner.willShow(scene);
-    const instance = await this.#owner.liveInstance();
+    const live = await this.#owner.liveInstance();
+    // A screenshot needs the instance that holds its snapshot. One that has failed is being replaced already.
+    const canReplace = (): boolean => !isUpdate && this.#snapshots.size === 0 && live.memoryBytes > MAX_KEPT_BYTES;
+    const instance = canReplace() ? await WasmInstance.start(live.backend, this.#assets) : live;
+    let mustRepeat = false;
     signal.throwIfAborted();
     const onCommit: DecodeOptions["onCommit"] = (summary, streams) => {
+      if (instance !== live) {
+        mustRepeat = !canReplace();
+        if (mustRepeat) return;
+        this.#owner.adopt(instance);
+      }
       summary.info.assumptions.unshift(...(notes?.assumptions ?? []));
       summary.info.warnings.unshift(...(notes?.warnings ?? []));
       summary.info.streamed = [];
@@ -126,6 +139,7 @@ export class SceneStore {
       { scene: resident, fetched },
       { instance, assets: this.#assets, signal, isUpdate, startStreaming: this.#startStreaming, onProgress, onCommit },
     );
+    if (mustRepeat) await this.#show({ scene, notes, fetched }, signal, options);
   }
 
   async load(what: Source | File[] | Scene, callerSignal?: AbortSignal): Promise<void> {
@@ -143,6 +157,8 @@ export class SceneStore {
       report(0);
       const onDownload = (fraction: number): void => report(PROGRESS_AFTER.download * fraction);
       const opened = await openScene(given, this.#assets, signal, onDownload);
+      // Sorting out a bundle of thousands of files is work enough for one task.
+      if (opened.notes) await nextTask();
       // If what was downloaded is only a scene file, nearly all of the work is still to come.
       const start = opened.fetched ? reported : Math.min(reported, PROGRESS_AFTER.sceneFile);
       const onProgress = (fraction: number): void => report(start + (PROGRESS_AFTER.decoding - start) * fraction);
