@@ -1,4 +1,5 @@
 // Runs decode tasks in workers, with the smaller decoder where it can read the files.
+import { nextTask } from "../async.ts";
 import type { Assets } from "../backend/assets.ts";
 import { hasSignature } from "./signatures.ts";
 import type { InputFiles } from "./types.ts";
@@ -22,6 +23,8 @@ export class DecoderPool {
     const isExtended = (await Promise.all(files.map((file) => !file || isBasicFormat(file.blob)))).includes(false);
     const module = await this.#assets.wasm(isExtended ? "decoder-rare.wasm" : "decoder.wasm");
     const names = files.flatMap((file) => file?.name ?? []).join(", ");
+    // Posting thousands of files takes long enough to need a task of its own.
+    if (files.length > 1) await nextTask();
     await this.#workers.run({ module, isExtended, task, files }, names, onPacket);
   }
 

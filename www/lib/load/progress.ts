@@ -3,6 +3,7 @@ export class Progress {
   readonly #done = new Map<unknown, number>();
   readonly #signal: AbortSignal;
   readonly #onProgress: ((fraction: number) => void) | undefined;
+  #sum = 0;
 
   /** Nothing is reported once `signal` is aborted. */
   constructor(signal: AbortSignal, onProgress: ((fraction: number) => void) | undefined) {
@@ -13,7 +14,8 @@ export class Progress {
   /** `done` is the part's weight, times the fraction of it that is finished. */
   set(part: unknown, done: number): void {
     if (this.#signal.aborted) return;
+    this.#sum += done - (this.#done.get(part) ?? 0);
     this.#done.set(part, done);
-    this.#onProgress?.([...this.#done.values()].reduce((sum, value) => sum + value));
+    this.#onProgress?.(this.#sum);
   }
 }

@@ -1,4 +1,5 @@
 // What a file is, by its first bytes.
+import { Queue } from "../async.ts";
 
 /** Room for the white space that may come before an ASCII grid's header. */
 const HEAD_BYTES = 2048;
@@ -23,9 +24,17 @@ const SIGNATURES = {
 
 export type Signature = keyof typeof SIGNATURES;
 
+const heads = new WeakMap<Blob, Promise<string>>();
+/** `Blob.slice` waits for another process, so thousands of calls in one task would freeze the page for seconds. */
+const reads = new Queue();
+
 /** The start of a file, with one character for each byte. Bytes from 0x80 to 0x9f come out as Windows-1252 has them. */
-export async function headOf(blob: Blob): Promise<string> {
-  return new TextDecoder("latin1").decode(await blob.slice(0, HEAD_BYTES).arrayBuffer());
+export function headOf(blob: Blob): Promise<string> {
+  const read = async (): Promise<string> =>
+    new TextDecoder("latin1").decode(await blob.slice(0, HEAD_BYTES).arrayBuffer());
+  const head = heads.get(blob) ?? reads.add(read);
+  heads.set(blob, head);
+  return head;
 }
 
 /** Undefined for an unknown format, and for those that have no signature, such as RAW and TGA. */

@@ -13,7 +13,7 @@ import {
   ZipReader,
 } from "@zip.js/zip.js/lib/zip-core-reader.js";
 import { failure, isFailure, messageOf } from "../errors.ts";
-import { MAX_FILE_MIB, mibOf } from "../net/file-size.ts";
+import { checkFileSize, MAX_FILE_MIB, mibOf } from "../net/file-size.ts";
 import { isSystemFile, withForwardSlashes } from "./bundle/paths.ts";
 import { reply, replyWithError } from "./worker-reply.ts";
 
@@ -27,6 +27,7 @@ const METHODS = { stored: 0, deflate: 8 };
 /** Deflate expands 1032 times at most, so an entry that understates its size is caught within 64 MiB. */
 const INFLATE_STEP_BYTES = 2 ** 16;
 const READ_BYTES = 2 ** 22;
+const READ_AHEAD_BYTES = 2 ** 18;
 
 /** Plain words for the library's errors. */
 const CAUSES = new Map([
@@ -37,8 +38,15 @@ const CAUSES = new Map([
 
 /** The library's own `BlobReader` hands the inflater megabytes at a time, which may expand to gigabytes in one step. */
 function steppedReader(zip: Blob): Reader<Blob> {
-  const readUint8Array = async (offset: number, length: number): Promise<Uint8Array> =>
-    new Uint8Array(await zip.slice(offset, offset + length).arrayBuffer());
+  // Each read of a Blob waits for another process, so small entries share one.
+  let last = { offset: 0, bytes: new Uint8Array() };
+  const readUint8Array = async (offset: number, length: number): Promise<Uint8Array> => {
+    if (offset < last.offset || offset + length > last.offset + last.bytes.length) {
+      const end = offset + Math.max(length, READ_AHEAD_BYTES);
+      last = { offset, bytes: new Uint8Array(await zip.slice(offset, end).arrayBuffer()) };
+    }
+    return last.bytes.slice(offset - last.offset, offset - last.offset + length);
+  };
   const createReadable = ({ offset = 0, size = zip.size }: CreateReadableOptions = {}): ReadableStream<Uint8Array> => {
     let done = 0;
     return new ReadableStream({
@@ -100,7 +108,8 @@ async function unzip({ name, zip }: UnzipRequest): Promise<File[]> {
     const isWanted = (entry: Entry): entry is FileEntry => !entry.directory && !isSystemFile(entry.filename);
     const entries = (await readDirectory(name, zip)).filter(isWanted);
     if (entries.length === 0) throw refusal("the zip is empty. Zip the heightmap, and any maps that go with it.");
-    for (const { filename, encrypted, compressionMethod: method } of entries) {
+    for (const { filename, encrypted, compressionMethod: method, uncompressedSize } of entries) {
+      checkFileSize(`${name}/${filename}`, uncompressedSize);
       if (encrypted) throw refusal(`${filename} is encrypted. Zip the files again without a password.`);
       if (!Object.values(METHODS).includes(method))
         throw refusal(`${filename} uses compression method ${method}. Unzip it first, or zip it again with Deflate.`);
