@@ -8,6 +8,7 @@ import type { Camera, Scene, Terrain } from "../../www/lib/generated/scene.ts";
 import type { Vec3 } from "../../www/lib/types.ts";
 import { test as base } from "./support/fixtures.ts";
 import { file, inputFolder } from "./support/inputs.ts";
+import type { Stage } from "./support/stage.ts";
 import { TileServer, type TileSetOptions } from "./support/tile-server.ts";
 
 /** Hills, with ripples that only the finest zoom holds. */
@@ -32,23 +33,25 @@ export function over(x: number, z: number, height: number): Camera {
   return { position: [x, land(x, z) + height, z], target: [x, land(x, z), z], fov: 50 };
 }
 
-interface Fixtures {
+export interface Fixtures {
   serve(options?: Partial<TileSetOptions>): Promise<TileServer>;
   /** The code and message of each `error` event of the shared viewer so far. */
   errors(): Promise<string[]>;
 }
 
+export async function serveTo(stage: Stage, use: (serve: Fixtures["serve"]) => Promise<void>): Promise<void> {
+  const servers: TileServer[] = [];
+  await use(async (options) => {
+    servers.unshift(await TileServer.start({ height: land, ...options }));
+    return servers[0] as TileServer;
+  });
+  // The shared viewer must let go of a server before that closes.
+  await stage.call("load", flat({ src: file("level.raw", new Uint8Array(8)), raw: { columns: 2, rows: 2 } }));
+  for (const server of servers) server.close();
+}
+
 export const test = base.extend<Fixtures>({
-  serve: async ({ stage }, use) => {
-    const servers: TileServer[] = [];
-    await use(async (options) => {
-      servers.unshift(await TileServer.start({ height: land, ...options }));
-      return servers[0] as TileServer;
-    });
-    // The shared viewer must let go of a server before that closes.
-    await stage.call("load", flat({ src: file("level.raw", new Uint8Array(8)), raw: { columns: 2, rows: 2 } }));
-    for (const server of servers) server.close();
-  },
+  serve: ({ stage }, use) => serveTo(stage, use),
   errors: async ({ stage }, use) => {
     const heard = await stage.viewer.evaluateHandle((viewer) => {
       const [messages, listening] = [[] as string[], new AbortController()];

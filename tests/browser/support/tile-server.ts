@@ -1,8 +1,9 @@
 // A loopback host for streamed sources: procedural tile sets, files by ranges, and any fault that a test asks for.
-import { closeSync, createReadStream, existsSync, openSync, readSync, statSync } from "node:fs";
+import { closeSync, createReadStream, existsSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { PNG } from "pngjs";
 import type { Terrain } from "../../../www/lib/generated/scene.ts";
 import type { Vec3 } from "../../../www/lib/types.ts";
@@ -11,18 +12,33 @@ import { inputFolder } from "./inputs.ts";
 const TILE_SIDE = 256;
 const EQUATOR_M = 2 * Math.PI * 6_378_137;
 
-/** "cut" sends half of the body, "stall" sends half and no more, and "drop" closes the connection unanswered. */
+/**
+ * "cut" sends half of the body, "stall" sends half and no more, and "drop" closes the connection unanswered. "gzip"
+ * sends a file, and ranges of it, as if it were stored with that Content-Encoding.
+ */
 export type Fault =
   | { status: number; headers?: Record<string, string> }
-  | { body: string }
+  | { body: string | Buffer }
+  | FileAnswer
+  | "gzip"
   | "cut"
   | "stall"
   | "drop"
   | "no-cors"
   | "no-range";
 
+/** Answers with the file at this path, and with these headers besides the usual. */
+export interface FileAnswer {
+  file: string;
+  headers?: Record<string, string>;
+  /** The longest range that is sent. */
+  cap?: number;
+}
+
 export interface Asked {
+  method: string | undefined;
   path: string;
+  headers: IncomingMessage["headers"];
   /** Of a tile. */
   zoom: number | undefined;
   /** How many times this path and range were asked for before. */
@@ -142,7 +158,17 @@ export class TileServer {
     const tile = numbers.map(Number) as Vec3;
     const key = `${path} ${request.headers.range}`;
     const repeats = this.#counts.get(key) ?? 0;
-    const asked: Asked = { path, zoom: tile[0], repeats, at: performance.now(), bytes: 0, state: "open" };
+    const { method, headers } = request;
+    const asked: Asked = {
+      method,
+      path,
+      headers,
+      zoom: tile[0],
+      repeats,
+      at: performance.now(),
+      bytes: 0,
+      state: "open",
+    };
     this.#counts.set(key, repeats + 1);
     this.asked.push(asked);
     this.mostOpen = Math.max(this.mostOpen, this.#open.add(asked).size);
@@ -157,23 +183,33 @@ export class TileServer {
     // Content-Range stays hidden, as it does on most hosts.
     if (fault !== "no-cors") response.setHeader("access-control-allow-origin", "*");
     response.setHeader("access-control-expose-headers", "retry-after");
-    if (typeof fault === "object")
+    if (typeof fault === "object" && !("file" in fault))
       return void ("body" in fault ? response.end(fault.body) : response.writeHead(fault.status, fault.headers).end());
 
-    const file = join(this.#folder, path.replace(/^\/inputs\//, "").replaceAll("/", "-"));
+    const answer: FileAnswer = typeof fault === "object" ? fault : { file: path };
+    for (const [name, value] of Object.entries(answer.headers ?? {})) response.setHeader(name, value);
+    const file = join(this.#folder, answer.file.replace(/^\/inputs\//, "").replaceAll("/", "-"));
     let body = this.#tile(kind, tile);
+    if (body) response.setHeader("content-type", "image/png");
     if (!body && !existsSync(file)) return void response.writeHead(404).end();
     if (!body) {
-      const { size } = statSync(file);
-      const [, from, to] = (fault !== "no-range" && /^bytes=(\d+)-(\d+)$/.exec(request.headers.range ?? "")) || [];
-      if (from === undefined) {
+      const gzipped = fault === "gzip" ? gzipSync(readFileSync(file)) : undefined;
+      if (gzipped) response.setHeader("content-encoding", "gzip");
+      const size = gzipped?.length ?? statSync(file).size;
+      const [, from, to] = (fault !== "no-range" && /^bytes=(\d+)-(\d+)$/.exec(headers.range ?? "")) || [];
+      if (method === "HEAD") return void response.setHeader("content-length", size).end();
+      if (from === undefined && !gzipped && fault !== "cut" && fault !== "stall") {
         asked.bytes = size;
         return void createReadStream(file).pipe(response.setHeader("content-length", size));
       }
-      const [start, last] = [Number(from), Math.min(Number(to), size - 1)];
-      response.statusCode = 206;
-      response.setHeader("content-range", `bytes ${start}-${last}/${size}`);
-      body = slice(file, start, last + 1 - start);
+      const start = Number(from ?? 0);
+      const end = Math.min(Number(to ?? size) + 1, size, start + (answer.cap ?? size));
+      if (start >= size) return void response.writeHead(416).end();
+      if (from !== undefined) {
+        response.statusCode = 206;
+        response.setHeader("content-range", `bytes ${start}-${end - 1}/${size}`);
+      }
+      body = gzipped?.subarray(start, end) ?? slice(file, start, end - start);
     }
     response.setHeader("content-length", body.length);
     asked.bytes = body.length;
