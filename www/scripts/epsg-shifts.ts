@@ -1,6 +1,7 @@
 // Asks PROJ how it would move a datum to WGS 84 without grid files, and reduces each answer to one Helmert shift.
 // PROJ is asked, rather than its database, because it also finds routes through other datums.
 import { execFileSync } from "node:child_process";
+import { copyFileSync } from "node:fs";
 import proj4 from "proj4";
 
 type Step = Record<string, string>;
@@ -59,14 +60,22 @@ const widthOf = ([, west = 0, , east = 0]: number[]): number => east - west + (e
 const sine = (degrees = 0): number => Math.sin((degrees * Math.PI) / 180);
 const sizeOf = (area: number[]): number => widthOf(area) * (sine(area[2]) - sine(area[0]));
 
+/** Where a grid gives a direct shift, projinfo looks for no other route, even if the grid is missing. */
+export function copyWithoutGrids(database: string, copy: string): void {
+  copyFileSync(database, copy);
+  const sql = `
+    delete from concatenated_operation where (auth_name, code) in (
+      select operation_auth_name, operation_code from concatenated_operation_step
+      where (step_auth_name, step_code) in (select auth_name, code from grid_transformation));
+    delete from grid_transformation`;
+  execFileSync("sqlite3", [copy, sql]);
+}
+
 /** Rows of south, west, north, east and then three or seven parameters. The first that holds a place is its best. */
-export function shiftsToWgs84(geographicCode: number): number[][] {
-  const options =
-    "--spatial-test intersects --grid-check discard_missing --hide-ballpark -o PROJ,WKT2_2019 --single-line";
-  const report = execFileSync("projinfo", ["-s", `EPSG:${geographicCode}`, "-t", "EPSG:4326", ...options.split(" ")], {
-    encoding: "utf8",
-    maxBuffer: 2 ** 28,
-  });
+export function shiftsToWgs84(geographicCode: number, database: string): number[][] {
+  const query = `-s EPSG:${geographicCode} -t EPSG:4326 --spatial-test intersects --hide-ballpark`;
+  const args = [...query.split(" "), "-o", "PROJ,WKT2_2019", "--single-line", "--main-db-path", database];
+  const report = execFileSync("projinfo", args, { encoding: "utf8", maxBuffer: 2 ** 28, stdio: "pipe" });
   const operations = report.split(/^Operation No.*/m).flatMap((text) => {
     const pipeline = /^\+proj=.*/m.exec(text)?.[0];
     const area = [...text.matchAll(/BBOX\[([^\]]+)\]/g)].at(-1)?.[1]?.split(",").map(Number) ?? [-90, -180, 90, 180];

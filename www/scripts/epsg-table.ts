@@ -1,10 +1,11 @@
 // Writes www/lib/geo/epsg.json from PROJ's database. It needs `projinfo` and `sqlite3`: see assets/README.md.
 // The layout is described by `Table` in www/lib/geo/epsg.ts.
 import { execFileSync } from "node:child_process";
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { datumKey } from "../lib/geo/definition.ts";
-import { shiftsToWgs84 } from "./epsg-shifts.ts";
+import { copyWithoutGrids, shiftsToWgs84 } from "./epsg-shifts.ts";
 import { fail, root } from "./shell.ts";
 
 const run = (tool: string, ...args: string[]): string =>
@@ -15,6 +16,11 @@ const database =
     .split(/\r?\n/)
     .map((folder) => join(folder, "proj.db"))
     .find(existsSync) ?? fail("PROJ's database, proj.db, was not found.");
+
+const scratch = mkdtempSync(join(tmpdir(), "epsg-"));
+process.on("exit", () => rmSync(scratch, { recursive: true }));
+const withoutGrids = join(scratch, "proj.db");
+copyWithoutGrids(database, withoutGrids);
 
 const select = <Row>(sql: string): Row[] => JSON.parse(run("sqlite3", "-readonly", "-json", database, sql) || "[]");
 const round = (value: number, digits: number): number => Number(value.toFixed(digits));
@@ -84,7 +90,7 @@ const datums = select<{ code: number; name: string; ellipsoid: number; meridian:
   if (!crs) return [];
   const others = [crs.name, ...aliases.filter((alias) => alias.code === code).map((alias) => alias.name)];
   const keys = [...new Set(others.map(datumKey))].filter((key) => key !== datumKey(name));
-  return [[code, [name, ...keys].join("|"), ellipsoid, meridian, ...shiftsToWgs84(crs.code)]];
+  return [[code, [name, ...keys].join("|"), ellipsoid, meridian, ...shiftsToWgs84(crs.code, withoutGrids)]];
 });
 
 const methods: string[] = [];

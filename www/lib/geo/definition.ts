@@ -43,7 +43,9 @@ export interface Definition {
 /** A name without its case, spaces and punctuation, in which programs differ. */
 export const keyOf = (name: string): string => name.toLowerCase().replace(/[^a-z0-9]/g, "");
 
-export const datumKey = (name: string): string => keyOf(name.replace(/^(D|GCS)_| ensemble$/i, ""));
+/** The sign is kept, because CH1903+ is not CH1903. */
+export const datumKey = (name: string): string =>
+  keyOf(name.replace(/^(D|GCS)_| ensemble$/gi, "").replace("+", "plus"));
 
 export function refuse(cause: string): never {
   throw new Error(cause);

@@ -146,6 +146,15 @@ export function definitionOfCode(given: number): Definition {
   return { code, datum, projection: withUnit(unitM, () => projectionOfCode(row[1] ?? 0)), unit: unitM, axes };
 }
 
+/** Undefined where `definitionOfCode` would refuse. */
+export function supportedDefinition(code: number): Definition | undefined {
+  try {
+    return definitionOfCode(code);
+  } catch {
+    return undefined;
+  }
+}
+
 /** The codes of the projected or the geographic systems on a datum, with the deprecated and 3D ones last. */
 export function codesOnDatum(datum: number, areProjected: boolean): number[] {
   const rows = areProjected

@@ -51,9 +51,11 @@ const KEY = {
   method: 3075,
   linearUnit: 3076,
   linearUnitSize: 3077,
+  poleLongitude: 3095,
 };
 const MODEL = { projected: 1, geographic: 2, geocentric: 3 };
 const USER_DEFINED = 32767;
+const PARIS = 8903;
 
 /** By the value of the method's key. Those that methods.ts lacks are here to be refused by name. */
 const METHODS: Partial<Record<number, string>> = {
@@ -91,7 +93,7 @@ const METHODS: Partial<Record<number, string>> = {
 /** Writers differ in whether an origin is natural, false or a centre, so the first key that is present counts. */
 const PARAMETERS = {
   latitude_of_origin: [3081, 3085, 3089],
-  central_meridian: [3095, 3080, 3084, 3088],
+  central_meridian: [3080, 3084, 3088],
   standard_parallel_1: [3078],
   standard_parallel_2: [3079],
   false_easting: [3082, 3090, 3086],
@@ -157,10 +159,12 @@ function meridianOf(keys: Keys, coded: Datum | undefined): number {
   if (meridian) return meridianOfCode(meridian);
   const longitude = number(keys, KEY.meridianLongitude);
   if (longitude === undefined || code(keys, KEY.geographic)) return coded?.meridian ?? longitude ?? 0;
-  // Versions of GDAL have written Paris in degrees, in grads, and in grads converted twice.
-  const paris = meridianOfCode(8903);
-  if ([1, 0.9, 0.81].some((scale) => Math.abs(longitude * scale - paris) < 1e-5)) return paris;
-  return longitude * (degreesPerUnit(keys) ?? 1);
+  const degrees = degreesPerUnit(keys) ?? 1;
+  if (degrees === 1 || longitude === 0) return longitude;
+  // Beside grads, GDAL has written Paris in degrees, in grads, and in degrees times the radians in a grad.
+  const paris = meridianOfCode(PARIS);
+  if ([1, 0.9, 200 / Math.PI].some((scale) => Math.abs(longitude * scale - paris) < 1e-5)) return paris;
+  return coded?.meridian || refuse("the prime meridian may be in degrees or in the file's own angular unit");
 }
 
 function projectionOf(keys: Keys, method: string, unitM: number, degrees: number): Projection {
@@ -171,18 +175,22 @@ function projectionOf(keys: Keys, method: string, unitM: number, degrees: number
   }
   if (method.endsWith("1SP")) for (const n of [1, 2]) values.delete(`standard_parallel_${n}`);
   if (method.endsWith("2SP")) values.delete("scale_factor");
-  if (method.startsWith("Polar")) values.delete("standard_parallel_1");
+  if (method.startsWith("Polar")) {
+    values.delete("standard_parallel_1");
+    const poleLongitude = number(keys, KEY.poleLongitude);
+    if (poleLongitude !== undefined) values.set("central_meridian", poleLongitude * degrees);
+  }
   return projectionOfMethod(method, [...values]);
 }
 
 function projectedOf(keys: Keys): Definition {
   const system = code(keys, KEY.projected);
   const methodCode = code(keys, KEY.method);
-  const coded = system && (isKnownCode(system) || !methodCode) ? definitionOfCode(system) : undefined;
+  const conversion = code(keys, KEY.conversion);
+  const coded = system && (isKnownCode(system) || !(methodCode || conversion)) ? definitionOfCode(system) : undefined;
   if (coded && !coded.projection) return coded;
   const unit = unitMOf(keys) ?? coded?.unit ?? 1;
   if (coded?.projection?.method === "webmerc") return { ...coded, unit };
-  const conversion = code(keys, KEY.conversion);
   if (!methodCode) {
     const projection = coded?.projection ?? projectionOfCode(conversion ?? refuse("the file names no projection"));
     const axes = coded?.axes ?? axesOfConversion(conversion ?? 0);

@@ -1,6 +1,6 @@
 // Finds the code of a system that was given by its parameters.
 import { type Definition, isSameEllipsoid } from "./definition.ts";
-import { codesOnDatum, definitionOfCode, isKnownCode, shiftsOfDatum } from "./epsg.ts";
+import { codesOnDatum, shiftsOfDatum, supportedDefinition } from "./epsg.ts";
 
 /** Each is about a centimetre on the ground, which allows for the digits that programs drop. */
 const toleranceOf = (parameter: string): number => (/^[xyh]_0$/.test(parameter) ? 0.01 : 1e-7);
@@ -15,14 +15,9 @@ function hasOwnShift({ datum }: Definition): boolean {
 
 function isCodeOf(definition: Definition, code: number): boolean {
   const { datum, projection, unit, axes } = definition;
-  let other: Definition;
-  try {
-    other = definitionOfCode(code);
-  } catch {
-    // Its projection is not supported, and the definition's is.
-    return false;
-  }
+  const other = supportedDefinition(code);
   return (
+    other?.code === code &&
     projection?.method === other.projection?.method &&
     axes === other.axes &&
     Math.abs(unit / other.unit - 1) < UNIT_TOLERANCE &&
@@ -39,6 +34,6 @@ function isCodeOf(definition: Definition, code: number): boolean {
 export function codeOfDefinition(definition: Definition): number | undefined {
   const { code, datum, projection } = definition;
   if (!datum.code || hasOwnShift(definition)) return undefined;
-  if (code && isKnownCode(code) && isCodeOf(definition, code)) return code;
+  if (code && isCodeOf(definition, code)) return code;
   return codesOnDatum(datum.code, projection !== undefined).find((other) => isCodeOf(definition, other));
 }

@@ -147,7 +147,8 @@ export function projStringOf({ datum, projection, unit, axes }: Definition): str
   if (datum.code === WGS84.code) words.push("datum=WGS84");
   else if (!datum.inverseFlattening) words.push(`R=${digits(datum.semiMajorM)}`);
   else words.push(`a=${digits(datum.semiMajorM)}`, `rf=${digits(datum.inverseFlattening)}`);
-  if (datum.name && datum.code !== WGS84.code) words.push(`datum_name=${datum.name.replace(/[\s=]+/g, "_")}`);
+  if (datum.name && datum.code !== WGS84.code)
+    words.push(`datum_name=${datum.name.replace("+", "plus").replace(/[\s=]+/g, "_")}`);
   if (datum.meridian) words.push(`pm=${digits(datum.meridian)}`);
   if (datum.toWgs84) words.push(`towgs84=${datum.toWgs84.map(digits)}`);
   if (datum.isWgs84) words.push("nadgrids=@null");

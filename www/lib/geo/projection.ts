@@ -14,13 +14,22 @@ export interface Transform {
 const RADIANS = Math.PI / 180;
 const nowhere = (): Point => [Number.NaN, Number.NaN];
 
-/** PROJ uses a sphere of the semi-major axis for these. It did so for "eqc" until 2026, so existing files assume it. */
+/**
+ * PROJ uses a sphere of the semi-major axis for these. For "eqc", PROJ 9.1 does and 9.9 does not. The sphere is kept,
+ * since that is how most existing files were made.
+ */
 const SPHERICAL = ["webmerc", "eqc", "mill", "moll", "robin", "eck6"];
 /** These repeat every 360°, and a raster may run past the edge of the first copy. */
 const CYLINDRICAL = ["webmerc", "merc", "eqc", "cea", "mill"];
 /** An inverse is refined until it is this close, since some of proj4's are short series. */
 const TOLERANCE_M = 0.01;
 const REFINEMENTS = 6;
+/** Accepted where refinement fails, as it can at a pole and at the 2 m steps in Robinson's table. */
+const LAST_TOLERANCE_M = 5;
+/** proj4's spherical Transverse Mercator mistakes the hemisphere, so a sphere is flattened by too little to measure. */
+const LEAST_FLATTENING = 1e-12;
+/** proj4 gets these wrong in the south, so they are computed in the north and mirrored. */
+const NORTHERN: Partial<Record<string, string>> = { bonne: "lat_1", sterea: "lat_0" };
 /** Far above the error of any such series, and far below that of a point that has folded over. */
 const FOLD_DEGREES = 0.5;
 
@@ -36,9 +45,15 @@ function authalicRadius(ellipsoid: Ellipsoid): number {
 function libraryProjection({ method, parameters }: Projection, ellipsoid: Ellipsoid): Transform {
   const { R_A, x_0, y_0, ...rest } = parameters;
   const a = R_A ? authalicRadius(ellipsoid) : ellipsoid.semiMajorM;
-  const f = R_A || SPHERICAL.includes(method) ? 0 : flatteningOf(ellipsoid);
+  const flattening = R_A || SPHERICAL.includes(method) ? 0 : flatteningOf(ellipsoid);
+  const f = method === "tmerc" ? flattening || LEAST_FLATTENING : flattening;
   // Versions of PROJ disagree on it by kilometres.
   if (method === "gnom" && f) refuse("the gnomonic projection is supported only on a sphere");
+  // On a sphere, proj4 would let this override the scale factor.
+  if (method === "stere" && rest.lat_ts === rest.lat_0) delete rest.lat_ts;
+  const hemisphere = NORTHERN[method] ?? "";
+  const mirror = (rest[hemisphere] ?? 0) < 0 ? -1 : 1;
+  if (mirror < 0) rest[hemisphere] = -(rest[hemisphere] ?? 0);
   const words = Object.entries(rest).flatMap(([name, value]) => {
     if (/^(guam|hyperbolic|no_uoff)$/.test(name)) return value ? `+${name}` : [];
     // proj4 takes a standard parallel of 0 for one that was left out.
@@ -55,25 +70,32 @@ function libraryProjection({ method, parameters }: Projection, ellipsoid: Ellips
   }
   const run = (direction: "forward" | "inverse", x: number, y: number, scale: number): Point => {
     try {
-      const result = library[direction]({ x, y });
-      return Number.isFinite(result.x) && Number.isFinite(result.y) ? [result.x * scale, result.y * scale] : nowhere();
+      const result = library[direction]({ x, y: y * mirror });
+      return Number.isFinite(result.x) && Number.isFinite(result.y)
+        ? [result.x * scale, result.y * scale * mirror]
+        : nowhere();
     } catch {
       return nowhere();
     }
   };
   return {
     forward: ([longitude, latitude]) => run("forward", longitude * RADIANS, latitude * RADIANS, 1),
-    inverse: ([x, y]) => run("inverse", x, y, 1 / RADIANS),
+    // Some inverses fail at the origin itself.
+    inverse: ([x, y]) => run("inverse", x, x === 0 && y === 0 ? 1e-4 : y, 1 / RADIANS),
   };
 }
 
 /** Newton's method, from proj4's inverse. */
 function refinedInverse({ forward, inverse }: Transform, [x, y]: Point): Point {
   let [longitude, latitude] = inverse([x, y]);
+  let best = nowhere();
+  let bestErrorM = LAST_TOLERANCE_M;
   for (let i = 0; i < REFINEMENTS && Math.abs(latitude) <= 90 + 1e-9; i++) {
     const [atX, atY] = forward([longitude, latitude]);
     const [dx, dy] = [x - atX, y - atY];
-    if (Math.hypot(dx, dy) < TOLERANCE_M) return [longitude, latitude];
+    const errorM = Math.hypot(dx, dy);
+    if (errorM < TOLERANCE_M) return [longitude, latitude];
+    if (errorM < bestErrorM) [best, bestErrorM] = [[longitude, latitude], errorM];
     // In degrees, and away from the pole.
     const step = latitude > 0 ? -1e-6 : 1e-6;
     const [[eastX, eastY], [northX, northY]] = [
@@ -84,7 +106,7 @@ function refinedInverse({ forward, inverse }: Transform, [x, y]: Point): Point {
     longitude += (step * (d * dx - b * dy)) / (a * d - b * c);
     latitude += (step * (a * dy - c * dx)) / (a * d - b * c);
   }
-  return nowhere();
+  return best;
 }
 
 /** From degrees on the datum, from its own prime meridian, to metres east and north. */

@@ -1,7 +1,7 @@
 // Well-known text: version 1 as GDAL and ESRI write it, and version 2. proj4's own reader is not used, because it
 // passes over what it does not know, and knows few datums.
 import { type Datum, type Definition, gisAxes, keyOf, refuse, WGS84, withUnit } from "./definition.ts";
-import { datumOfCode, datumOfSystem, datumsNamed, recognise } from "./epsg.ts";
+import { datumOfCode, datumOfSystem, datumsNamed, recognise, supportedDefinition } from "./epsg.ts";
 import { isAngle, isLength, projectionOfMethod } from "./methods.ts";
 import { definitionOfProjString } from "./proj-string.ts";
 
@@ -63,11 +63,11 @@ function degreesOf(node: Node | undefined): number | undefined {
 const angularUnitOf = (node: Node | undefined): number | undefined =>
   unitOf(node) === 1 ? DEGREES_PER_RADIAN : degreesOf(node);
 
-function axesOf(node: Node): string {
+function axesOf(node: Node, fallback = "en"): string {
   const directions = all(node, /^AXIS$/).map((axis) => axis.values[1]?.[0]?.toLowerCase());
   const axes = directions.slice(0, 2).join("");
   // GDAL has written OTHER and UNKNOWN for polar axes.
-  return /^[ensw]{2}$/.test(axes) ? gisAxes(axes) : "en";
+  return /^[ensw]{2}$/.test(axes) ? gisAxes(axes) : fallback;
 }
 
 function meridianOf(system: Node): number {
@@ -118,7 +118,11 @@ function projectedOf(system: Node, unitM: number): Definition {
   const isWeb =
     /^mercator/i.test(method) && datum.semiMajorM === WGS84.semiMajorM && isNamedWebMercator(nameOf(system));
   const projection = projectionOfMethod(isWeb ? "Mercator_Auxiliary_Sphere" : method, values);
-  let axes = axesOf(system);
+  // Version 1 cannot say that a projection is on the authalic sphere, and may leave out its axes. Its code has both.
+  const coded = supportedDefinition(code ?? 0);
+  const twin = coded?.projection?.method === projection.method ? coded : undefined;
+  if (twin?.projection?.parameters.R_A) projection.parameters.R_A = 1;
+  let axes = axesOf(system, twin?.axes);
   if (/south.?orientated/i.test(method)) axes = "ws";
   // ESRI has no axes. It turns Krovak's with three parameters.
   if (projection.method === "krovak" && stated("xscale") !== undefined) {
