@@ -33,10 +33,13 @@ function translationOf(step: Step, from: string, to: string, [south = 0, west = 
     proj4(`+proj=longlat ${ellipsoid}`, `+proj=geocent ${ellipsoid}`, [longitude, latitude, 0]);
   const [longitude, latitude] = [(west + east) / 2, (south + north) / 2];
   const before = geocentric(from, longitude, latitude);
-  return geocentric(to, longitude + degrees("dlon"), latitude + degrees("dlat")).map((v, i) => v - (before[i] ?? 0));
+  const after = geocentric(to, longitude + degrees("dlon"), latitude + degrees("dlat"));
+  // A change of height here would be a sideways shift at the area's edges.
+  const scale = Math.hypot(...before) / Math.hypot(...after);
+  return after.map((value, i) => value * scale - (before[i] ?? 0));
 }
 
-function shiftOf(pipeline: string, wkt: string, area: number[]): number[] | undefined {
+function shiftOf(pipeline: string, wkt: string, area: number[], meridian: number): number[] | undefined {
   const steps = pipeline
     .split("+step")
     .map((text): Step => Object.fromEntries([...text.matchAll(/\+(\w+)=?(\S*)/g)].map(([, k, v]) => [k, v])));
@@ -48,6 +51,9 @@ function shiftOf(pipeline: string, wkt: string, area: number[]): number[] | unde
       const [, a, rf] = /ELLIPSOID\["[^"]*",([\d.]+),([\d.]+)/.exec(wkt) ?? [];
       const next = steps.slice(i).find(({ proj }) => proj === "cart")?.ellps ?? "WGS84";
       part = translationOf(step, `+a=${a} +rf=${rf}`, `+ellps=${next}`, area);
+    } else if (step.proj === "longlat" && Number(step.pm)) {
+      // A meridian that has no name is an old survey's own value, which differs a little from the datum's.
+      part = [0, 0, 0, 0, 0, Number(step.pm) * 3600 - meridian];
     } else if (!FORMAL_STEPS.includes(step.proj ?? "")) return undefined;
     // The parameters are so small that those of successive steps add.
     sum = sum.map((value, n) => value + (part[n] ?? 0));
@@ -71,15 +77,18 @@ export function copyWithoutGrids(database: string, copy: string): void {
   execFileSync("sqlite3", [copy, sql]);
 }
 
-/** Rows of south, west, north, east and then three or seven parameters. The first that holds a place is its best. */
-export function shiftsToWgs84(geographicCode: number, database: string): number[][] {
+/**
+ * Rows of south, west, north, east and then three or seven parameters. The first that holds a place is its best.
+ * `meridian` is the system's prime meridian, in arc-seconds.
+ */
+export function shiftsToWgs84(geographicCode: number, meridian: number, database: string): number[][] {
   const query = `-s EPSG:${geographicCode} -t EPSG:4326 --spatial-test intersects --hide-ballpark`;
   const args = [...query.split(" "), "-o", "PROJ,WKT2_2019", "--single-line", "--main-db-path", database];
   const report = execFileSync("projinfo", args, { encoding: "utf8", maxBuffer: 2 ** 28, stdio: "pipe" });
   const operations = report.split(/^Operation No.*/m).flatMap((text) => {
     const pipeline = /^\+proj=.*/m.exec(text)?.[0];
     const area = [...text.matchAll(/BBOX\[([^\]]+)\]/g)].at(-1)?.[1]?.split(",").map(Number) ?? [-90, -180, 90, 180];
-    const shift = pipeline && shiftOf(pipeline, text, area);
+    const shift = pipeline && shiftOf(pipeline, text, area, meridian);
     const summary = text.trim().split("\n")[0] ?? "";
     const accuracyM = Number(/, ([\d.]+) m, /.exec(summary)?.[1] ?? 1e6);
     return shift ? [{ area, shift, accuracyM, offshore: Number(summary.includes("- offshore")) }] : [];

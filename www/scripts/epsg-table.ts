@@ -41,7 +41,7 @@ function measure(value: number, unitCode: number): number {
   }
   const unit = units.get(unitCode);
   const size = value * (unit?.factor ?? fail(`The unit ${unitCode} has no size.`));
-  return unit?.type === "angle" ? round(size * ARC_SECONDS, 5) : round(size, unit?.type === "length" ? 4 : 12);
+  return unit?.type === "angle" ? round(size * ARC_SECONDS, 5) : round(size, unit?.type === "length" ? 6 : 12);
 }
 
 /** The position of `item` in `list`, to which it is added if it is new. */
@@ -59,9 +59,11 @@ const ellipsoids = select<{ code: number; a: number; unit: number; rf: number | 
    from ellipsoid where auth_name = 'EPSG'`,
 ).map(({ code, a, unit, rf, b }) => [code, [measure(a, unit), round(rf ?? (a === b ? 0 : a / (a - b)), 9)]]);
 
-const meridians = select<{ code: number; longitude: number; unit: number }>(
-  "select code, longitude, uom_code unit from prime_meridian where auth_name = 'EPSG'",
-).map(({ code, longitude, unit }) => [code, measure(longitude, unit)]);
+const meridians: Record<number, number> = Object.fromEntries(
+  select<{ code: number; longitude: number; unit: number }>(
+    "select code, longitude, uom_code unit from prime_meridian where auth_name = 'EPSG'",
+  ).map(({ code, longitude, unit }) => [code, measure(longitude, unit)]),
+);
 
 const axes: string[] = [];
 /** The directions of the first two axes, and the code of their unit. */
@@ -80,6 +82,9 @@ const aliases = select<{ code: number; name: string }>(
   "select code, alt_name name from alias_name where table_name = 'geodetic_datum' and auth_name = 'EPSG'",
 );
 
+/** SAD69's first code was deprecated for a rounding in its ellipsoid, and old files still have it. */
+const REPLACED: Record<number, number> = { 4291: 4618 };
+
 const datums = select<{ code: number; name: string; ellipsoid: number; meridian: number; old: number }>(
   `select code, name, ellipsoid_code ellipsoid, prime_meridian_code meridian, deprecated old from geodetic_datum
    where auth_name = 'EPSG' order by deprecated, code`,
@@ -90,7 +95,8 @@ const datums = select<{ code: number; name: string; ellipsoid: number; meridian:
   if (!crs) return [];
   const others = [crs.name, ...aliases.filter((alias) => alias.code === code).map((alias) => alias.name)];
   const keys = [...new Set(others.map(datumKey))].filter((key) => key !== datumKey(name));
-  return [[code, [name, ...keys].join("|"), ellipsoid, meridian, ...shiftsToWgs84(crs.code, withoutGrids)]];
+  const shifts = shiftsToWgs84(REPLACED[crs.code] ?? crs.code, meridians[meridian] ?? 0, withoutGrids);
+  return [[code, [name, ...keys].join("|"), ellipsoid, meridian, ...shifts]];
 });
 
 const methods: string[] = [];
@@ -128,7 +134,7 @@ function storedConversion(id: string): number[] {
   );
 }
 
-/** The few ESRI systems whose methods EPSG lacks are stored as WKT. Those that are kept are in metres and degrees. */
+/** The few ESRI systems whose methods EPSG lacks are stored as WKT. Those kept are in metres and degrees. */
 function wktConversion(wkt: string): number[] {
   const parameters = [...wkt.matchAll(/PARAMETER\["(\w+)",([^\]]+)\]/g)].map(
     ([, name = "", value]): [string, number] => [
@@ -141,6 +147,10 @@ function wktConversion(wkt: string): number[] {
   return conversionOf(/PROJECTION\["(\w+)"/.exec(wkt)?.[1] ?? "", parameters);
 }
 
+/** Krovak's axes run south and west, unless ESRI turns them. */
+const wktAxes = (wkt: string): string => (wkt.includes('"X_Scale",1.0') ? "sw 9001" : "en 9001");
+
+// ESRI's orthographic is left out, as it is refused in WKT: it is not EPSG's method of that name.
 const projected = select<{
   code: number;
   base: number;
@@ -154,12 +164,13 @@ const projected = select<{
    ${axesOf("p")} axes, deprecated old from projected_crs p
    where auth_name in ('EPSG', 'ESRI') and geodetic_crs_auth_name = 'EPSG'
    and (text_definition is null and coordinate_system_auth_name = 'EPSG' or text_definition like '%"Degree"%"Meter",1.0]]')
-   and (auth_name = 'EPSG' or code > 32767) order by auth_name, code`,
+   and ifnull(text_definition, '') not like '%"Orthographic"%'
+   and (auth_name = 'EPSG') = (code < 32767) order by auth_name, code`,
 ).map(({ code, base, by, id, wkt, axes: directions, old }) => {
   const conversion = wkt ? wktConversion(wkt) : storedConversion(`${by}:${id}`);
   if (by === "EPSG") conversions.set(id, conversion);
   const conversionCode = by === "EPSG" ? id : addEsriConversion(conversion);
-  return [code, base, conversionCode, intern(axes, wkt ? "en 9001" : directions.toLowerCase()), old];
+  return [code, base, conversionCode, intern(axes, wkt ? wktAxes(wkt) : directions.toLowerCase()), old];
 });
 
 const compound = select<{ code: number; horizontal: number }>(
@@ -182,7 +193,7 @@ const table = {
   linearUnits: sizesOf("length", 1),
   angularUnits: sizesOf("angle", 180 / Math.PI),
   ellipsoids: Object.fromEntries(ellipsoids),
-  meridians: Object.fromEntries(meridians),
+  meridians,
   datums,
   geographic: columns(
     geographic.map((crs) => [crs.code, crs.datum, intern(axes, crs.axes), crs.old || Number(crs.type.endsWith("3D"))]),

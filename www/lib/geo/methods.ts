@@ -183,6 +183,9 @@ export function normalised({ method, parameters }: Projection): Projection {
   const p = { ...parameters };
   const defaults = DEFAULTS.get(method) ?? refuse(`the projection "${method}" is not supported`);
   if (method === "lcc" && p.lat_2 === undefined) Object.assign(p, { lat_2: p.lat_1, lat_0: p.lat_0 ?? p.lat_1 });
+  if ("lat_2" in defaults && (p.lat_1 ?? 0) === -(p.lat_2 ?? 0)) {
+    refuse(`the standard parallels of the projection "${method}" do not make a cone`);
+  }
   if (method === "omerc") {
     p.gamma ??= p.alpha ?? refuse("oblique Mercator with no azimuth is not supported");
     if (p.alpha === undefined) refuse("oblique Mercator with no azimuth is not supported");

@@ -118,6 +118,10 @@ function projectedOf(system: Node, unitM: number): Definition {
   const isWeb =
     /^mercator/i.test(method) && datum.semiMajorM === WGS84.semiMajorM && isNamedWebMercator(nameOf(system));
   const projection = projectionOfMethod(isWeb ? "Mercator_Auxiliary_Sphere" : method, values);
+  // ESRI's, which its parameter gives away, ignores the flattening. GDAL's does not.
+  if (/^orthographic$/i.test(method) && stated("longitudeofcenter") !== undefined && datum.inverseFlattening) {
+    refuse("ESRI's orthographic projection is supported only on a sphere");
+  }
   // Version 1 cannot say that a projection is on the authalic sphere, and may leave out its axes. Its code has both.
   const coded = supportedDefinition(code ?? 0);
   const twin = coded?.projection?.method === projection.method ? coded : undefined;
