@@ -12,6 +12,7 @@ fn main() -> native::Outcome<()> {
 
 #[cfg(not(target_arch = "wasm32"))]
 mod native {
+    use fellscape::geo::System;
     use fellscape::import::{self, File};
     use fellscape::protocol::BUILT_IN_SCHEME;
     use fellscape::render::{
@@ -36,14 +37,20 @@ mod native {
                 }
                 None => scene.with_file_name("").join(&name),
             };
-            Ok(File { bytes: std::fs::read(&path).map_err(|cause| format!("{}: {cause}", path.display()))?, name })
+            Ok(File::new(name, std::fs::read(&path).map_err(|cause| format!("{}: {cause}", path.display()))?))
         };
         let mut builder = WorldBuilder::new(&std::fs::read_to_string(scene)?, None)?;
-        for (number, job) in builder.pending() {
-            let files = job.sources.into_iter().map(|source| source.map(read).transpose()).collect::<Outcome<_>>()?;
-            let mut packets = Vec::new();
-            import::run(&job.task, files, &mut |packet| packets.push(packet))?;
-            packets.into_iter().try_for_each(|packet| builder.accept(number, packet))?;
+        while !builder.pending().is_empty() {
+            for (number, job) in builder.pending() {
+                let files =
+                    job.sources.into_iter().map(|source| source.map(read).transpose()).collect::<Outcome<_>>()?;
+                let mut packets = Vec::new();
+                import::run(&job.task, files, &mut |packet| packets.push(packet))?;
+                packets.into_iter().try_for_each(|packet| builder.accept(number, packet))?;
+            }
+            builder.read_systems(&|_, _| System::unread("The projection library runs only in a browser."));
+            builder.locate()?;
+            builder.review()?;
         }
         Ok(builder.finish()?)
     }

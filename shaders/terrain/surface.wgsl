@@ -143,7 +143,7 @@ fn surface_at(point: ShadingPoint) -> Material {
         blend.albedo = with_macro_variation(blend.albedo / max(total, 1e-9), variation, point.relief) * total;
     }
     if COLOR_MAP >= 0 {
-        blend.albedo += linear_from_srgb(tile_plane(point.maps, COLOR_MAP).rgb) * map_share;
+        blend.albedo += color_map(point).rgb * map_share;
     }
     total += uncovered;
     var occlusion = point.relief.sky_visibility;

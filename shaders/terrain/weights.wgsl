@@ -1,6 +1,7 @@
 // How much of each layer there is at a point.
 
 #import lib/automatic
+#import lib/color
 #import lib/math
 #import terrain/shading_point
 #import terrain/tiles
@@ -17,6 +18,8 @@ override WEIGHTS_1 = -1;
 override WEIGHTS_2 = -1;
 override WEIGHTS_3 = -1;
 override COLOR_MAP = -1;
+// The layers show where it is transparent.
+override COLOR_MAP_GAPS = false;
 
 const SLOPE_SOFTNESS_RAD = 0.035;
 // How far noise moves a rule's borders, in their softness, at a macro variation of 1.
@@ -29,6 +32,13 @@ fn weight_map(point: ShadingPoint, plane: i32) -> vec4f {
         return vec4f(0.0);
     }
     return tile_plane(point.maps, plane);
+}
+
+// Linear, with its alpha. All zero if there is none.
+fn color_map(point: ShadingPoint) -> vec4f {
+    let texel = weight_map(point, COLOR_MAP);
+    let alpha = select(f32(COLOR_MAP >= 0), texel.a, COLOR_MAP_GAPS);
+    return vec4f(linear_from_srgb(texel.rgb / max(alpha, MIN_WEIGHT)), alpha);
 }
 
 fn mapped_layers(group: u32) -> vec4f {
@@ -44,6 +54,7 @@ fn layer_weights(point: ShadingPoint, variation: Variation) -> mat4x4f {
     let normal = point.relief.normal;
     let y = point.position.y + local_origin.position.y;
     let steepness = length(normal.xz) / max(normal.y, 0.01) * surface.per_exaggeration;
+    let map_alpha = color_map(point).a;
     if AUTOMATIC {
         let gain = surface.per_exaggeration * surface.slope_gain;
         let land = Landform(
@@ -56,17 +67,17 @@ fn layer_weights(point: ShadingPoint, variation: Variation) -> mat4x4f {
             (y - surface.water_y) / surface.beach_m,
         );
         let weights = automatic_weights(land, variation.broad, variation.fine);
-        return mat4x4f(weights[0], weights[1], vec4f(0.0), vec4f(0.0));
+        return mat4x4f(weights[0], weights[1], vec4f(0.0), vec4f(0.0)) * (1.0 - map_alpha);
     }
 
     let mapped = mat4x4f(weight_map(point, WEIGHTS_0), weight_map(point, WEIGHTS_1), weight_map(point, WEIGHTS_2), weight_map(point, WEIGHTS_3));
     var weights = mat4x4f(mapped[0] * mapped_layers(0u), mapped[1] * mapped_layers(1u), mapped[2] * mapped_layers(2u), mapped[3] * mapped_layers(3u));
     let total = total_weight(weights);
-    if COLOR_MAP >= 0 {
+    if COLOR_MAP >= 0 && !COLOR_MAP_GAPS {
         weights *= 1.0 / max(total, 1.0);
     } else {
         weights[0].x += select(0.0, 1.0, total < MIN_WEIGHT);
-        weights *= 1.0 / select(total, total + 1.0, total < MIN_WEIGHT);
+        weights *= (1.0 - saturate(1.0 - total) * map_alpha) / select(total, total + 1.0, total < MIN_WEIGHT);
     }
     if RULES {
         let jitter = variation.fine * surface.macro_variation * RULE_JITTER;

@@ -57,7 +57,7 @@ struct Habitat {
 fn habitat_at(point: ShadingPoint, weights: mat4x4f, variation: Variation) -> Habitat {
     var mapped = vec2f(0.0);
     if COLOR_MAP >= 0 {
-        let color = linear_from_srgb(tile_plane(point.maps, COLOR_MAP).rgb);
+        let color = color_map(point).rgb;
         let brightest = max(max(color.r, color.g), max(color.b, 1e-4));
         let green = smoothstep(0.2, 0.5, (2.0 * color.g - color.r - color.b) / brightest);
         let grey = smoothstep(0.5, 0.7, min(min(color.r, color.g), color.b) / brightest) * (1.0 - smoothstep(0.45, 0.6, brightest));

@@ -3,11 +3,11 @@
 //! Krüger's series to the third order (Karney, "Transverse Mercator with an accuracy of a few nanometers", 2011),
 //! which is good to a millimetre within a zone. Points are (η, ξ): east and north, in rectifying radii.
 
-use super::wgs84::EQUATORIAL_RADIUS_M;
+use super::wgs84::{EQUATORIAL_RADIUS_M, FLATTENING};
 use glam::DVec2;
 
 /// The third flattening.
-const N: f64 = 1.0 / (2.0 * 298.257_223_563 - 1.0);
+const N: f64 = FLATTENING / (2.0 - FLATTENING);
 const N2: f64 = N * N;
 const N3: f64 = N2 * N;
 const SCALE_M: f64 = 0.9996 * EQUATORIAL_RADIUS_M / (1.0 + N) * (1.0 + N2 / 4.0);

@@ -4,7 +4,8 @@ use glam::DVec2;
 
 /// Web Mercator uses this as the radius of its sphere.
 pub const EQUATORIAL_RADIUS_M: f64 = 6_378_137.0;
-const ECCENTRICITY_SQUARED: f64 = 0.006_694_379_990_14;
+pub const FLATTENING: f64 = 1.0 / 298.257_223_563;
+const ECCENTRICITY_SQUARED: f64 = FLATTENING * (2.0 - FLATTENING);
 
 /// Metres in a degree of longitude and in a degree of latitude.
 pub fn metres_per_degree(latitude: f64) -> DVec2 {

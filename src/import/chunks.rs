@@ -1,62 +1,61 @@
-//! Decodes the chunks of a streamed source: a COG's blocks, or the tiles of a set.
+//! Describes a tile set from one of its tiles, and decodes the chunks of any stream: a COG's blocks, or tiles.
 
 use super::file::File;
 use super::formats;
-use super::heights::{HeightBand, assume_metres};
+use super::heights::{HeightBand, assume_metres, orient};
 use super::raster::Raster;
+use super::reading::{Content, MAX_SAMPLE_NOISE, Reading};
+use super::rgba_image::RgbaImage;
+#[cfg(feature = "import-extended")]
+use super::{cog, drapes};
 use crate::error::Result;
-use crate::protocol::{HeightOptions, HeightsHeader, SourceMetadata};
+use crate::protocol::{Header, MapHeader, SourceMetadata, Task};
 use crate::stream::Chunk;
-use crate::terrain::HeightRows;
-use glam::IVec2;
 
-/// Limits the sample noise of a streamed source. One flat tile can look like 8 bits saved as 16, and the noise of
-/// that would smooth away real detail in all the other tiles.
-const MAX_SAMPLE_NOISE: f32 = 1.5;
-
-/// `file` is the start of a COG, or one tile of a tile set.
-pub fn describe(file: File, heights: Option<&HeightOptions>, is_cog: bool) -> Result<SourceMetadata> {
-    let (mut raster, levels) = if is_cog {
-        formats::describe_cog(&file.bytes, heights)?
-    } else {
-        (formats::decode(&file, heights)?, Vec::new())
+pub fn describe_tile(file: &File, task: &Task) -> Result<SourceMetadata> {
+    let mut reading = Reading::new(task);
+    let mut raster = formats::decode(file, reading.number_options())?;
+    raster.metadata.is_map_tile = true;
+    let mut is_flipped = false;
+    let header = match reading.content {
+        Content::Heights => {
+            let (band, mut header) = HeightBand::new(raster, &mut reading.options, &file.name)?;
+            assume_metres(&mut header, band.number_type(), None);
+            is_flipped = orient(&mut header, reading.options.flip_rows);
+            header.sample_noise = header.sample_noise.min(MAX_SAMPLE_NOISE);
+            Header::Heights(header)
+        }
+        #[cfg(feature = "import-extended")]
+        Content::Values | Content::Picture | Content::OpaquePicture => {
+            Header::Map(drapes::describe(raster, task, &mut reading)?)
+        }
+        _ => Header::Map(MapHeader { size: raster.size.to_array(), ..MapHeader::default() }),
     };
-    raster.metadata.is_map_tile = !is_cog;
-    let size = levels.first().map_or(raster.size.to_array(), |level| level.size);
-    let georeference = raster.metadata.georeference.take();
-    let Some(mut options) = heights.cloned() else {
-        let header = HeightsHeader { size, georeference, ..HeightsHeader::default() };
-        return Ok(SourceMetadata { header, heights: None, is_flipped: false, levels });
-    };
-    let is_flipped = options.flip_rows.unwrap_or(raster.metadata.is_south_up);
-    let (band, mut header) = HeightBand::new(raster, &mut options, "")?;
-    assume_metres(&mut header, band.number_type(), None);
-    header.georeference = georeference.map(|stored| if is_flipped { stored.flipped(size[1]) } else { stored });
-    header.size = size;
-    header.sample_noise = header.sample_noise.min(MAX_SAMPLE_NOISE);
-    Ok(SourceMetadata {
-        header,
-        heights: Some(HeightOptions { flip_rows: Some(false), ..options }),
-        is_flipped,
-        levels,
-    })
+    Ok(SourceMetadata { header, reading: reading.to_bytes()?, is_flipped, levels: Vec::new(), samples: Vec::new() })
 }
 
-/// `file` is a tile; or it holds a COG's directories, and `blocks` has one block for each of the COG's planes.
-pub fn decode(file: File, blocks: &[Vec<u8>], level: usize, heights: Option<&HeightOptions>) -> Result<Chunk> {
-    let raster: Raster = match blocks {
-        [] => formats::decode(&file, heights)?,
-        _ => formats::decode_cog_block(&file.bytes, level, blocks, heights)?,
+fn texels(raster: Raster, mut reading: Reading) -> Result<Vec<u32>> {
+    let image = match reading.content {
+        Content::Heights => {
+            return Ok(bytemuck::cast_vec(HeightBand::new(raster, &mut reading.options, "")?.0.to_vec()));
+        }
+        #[cfg(feature = "import-extended")]
+        Content::Values => return Ok(bytemuck::cast_vec(drapes::ValueBand::new(raster, &mut reading.options)?.values)),
+        Content::Channels => RgbaImage::new(&raster),
+        #[cfg(feature = "import-extended")]
+        _ => drapes::picture(&raster, &reading),
+        #[cfg(not(feature = "import-extended"))]
+        content => RgbaImage::color(&raster).premultiplied(content == Content::OpaquePicture),
     };
-    let size = raster.size;
-    let Some(options) = heights else {
-        return Ok(Chunk {
-            size: size.to_array(),
-            texels: raster.rgba().into_iter().map(u32::from_ne_bytes).collect(),
-        });
+    Ok(image.texels.into_iter().map(u32::from_ne_bytes).collect())
+}
+
+/// `file` is a tile; or it holds a COG's directories, and `blocks` has a block for each plane and for the mask.
+pub fn decode(file: &File, blocks: &[Vec<u8>], level: usize, reading: Reading) -> Result<Chunk> {
+    let raster = match (blocks, level) {
+        #[cfg(feature = "import-extended")]
+        ([_, ..], _) => cog::decode_chunk(file, blocks, level, &reading)?,
+        _ => formats::decode(file, reading.number_options())?,
     };
-    let mut samples = vec![0.0_f32; raster.pixel_count()];
-    let (band, _) = HeightBand::new(raster, &mut options.clone(), "")?;
-    (0..).zip(samples.chunks_exact_mut(size.x as usize)).for_each(|(y, row)| band.read(IVec2::new(0, y), row));
-    Ok(Chunk { size: size.to_array(), texels: bytemuck::cast_vec(samples) })
+    Ok(Chunk { size: raster.size.to_array(), texels: texels(raster, reading)? })
 }

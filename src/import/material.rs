@@ -1,7 +1,8 @@
 //! Packs a layer's tiling textures, whatever their sizes, into two square mip chains.
 
 use super::file::File;
-use super::rgba_image::{FLAT_NORMAL, RgbaImage};
+use super::raster::Raster;
+use super::rgba_image::{FLAT_NORMAL, RgbaImage, decode_raster};
 use crate::color::{ColorSpace, Rgba, linear_from_srgb, srgb_from_linear};
 use crate::error::Result;
 use crate::material::Material;
@@ -92,9 +93,13 @@ fn mip_chain(
     chain
 }
 
+fn decode(file: Option<File>, convert: fn(&Raster) -> RgbaImage) -> Result<Option<RgbaImage>> {
+    file.map(|file| Ok(convert(&decode_raster(file)?))).transpose()
+}
+
 pub fn import([strip, albedo, normal, height, roughness]: [Option<File>; 5]) -> Result<Material> {
     // A built-in material is one image of four panels, in the order of the other files.
-    let strip = strip.map(RgbaImage::color).transpose()?;
+    let strip = decode(strip, RgbaImage::color)?;
     let panel = |number: usize| {
         let strip = strip.as_ref()?;
         let size = IVec2::new(strip.size.x, strip.size.y / 4);
@@ -102,10 +107,10 @@ pub fn import([strip, albedo, normal, height, roughness]: [Option<File>; 5]) -> 
             strip.texels.chunks_exact((size.element_product() as usize).max(1)).nth(number).filter(|_| size.y > 0)?;
         Some(RgbaImage { size, texels: texels.to_vec() })
     };
-    let albedo = albedo.map(RgbaImage::color).transpose()?.or_else(|| panel(0));
-    let normal = normal.map(RgbaImage::normals).transpose()?.or_else(|| panel(1));
-    let height = height.map(RgbaImage::grey).transpose()?.or_else(|| panel(2));
-    let roughness = roughness.map(RgbaImage::grey).transpose()?.or_else(|| panel(3));
+    let albedo = decode(albedo, RgbaImage::color)?.or_else(|| panel(0));
+    let normal = decode(normal, RgbaImage::normals)?.or_else(|| panel(1));
+    let height = decode(height, RgbaImage::grey)?.or_else(|| panel(2));
+    let roughness = decode(roughness, RgbaImage::grey)?.or_else(|| panel(3));
 
     let largest =
         [&albedo, &normal, &height, &roughness].into_iter().flatten().map(|image| image.size.max_element()).max();

@@ -1,15 +1,17 @@
 //! A decoded image with its samples as the file stores them: no gamma, no colour profile, no premultiplying.
 
+#[cfg(feature = "import-extended")]
+use super::gis::{Alpha, GisMetadata};
 use crate::color::{Rgba, linear_from_srgb, unorm};
 use crate::error::{Code, Error, Result};
 use crate::geo::Georeference;
 use crate::scene::Assumption;
 use glam::{IVec2, Vec3};
 
-const MAX_SAMPLES: u64 = 16_385 * 16_385;
+pub const MAX_SAMPLES: u64 = 16_385 * 16_385;
 /// What a 32-bit wasm heap can hold beside the file and the pyramid.
 const MAX_DECODED_BYTES: u64 = 1280 << 20;
-const MAX_SIDE: u64 = 1 << 20;
+pub const MAX_SIDE: u64 = 1 << 20;
 
 pub enum Samples {
     U8(Vec<u8>),
@@ -48,21 +50,34 @@ pub struct Metadata {
     /// The file is one tile of a {z}/{x}/{y} set.
     pub is_map_tile: bool,
     pub nodata: Option<f64>,
-    /// Offset and scale from samples to metres.
-    pub metres_from_sample: Option<[f64; 2]>,
+    /// Offset and scale from samples to lengths. The scale is negative for depths.
+    pub length_from_sample: Option<[f64; 2]>,
+    pub vertical_unit_m: Option<f64>,
     pub cell_m: Option<[f64; 2]>,
+    pub is_cell_final: bool,
     pub georeference: Option<Georeference>,
-    pub is_south_up: bool,
     pub assumptions: Vec<Assumption>,
+    /// As in `HeightsHeader`.
+    pub version_1_keys: String,
+    #[cfg(feature = "import-extended")]
+    pub gis: GisMetadata,
 }
 
 pub struct Raster {
     pub size: IVec2,
-    /// Interleaved: grey, grey and alpha, RGB, or RGBA.
+    /// Interleaved: grey, grey and alpha, RGB, RGBA, or the bands of a GIS file.
     pub channels: usize,
     pub samples: Samples,
     pub number_type: NumberType,
     pub metadata: Metadata,
+}
+
+/// How much of a file to decode.
+#[cfg(feature = "import-extended")]
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    Outline,
+    Pixels,
 }
 
 /// Refuses an image from its header, before anything is allocated for it.
@@ -154,6 +169,46 @@ impl Raster {
         match self.number_type {
             NumberType::Float => self.map(|[red, green, blue, _]| Vec3::new(red, green, blue)),
             _ => self.map(|[red, green, blue, _]| linear_from_srgb([red, green, blue].map(unorm))),
+        }
+    }
+}
+
+#[cfg(feature = "import-extended")]
+impl Raster {
+    /// What a file's header says, without its pixels.
+    pub fn outline(size: IVec2, channels: usize, number_type: NumberType, metadata: Metadata) -> Self {
+        Self { size, channels, samples: Samples::U8(Vec::new()), number_type, metadata }
+    }
+
+    pub fn has_pixels(&self) -> bool {
+        !matches!(&self.samples, Samples::U8(bytes) if bytes.is_empty())
+    }
+
+    /// The channel that the file declares as alpha.
+    pub fn alpha_channel(&self) -> Option<usize> {
+        match self.metadata.gis.alpha {
+            Alpha::Implied => self.has_alpha().then(|| self.channels - 1),
+            Alpha::Absent => None,
+            Alpha::Band(channel) => Some(channel),
+        }
+    }
+
+    /// The number of channels other than alpha.
+    pub fn data_channels(&self) -> usize {
+        self.channels - usize::from(self.alpha_channel().is_some())
+    }
+
+    /// Whether it could hold heights as RGB.
+    pub fn is_8_bit_color(&self) -> bool {
+        self.has_color() && self.number_type == NumberType::Unsigned { bits: 8 }
+    }
+
+    /// Calls `visit` with the index of each row's first pixel, and with one channel of that row.
+    pub fn for_each_row(&self, channel: usize, mut visit: impl FnMut(usize, &[f32])) {
+        let mut row = vec![0.0; self.size.x as usize];
+        for first in (0..self.pixel_count()).step_by(row.len()) {
+            self.read(first, channel, &mut row);
+            visit(first, &row);
         }
     }
 }

@@ -25,36 +25,45 @@ impl RgbaImage {
         Self { size: raster.size, texels: raster.rgba() }
     }
 
-    pub fn color(file: File) -> Result<Self> {
-        let raster = decode_raster(file)?;
+    pub fn color(raster: &Raster) -> Self {
         if raster.number_type != NumberType::Float {
-            return Ok(Self::new(&raster));
+            return Self::new(raster);
         }
         let texels =
             raster.radiance().into_iter().map(srgb_from_linear).map(|[red, green, blue]| [red, green, blue, 255]);
-        Ok(Self { size: raster.size, texels: texels.collect() })
+        Self { size: raster.size, texels: texels.collect() }
+    }
+
+    /// Multiplies the colours by alpha, in sRGB. With `is_opaque`, it drops alpha instead.
+    pub fn premultiplied(mut self, is_opaque: bool) -> Self {
+        for texel in self.texels.iter_mut().filter(|texel| texel[3] < 255) {
+            let alpha = if is_opaque { 255 } else { texel[3] };
+            *texel = texel.map(|value| (u16::from(value) * u16::from(alpha) / 255) as u8);
+            texel[3] = alpha;
+        }
+        self
     }
 
     /// Black, which marks where nothing was baked, becomes flat.
-    pub fn normals(file: File) -> Result<Self> {
-        let mut image = Self::new(&decode_raster(file)?);
+    pub fn normals(raster: &Raster) -> Self {
+        let mut image = Self::new(raster);
         image
             .texels
             .iter_mut()
             .filter(|texel| texel[..3].iter().all(|&value| value < BLACK_THRESHOLD))
             .for_each(|texel| *texel = FLAT_NORMAL);
-        Ok(image)
+        image
     }
 
     /// One value in all four channels: the grey, or the alpha where an artist has packed the value there.
-    pub fn grey(file: File) -> Result<Self> {
-        let mut image = Self::new(&decode_raster(file)?);
+    pub fn grey(raster: &Raster) -> Self {
+        let mut image = Self::new(raster);
         let first = image.texels[0];
         let varies = |channel: usize| image.texels.iter().any(|texel| texel[channel] != first[channel]);
         let is_colored = image.texels.iter().any(|texel| texel[0] != texel[1] || texel[1] != texel[2]);
         let channel = if varies(3) && (is_colored || !varies(0)) { 3 } else { 0 };
         image.texels.iter_mut().for_each(|texel| *texel = [texel[channel]; 4]);
-        Ok(image)
+        image
     }
 
     /// Bilinear, with the corner texels kept at the corners.

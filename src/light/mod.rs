@@ -39,11 +39,11 @@ pub struct Lighting {
     pub sky_elevation: Option<f32>,
     /// Shared with the previous world unless the sun or the environment changed.
     pub unexposed: Rc<UnexposedLight>,
-    /// Degrees clockwise.
+    /// Degrees clockwise from -z.
     pub rotation: f32,
     /// Turns the environment map's values into exposed radiance.
     pub environment_gain: f32,
-    /// Azimuth and elevation, in degrees.
+    /// Azimuth from true north and elevation, in degrees.
     pub sun_angles: [f32; 2],
     /// The exposed radiance of a white surface that faces the sun.
     pub sun_color: Vec3,
@@ -58,6 +58,7 @@ pub struct Lighting {
 struct LightSetup {
     is_built_in_sky: bool,
     rotation: f32,
+    /// Its azimuth is from -z.
     sun_angles: [f32; 2],
     sun_intensity: f32,
     /// `None` is a sun that is added to an HDRI, and is as strong as suits the image.
@@ -100,15 +101,21 @@ impl UnexposedLight {
 }
 
 impl Lighting {
-    /// `scene` has its defaults filled in. Whatever still holds of `previous` is shared with it.
-    pub fn new(scene: &Scene, hdri: Option<(Rc<EnvironmentMap>, Option<Sunlight>)>, previous: Option<&Self>) -> Self {
+    /// `scene` has its defaults filled in. Whatever still holds of `previous` is shared with it. `north` is in degrees
+    /// clockwise from -z.
+    pub fn new(
+        scene: &Scene,
+        north: f32,
+        hdri: Option<(Rc<EnvironmentMap>, Option<Sunlight>)>,
+        previous: Option<&Self>,
+    ) -> Self {
         let environment = filled(scene.environment.as_ref());
         let sun = filled(scene.sun.as_ref());
         // The angles are absent only if there is no sun at all.
         let given_angles = sun.azimuth.zip(sun.elevation);
         let sun_angles = given_angles
             .map_or(SUN_ANGLES, |(azimuth, elevation)| [azimuth.0.rem_euclid(360.0) as f32, elevation.0 as f32]);
-        let [azimuth, elevation] = sun_angles;
+        let [azimuth, elevation] = [sun_angles[0] + north, sun_angles[1]];
         let sky_elevation = hdri.is_none().then_some(elevation.max(sky::MIN_SUN_ELEVATION));
 
         let (environment_map, rotation, sun_irradiance) = match hdri {
@@ -118,7 +125,7 @@ impl Lighting {
                     None if given_angles.is_some() => None,
                     None => Some(Vec3::ZERO),
                 };
-                (environment_map, filled(environment.rotation).0.rem_euclid(360.0) as f32, sun_irradiance)
+                (environment_map, filled(environment.rotation).0.rem_euclid(360.0) as f32 + north, sun_irradiance)
             }
             None => {
                 let environment_map = match previous {
@@ -131,7 +138,7 @@ impl Lighting {
         let setup = LightSetup {
             is_built_in_sky: sky_elevation.is_some(),
             rotation,
-            sun_angles,
+            sun_angles: [azimuth, elevation],
             sun_intensity: filled(sun.intensity).0 as f32,
             sun_irradiance,
         };
@@ -156,6 +163,7 @@ impl Lighting {
     }
 
     pub fn to_sun(&self) -> Vec3 {
-        direction(self.sun_angles[0], self.sun_angles[1])
+        let [azimuth, elevation] = self.unexposed.setup.sun_angles;
+        direction(azimuth, elevation)
     }
 }

@@ -29,6 +29,17 @@ pub struct DataDefaults {
     pub diagonal_m: f64,
     /// The azimuth and elevation of the HDRI's sun, before the image is rotated.
     pub hdri_sun_angles: Option<[f32; 2]>,
+    /// Some of the ground is not under the colour map, or shows through it.
+    pub color_map_has_gaps: bool,
+}
+
+/// What a drape of values takes from its file.
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
+pub struct Values {
+    /// The default range of the ramp.
+    pub range: [f32; 2],
+    /// It is a grey picture, so its default ramp runs from black to white.
+    pub is_grey: bool,
 }
 
 /// The value of a key that `fill` always sets.
@@ -39,7 +50,7 @@ pub fn filled<T>(value: Option<T>) -> T {
 pub fn fill(scene: &mut Scene, data: &DataDefaults) {
     scene.version.get_or_insert(VERSION);
     fill_terrain(&mut scene.terrain, data);
-    fill_surface(scene);
+    fill_surface(scene, data);
     fill_light(scene, data);
     if let OrFalse(Some(fog)) = scene.fog.get_or_insert(OrFalse(Some(Fog::default()))) {
         fill_fog(fog, data.diagonal_m);
@@ -61,13 +72,14 @@ fn fill_terrain(terrain: &mut Terrain, data: &DataDefaults) {
     terrain.height_range = terrain.height_range.or(data.height_range_m.map(|range| range.map(Number)));
     terrain.exaggeration.get_or_insert(NonNegative(1.0));
     terrain.fill_holes.get_or_insert(false);
+    terrain.stretch_maps.get_or_insert(false);
     terrain.normal_strength.get_or_insert(NonNegative(1.0));
     terrain.normal_convention.get_or_insert(NormalConvention::OpenGl);
 }
 
-fn fill_surface(scene: &mut Scene) {
+fn fill_surface(scene: &mut Scene, data: &DataDefaults) {
     scene.layers.iter_mut().flatten().for_each(fill_layer);
-    if scene.has_automatic_layers() || scene.layers.iter().flatten().any(Layer::is_textured) {
+    if scene.has_automatic_layers(data.color_map_has_gaps) || scene.layers.iter().flatten().any(Layer::is_textured) {
         scene.macro_variation.get_or_insert(Fraction(MACRO_VARIATION));
     } else if scene.terrain.color_map.is_none() {
         scene.macro_variation.get_or_insert(Fraction(0.0));
@@ -100,6 +112,18 @@ pub fn fill_layer(layer: &mut Layer) {
     layer.tint.get_or_insert(Color([0xff; 3]));
     layer.saturation.get_or_insert(NonNegative(1.0));
     fill_rule(&mut layer.rule);
+}
+
+/// `values` is `None` for a picture.
+pub fn fill_drape(drape: &mut Drape, values: Option<Values>) {
+    drape.opacity.get_or_insert(Fraction(1.0));
+    drape.order.get_or_insert(Number(0.0));
+    // Light would change the colours of a ramp, which must match its legend.
+    drape.lit.get_or_insert(drape.ramp.is_none() && values.is_none_or(|values| values.is_grey));
+    if let Some(Values { range, is_grey }) = values {
+        drape.range.get_or_insert(range.map(|end| Number(end.into())));
+        drape.ramp = drape.ramp.take().or(Ramp::named(if is_grey { "grey" } else { "viridis" }));
+    }
 }
 
 fn fill_rule(rule: &mut Option<Rule>) {

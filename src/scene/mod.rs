@@ -7,22 +7,30 @@
 
 mod camera;
 pub mod defaults;
+mod drape;
+mod keyed;
 mod parse;
+mod ramp;
 mod reader;
 mod values;
 mod vegetation;
 
 pub use camera::Camera;
+pub use drape::{Drape, MAX_DRAPES};
+pub use keyed::Keyed;
 pub use parse::{Warning, parse, to_json};
+pub use ramp::Ramp;
+pub use reader::child_path;
 pub use values::*;
 pub use vegetation::*;
 
 use serde::{Deserialize, Serialize};
 use std::num::NonZeroU32;
 
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 pub const MAX_LAYERS: usize = 16;
 pub const MAX_SPLATS: usize = 4;
+pub const MAX_VIEWPOINTS: usize = 1000;
 
 macro_rules! scene_types {
     ($($item:item)*) => {$(
@@ -40,10 +48,12 @@ scene_types! {
         /// The address of this schema, for editors.
         #[serde(rename = "$schema")]
         pub schema: Option<String>,
-        /// The format's version: 1.
+        /// The format's version: 2. A scene that says 1 is migrated as it opens.
         #[cfg_attr(feature = "schema", schemars(range(min = 1, max = VERSION)))]
         pub version: Option<u32>,
         pub terrain: Terrain,
+        /// World files, .prj, .hdr and .aux.xml files. Each describes the source that has the same name.
+        pub sidecars: Option<Vec<Source>>,
         /// Weight maps. Channel c of splat s weights layer 4s + c.
         #[cfg_attr(feature = "schema", schemars(length(max = MAX_SPLATS)))]
         pub splats: Option<Vec<Sources>>,
@@ -52,6 +62,9 @@ scene_types! {
         pub layers: Option<Vec<Layer>>,
         /// How much large-scale variation is added to the layers. 0 turns it off.
         pub macro_variation: Option<Fraction>,
+        /// Rasters that are laid over the ground, by id.
+        #[cfg_attr(feature = "schema", schemars(extend("maxProperties" = MAX_DRAPES)))]
+        pub drapes: Option<Keyed<Drape>>,
         pub environment: Option<Environment>,
         pub sun: Option<Sun>,
         /// Multiplies the automatic exposure.
@@ -68,6 +81,7 @@ scene_types! {
         pub wind: Option<Wind>,
         pub camera: Option<Camera>,
         /// Named cameras.
+        #[cfg_attr(feature = "schema", schemars(length(max = MAX_VIEWPOINTS)))]
         pub viewpoints: Option<Vec<Viewpoint>>,
         #[cfg_attr(feature = "schema", schemars(extend("default" = defaults::CONTROLS)))]
         pub controls: Option<Controls>,
@@ -79,7 +93,8 @@ scene_types! {
     #[serde(rename_all = "camelCase", expecting = "an object")]
     #[cfg_attr(feature = "schema", schemars(extend("x-alternatives" = [["cellSize"], ["size"]])))]
     pub struct Terrain {
-        /// A heightmap, a COG, a {z}/{x}/{y} template, TileJSON or PMTiles; or the files of a grid, named as name_x0_y0.
+        /// A heightmap, a COG, a {z}/{x}/{y} template, TileJSON or PMTiles; or several files, which join by where
+        /// they lie, or by names such as name_x0_y0.
         #[cfg_attr(feature = "schema", schemars(extend("x-source" = "grid")))]
         pub src: Sources,
         /// Metres between samples, east and south. Overrides the file's own.
@@ -88,6 +103,12 @@ scene_types! {
         pub size: Option<[Positive; 2]>,
         /// The heights in metres of a sample of zero and of the sample type's maximum (1 for floats).
         pub height_range: Option<[Number; 2]>,
+        /// The unit of the heights, in place of the file's own. `heightRange` overrides it.
+        pub vertical_unit: Option<VerticalUnit>,
+        /// The coordinate reference system, in place of the file's own: "EPSG:27700", a PROJ string or WKT.
+        pub crs: Option<String>,
+        /// The longitude and latitude at which wide terrain has its true scale, in place of its middle.
+        pub true_scale_at: Option<[Degrees; 2]>,
         /// Multiplies the drawn height.
         pub exaggeration: Option<NonNegative>,
         /// How a colour image holds its heights.
@@ -96,13 +117,13 @@ scene_types! {
         pub raw: Option<Raw>,
         /// Whether the file's first row is the south edge.
         pub flip_rows: Option<bool>,
-        /// The sample that marks a hole, in place of the file's own.
-        pub nodata: Option<f64>,
+        /// The sample that marks a hole, in place of the file's own, or false for none.
+        pub nodata: Option<OrFalse<f64>>,
         /// Fills holes from the ground around them.
         pub fill_holes: Option<bool>,
         /// The channel that holds the heights, counted from 1.
         pub band: Option<NonZeroU32>,
-        /// West, south, east and north, in degrees: the part of a tile set to show.
+        /// West, south, east and north, in degrees: the part of a georeferenced source to show.
         pub bounds: Option<[Degrees; 4]>,
         /// The lowest and highest zooms that a tile set has.
         pub zoom_range: Option<[Zoom; 2]>,
@@ -116,6 +137,8 @@ scene_types! {
         pub color_map: Option<Sources>,
         /// A whole-terrain ambient occlusion map: white is open, black is hidden from the sky.
         pub occlusion_map: Option<Sources>,
+        /// Makes each map that is read whole span the terrain, whatever its georeferencing and transparency.
+        pub stretch_maps: Option<bool>,
     }
 
     #[derive(Default)]
@@ -187,7 +210,11 @@ scene_types! {
 
     #[derive(Copy, Eq)]
     #[serde(rename_all = "kebab-case")]
-    pub enum Encoding { Grey, TerrainRgb, Terrarium }
+    pub enum Encoding { Grey, TerrainRgb, Terrarium, Gsi }
+
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "lowercase")]
+    pub enum VerticalUnit { M, Cm, Ft }
 
     /// A second, finer normal map.
     #[serde(rename_all = "camelCase", expecting = "an object")]
@@ -220,7 +247,7 @@ scene_types! {
     #[derive(Default)]
     #[serde(expecting = "an object")]
     pub struct Sun {
-        /// Degrees clockwise from north.
+        /// Degrees clockwise from true north.
         pub azimuth: Option<Number>,
         /// Degrees above the horizon.
         pub elevation: Option<Elevation>,
@@ -286,9 +313,23 @@ scene_types! {
 }
 
 impl Scene {
-    /// Whether the built-in materials are placed automatically, because the scene gives the ground no colour.
-    pub fn has_automatic_layers(&self) -> bool {
-        self.layers.as_ref().is_none_or(Vec::is_empty) && self.terrain.color_map.is_none()
+    /// Whether the built-in materials are placed automatically, because some of the ground has no other colour.
+    pub fn has_automatic_layers(&self, color_map_has_gaps: bool) -> bool {
+        self.layers.as_ref().is_none_or(Vec::is_empty) && (self.terrain.color_map.is_none() || color_map_has_gaps)
+    }
+
+    pub fn drapes(&self) -> &[(String, Drape)] {
+        self.drapes.as_ref().map_or(&[], |drapes| &drapes.0)
+    }
+}
+
+impl VerticalUnit {
+    pub fn metres(self) -> f64 {
+        match self {
+            Self::M => 1.0,
+            Self::Cm => 0.01,
+            Self::Ft => 0.3048,
+        }
     }
 }
 

@@ -1,7 +1,8 @@
 //! A scene to and from JSON. Wrong values are errors with the key's path, and unknown keys are warnings.
 
-use super::reader::{Reader, child_path};
-use super::{MAX_LAYERS, MAX_SPLATS, MAX_VEGETATION, OrFalse, Rule, Scene, VERSION, given_or};
+use super::reader::{ReadError, Reader, child_path};
+use super::{MAX_DRAPES, MAX_LAYERS, MAX_SPLATS, MAX_VEGETATION, MAX_VIEWPOINTS, VERSION};
+use super::{OrFalse, Rule, Scene, Zoom, given_or};
 use crate::error::{Code, Error, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -17,15 +18,17 @@ pub fn parse(json: &str) -> Result<(Scene, Vec<Warning>)> {
     let given: Value =
         serde_json::from_str(json).map_err(|cause| Error::scene("scene", &format!("not valid JSON: {cause}.")))?;
     // First, because a newer file may be wrong in every other way as far as this version can tell.
-    if let Some(version) = given.get("version").and_then(Value::as_f64).filter(|&found| found != f64::from(VERSION)) {
-        let remedy = if version > f64::from(VERSION) { "Update Fellscape to open it" } else { "Set it to 1" };
+    let is_known = |version: &f64| (1..=VERSION).any(|known| *version == f64::from(known));
+    if let Some(version) = given.get("version").and_then(Value::as_f64).filter(|version| !is_known(version)) {
+        let remedy = if version > f64::from(VERSION) { "Update Fellscape to open it" } else { "Set it to 2" };
         return Err(Error::scene("version", &format!("the scene is version {version}, not {VERSION}. {remedy}.")));
     }
     let warnings = RefCell::default();
-    let scene = Scene::deserialize(Reader { value: &given, path: "", warnings: &warnings }).map_err(|error| {
-        let missing = error.missing_key.map(|key| child_path(error.path.as_deref().unwrap_or_default(), key));
-        Error::scene(missing.or(error.path).as_deref().unwrap_or("scene"), &error.cause)
-    })?;
+    let scene =
+        Scene::deserialize(Reader { value: &given, path: "", warnings: &warnings }).map_err(|ReadError(error)| {
+            let missing = error.missing_key.map(|key| child_path(error.path.as_deref().unwrap_or_default(), key));
+            Error::scene(missing.or(error.path).as_deref().unwrap_or("scene"), &error.cause)
+        })?;
     check_relations(&scene)?;
     Ok((scene, warnings.into_inner()))
 }
@@ -45,6 +48,11 @@ fn check_rule(rule: Option<&Rule>, owner: &str) -> Result<()> {
     require(slope.is_none_or(|[low, high]| low.0 <= high.0), &format!("{owner}.where.slope"), LOWER_FIRST)
 }
 
+fn check_zooms(range: Option<[Zoom; 2]>, owner: &str) -> Result<()> {
+    let are_zooms = |[Zoom(low), Zoom(high)]: [Zoom; 2]| low <= high && low.fract() == 0.0 && high.fract() == 0.0;
+    require(range.is_none_or(are_zooms), &format!("{owner}.zoomRange"), "give two whole numbers, the lower first.")
+}
+
 fn check_relations(scene: &Scene) -> Result<()> {
     let terrain = &scene.terrain;
     require(terrain.size.is_none() || terrain.cell_size.is_none(), "terrain.size", "give size or cellSize, not both.")?;
@@ -53,9 +61,12 @@ fn check_relations(scene: &Scene) -> Result<()> {
         |[west, south, east, north]: [f64; 4]| west != east && -90.0 <= south && south < north && north <= 90.0;
     let order = "give west, south, east and north, in degrees.";
     require(terrain.bounds.is_none_or(|bounds| is_a_box(bounds.map(f64::from))), "terrain.bounds", order)?;
-    let are_zooms = |[low, high]: [f64; 2]| low <= high && low.fract() == 0.0 && high.fract() == 0.0;
-    let whole = "give two whole numbers, the lower first.";
-    require(terrain.zoom_range.is_none_or(|range| are_zooms(range.map(f64::from))), "terrain.zoomRange", whole)?;
+    check_zooms(terrain.zoom_range, "terrain")?;
+    for (id, drape) in scene.drapes() {
+        let key = child_path("drapes", id);
+        check_zooms(drape.zoom_range, &key)?;
+        require(drape.range.is_none_or(|[low, high]| low != high), &(key + ".range"), "give two different values.")?;
+    }
 
     let layers = scene.layers.as_deref().unwrap_or_default();
     let splats = scene.splats.as_deref().unwrap_or_default();
@@ -64,6 +75,8 @@ fn check_relations(scene: &Scene) -> Result<()> {
         ("layers", layers.len(), MAX_LAYERS),
         ("splats", splats.len(), MAX_SPLATS),
         ("vegetation", vegetation.len(), MAX_VEGETATION),
+        ("drapes", scene.drapes().len(), MAX_DRAPES),
+        ("viewpoints", scene.viewpoints.as_ref().map_or(0, Vec::len), MAX_VIEWPOINTS),
     ] {
         if count > limit {
             let message = format!("{key}: there are {count}, and the limit is {limit}. Remove some.");

@@ -7,8 +7,15 @@ use serde_json::Value;
 use std::cell::RefCell;
 use std::fmt;
 
+/// The Jaro-Winkler similarity from which an unknown key is taken for a misspelling.
+const MIN_SIMILARITY: f64 = 0.8;
+
+/// Boxed, because every key's reader passes one on, and a larger one would add kilobytes to the download.
 #[derive(Debug)]
-pub struct ReadError {
+pub struct ReadError(pub Box<Mistake>);
+
+#[derive(Debug)]
+pub struct Mistake {
     /// The path of the value that is wrong. `None` is the scene itself.
     pub path: Option<String>,
     pub cause: String,
@@ -17,25 +24,53 @@ pub struct ReadError {
 
 impl fmt::Display for ReadError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.cause)
+        formatter.write_str(&self.0.cause)
     }
 }
 
 impl std::error::Error for ReadError {}
 
+impl ReadError {
+    #[cold]
+    #[inline(never)]
+    fn new(cause: fmt::Arguments, missing_key: Option<&'static str>) -> Self {
+        Self(Box::new(Mistake { path: None, cause: cause.to_string(), missing_key }))
+    }
+
+    /// Says where it is, unless a value further in has.
+    #[cold]
+    #[inline(never)]
+    fn within(mut self, path: &str) -> Self {
+        self.0.path.get_or_insert_with(|| path.into());
+        self
+    }
+}
+
 impl de::Error for ReadError {
     #[cold]
     fn custom<T: fmt::Display>(cause: T) -> Self {
-        Self { path: None, cause: format!("{cause}."), missing_key: None }
+        Self::new(format_args!("{cause}."), None)
     }
 
     fn missing_field(key: &'static str) -> Self {
-        Self { path: None, cause: "is required. Add it.".into(), missing_key: Some(key) }
+        Self::new(format_args!("is required. Add it."), Some(key))
+    }
+
+    /// A parsed object has each key once.
+    fn duplicate_field(_: &'static str) -> Self {
+        unreachable!()
     }
 }
 
 pub fn child_path(path: &str, key: &str) -> String {
-    if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") }
+    match path {
+        "" => key.to_owned(),
+        // An id may be any text.
+        _ if key.is_empty() || key.contains(['.', '[', ']']) => {
+            format!("{path}[{}]", serde_json::to_string(key).unwrap_or_default())
+        }
+        _ => format!("{path}.{key}"),
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -51,39 +86,55 @@ impl Reader<'_> {
         let found = match self.value {
             Value::Array(_) => "a list".into(),
             Value::Object(_) => "an object".into(),
-            plain => plain.to_string(),
+            Value::String(text) => serde_json::to_string(text).unwrap_or_default(),
+            Value::Number(number) => number.to_string(),
+            Value::Bool(value) => value.to_string(),
+            Value::Null => "null".into(),
         };
         de::Error::invalid_type(Unexpected::Other(&found), expected)
     }
 
-    /// A list's items, or an object's known keys. Each unknown key gets a warning.
+    /// A list's items, or an object's known keys. Each unknown key gets a warning. With none known, all are ids.
     #[inline(never)]
     fn children<'a>(&'a self, known: &[&'static str]) -> Children<'a> {
-        let mut unread = Vec::new();
+        let mut all = Vec::new();
         for (index, item) in self.value.as_array().into_iter().flatten().enumerate() {
-            unread.push(("", format!("{}[{index}]", self.path), item));
+            all.push(("", format!("{}[{index}]", self.path), item));
         }
         for (name, value) in self.value.as_object().into_iter().flatten() {
             let key = child_path(self.path, name);
-            if known.contains(&name.as_str()) {
-                unread.push((name, key, value));
+            if known.is_empty() || known.contains(&name.as_str()) {
+                all.push((name, key, value));
                 continue;
             }
             let similarity =
                 |other: &str| strsim::jaro_winkler(&name.to_ascii_lowercase(), &other.to_ascii_lowercase());
             let nearest = known.iter().max_by(|a, b| similarity(a).total_cmp(&similarity(b))).unwrap_or(&"");
-            let message = format!("{key} is not a scene key, and is ignored. The nearest is \"{nearest}\".");
+            let mut message = format!("{key} is not a scene key, and is ignored.");
+            if similarity(nearest) >= MIN_SIMILARITY {
+                message += &format!(" The nearest is \"{nearest}\".");
+            }
             self.warnings.borrow_mut().push(Warning { key, message });
         }
-        unread.reverse();
-        Children { unread, warnings: self.warnings }
+        Children { all, read: 0, warnings: self.warnings }
     }
 }
 
 struct Children<'a> {
-    /// The name, path and value of each child that is still to be read, in reverse order.
-    unread: Vec<(&'a str, String, &'a Value)>,
+    /// The name, path and value of each.
+    all: Vec<(&'a str, String, &'a Value)>,
+    read: usize,
     warnings: &'a RefCell<Vec<Warning>>,
+}
+
+impl Children<'_> {
+    /// There must be another.
+    #[inline(never)]
+    fn next_reader(&mut self) -> Reader<'_> {
+        let (_, path, value) = &self.all[self.read];
+        self.read += 1;
+        Reader { value, path, warnings: self.warnings }
+    }
 }
 
 impl<'de> de::SeqAccess<'de> for Children<'_> {
@@ -91,9 +142,7 @@ impl<'de> de::SeqAccess<'de> for Children<'_> {
 
     #[inline(never)]
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, ReadError> {
-        let Some((_, path, value)) = self.unread.pop() else { return Ok(None) };
-        let read = seed.deserialize(Reader { value, path: &path, warnings: self.warnings });
-        read.map(Some).map_err(|error| ReadError { path: error.path.or(Some(path)), ..error })
+        if self.read < self.all.len() { de::MapAccess::next_value_seed(self, seed).map(Some) } else { Ok(None) }
     }
 }
 
@@ -101,12 +150,13 @@ impl<'de> de::MapAccess<'de> for Children<'_> {
     type Error = ReadError;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, ReadError> {
-        self.unread.last().map(|(name, ..)| seed.deserialize(name.into_deserializer())).transpose()
+        self.all.get(self.read).map(|(name, ..)| seed.deserialize(name.into_deserializer())).transpose()
     }
 
     #[inline(never)]
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, ReadError> {
-        de::SeqAccess::next_element_seed(self, seed)?.ok_or_else(|| de::Error::custom("a key has no value"))
+        let reader = self.next_reader();
+        seed.deserialize(reader).map_err(|error| error.within(reader.path))
     }
 }
 
@@ -139,6 +189,10 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
         if self.value.is_object() { visitor.visit_map(self.children(keys)) } else { Err(self.mismatch(&visitor)) }
     }
 
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
+        self.deserialize_struct("", &[], visitor)
+    }
+
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
         if self.value.is_array() { visitor.visit_seq(self.children(&[])) } else { Err(self.mismatch(&visitor)) }
     }
@@ -167,11 +221,14 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
 
     /// Only `OrFalse` asks for this.
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, ReadError> {
-        if self.value.is_object() { visitor.visit_newtype_struct(self) } else { self.deserialize_any(visitor) }
+        match self.value {
+            Value::Bool(false) => visitor.visit_bool(false),
+            _ => visitor.visit_newtype_struct(self),
+        }
     }
 
     serde::forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 char str bytes byte_buf unit unit_struct tuple_struct map
+        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 char str bytes byte_buf unit unit_struct tuple_struct
         identifier ignored_any
     }
 }

@@ -20,6 +20,7 @@ macro_rules! schema {
         }
     };
 }
+pub(super) use schema;
 
 struct Bounded {
     min: f64,
@@ -204,8 +205,8 @@ impl<'de> Deserialize<'de> for ColorOrTransparent {
     }
 }
 
-/// Settings, or `false` to turn the feature off. An untagged enum would lose the path of a bad key inside.
-#[derive(Clone, Debug, PartialEq)]
+/// A value, or `false` to turn the feature off. An untagged enum would lose the path of a bad key inside.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct OrFalse<T>(pub Option<T>);
 
 impl<T: Serialize> Serialize for OrFalse<T> {
@@ -224,7 +225,7 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for OrFalse<T> {
             type Value = Option<T>;
 
             fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-                formatter.write_str("an object or false")
+                formatter.write_str("false, or a value")
             }
             fn visit_bool<E: de::Error>(self, value: bool) -> Result<Option<T>, E> {
                 if value { Err(E::invalid_value(Unexpected::Bool(value), &self)) } else { Ok(None) }

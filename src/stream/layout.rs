@@ -4,7 +4,7 @@
 //! has a scale and an offset of its own. At the full resolution, those are exact.
 
 use crate::error::{Code, Error, Result};
-use crate::geo::{EQUATORIAL_RADIUS_M, Georeference, Projection};
+use crate::geo::{EQUATORIAL_RADIUS_M, Georeference, Projection, Warp, outline_bounds};
 use crate::terrain::spacing;
 use glam::{DAffine2, DVec2, IVec2};
 use serde::{Deserialize, Serialize};
@@ -27,6 +27,8 @@ pub struct CogLevel {
     /// Where the list of the chunks' offsets starts in the file, and the bytes in each entry.
     pub offsets: [u64; 2],
     pub lengths: [u64; 2],
+    /// The offsets and lengths of the mask band's blocks. A chunk's mask block comes after its planes.
+    pub mask: Option<[[u64; 2]; 2]>,
 }
 
 /// Web Mercator tiles, counted from the north-west.
@@ -45,7 +47,7 @@ impl TileSet {
         let [west, south, east, north] = self.bounds;
         [(west, north), (if east < west { east + 360.0 } else { east }, south)].map(|(longitude, latitude)| {
             let lon_lat = DVec2::new(longitude, -latitude.clamp(-MAX_LATITUDE, MAX_LATITUDE));
-            let map = Projection::WebMercator.project(lon_lat).unwrap_or_default();
+            let map = Projection::WebMercator.project(lon_lat);
             ((map / (2.0 * PI * EQUATORIAL_RADIUS_M) + 0.5) * world_px).round()
         })
     }
@@ -87,67 +89,92 @@ pub struct SourceLevel {
     pub offset: DVec2,
 }
 
-/// Finest first.
-pub struct Layout(pub Vec<SourceLevel>);
+pub struct Layout {
+    /// Finest first.
+    pub levels: Vec<SourceLevel>,
+    /// For a source that is turned or bent against the terrain, this comes before each level's scale and offset.
+    pub warp: Option<Warp>,
+    /// The warp's scale at the middle of the terrain, or 1.
+    warp_scale: f64,
+}
 
-fn level(
-    number: i32,
-    chunk: IVec2,
-    first_chunk: IVec2,
-    size: IVec2,
-    pixel_from_sample: DAffine2,
-) -> Result<SourceLevel> {
-    let DAffine2 { matrix2: axes, translation: offset } = pixel_from_sample;
-    let scale = DVec2::new(axes.x_axis.x, axes.y_axis.y);
-    if DVec2::new(axes.y_axis.x, axes.x_axis.y).abs().cmplt(1e-9 * scale.abs()).all() && offset.is_finite() {
-        return Ok(SourceLevel { number, is_overview: true, chunk, first_chunk, size, scale, offset });
+/// A warp as an affine transform that keeps to the axes, and whatever must come before that.
+fn split(warp: Warp) -> (DAffine2, Option<Warp>) {
+    if let Warp::Affine(affine) = warp {
+        let [a, b, c, d] = affine.matrix2.to_cols_array().map(f64::abs);
+        if c < 1e-9 * a && b < 1e-9 * d {
+            return (affine, None);
+        }
     }
-    Err(Error::format("its grid is rotated against the terrain's. Make both north-up with gdalwarp."))
+    (DAffine2::IDENTITY, Some(warp))
+}
+
+fn level(number: i32, chunk: IVec2, first_chunk: IVec2, size: IVec2, to_level: DAffine2) -> SourceLevel {
+    let scale = DVec2::new(to_level.matrix2.x_axis.x, to_level.matrix2.y_axis.y);
+    SourceLevel { number, is_overview: true, chunk, first_chunk, size, scale, offset: to_level.translation }
 }
 
 impl Layout {
-    fn new(mut levels: Vec<SourceLevel>) -> Self {
+    fn new(mut levels: Vec<SourceLevel>, warp: Option<Warp>, size: IVec2) -> Self {
         levels.iter_mut().take(1).for_each(|finest| finest.is_overview = false);
-        Self(levels)
+        let warp_scale = warp.as_ref().map_or(1.0, |warp| warp.pixels_per_cell(size.as_dvec2() / 2.0));
+        Self { levels, warp, warp_scale }
     }
 
-    pub fn of_cog(levels: &[CogLevel], pixel_from_sample: DAffine2) -> Result<Self> {
+    /// `warp` leads to the finest level's pixels, from a terrain of `size` samples.
+    pub fn of_cog(levels: &[CogLevel], warp: Warp, size: IVec2) -> Self {
+        let (to_finest, warp) = split(warp);
         let to_source_level = |(number, image): (i32, &CogLevel)| {
             let shrink = IVec2::from(image.size).as_dvec2() / IVec2::from(levels[0].size).as_dvec2();
             let to_level = DAffine2::from_scale_angle_translation(shrink, 0.0, 0.5 * shrink - 0.5);
-            level(number, image.chunk.into(), IVec2::ZERO, image.size.into(), to_level * pixel_from_sample)
+            level(number, image.chunk.into(), IVec2::ZERO, image.size.into(), to_level * to_finest)
         };
-        (0..).zip(levels).map(to_source_level).collect::<Result<_>>().map(Self::new)
+        Self::new((0..).zip(levels).map(to_source_level).collect(), warp, size)
     }
 
-    /// `terrain` is in Web Mercator, and has `size` samples.
-    pub fn of_tiles(set: &TileSet, tile_side: i32, terrain: &Georeference, size: IVec2) -> Result<Self> {
+    /// `warp` leads to the pixels of the tile at zoom 0. `None` if no tile is under the terrain.
+    pub fn of_tiles(set: &TileSet, tile_side: i32, warp: Warp, size: IVec2) -> Result<Option<Self>> {
         if set.min_zoom > set.max_zoom || set.max_zoom > 30 {
-            return Err(Error::format("its zooms must run upward, and end by 30. Set terrain.zoomRange."));
+            return Err(Error::format("its zooms must run upward, and end by 30. Set its zoomRange."));
         }
         let side = f64::from(tile_side);
-        let finest = set.pixels(side * spacing(set.max_zoom.into()));
-        let to_source_level = |zoom: i32| {
-            let world = Georeference::of_map_tiles(DVec2::ZERO, side * spacing(zoom));
-            let to_world = world.map_from_sample().inverse() * terrain.map_from_sample();
+        let under = outline_bounds([DVec2::ZERO, (size - 1).as_dvec2()], &|sample| warp.apply(sample) + 0.5);
+        let (to_top_tile, warp) = split(warp);
+        let mut finest = set.pixels(side * spacing(set.max_zoom.into()));
+        // The two may count their longitudes from different turns.
+        let world_px = side * spacing(set.max_zoom.into());
+        let turns = ((under[0].x + under[1].x) / side - (finest[0].x + finest[1].x) / world_px) / 2.0;
+        finest.iter_mut().for_each(|corner| corner.x += turns.round() * world_px);
+        let mut levels = Vec::new();
+        for zoom in (set.min_zoom.into()..=set.max_zoom.into()).rev() {
             // Only the tiles that are both in the set and under the terrain are counted, so that pixels fit an i32.
-            let [a, b] = [DVec2::ZERO, (size - 1).as_dvec2()].map(|corner| to_world.transform_point2(corner) + 0.5);
             let [first, end] = finest.map(|pixel| pixel * spacing(zoom - i32::from(set.max_zoom)));
-            let (first, end) = ((first.max(a.min(b)) / side).floor(), (end.min(a.max(b)) / side).ceil());
-            if end.cmple(first).any() {
-                return Err(Error::format("its tiles do not cover any of the terrain. Check its bounds."));
+            let first = (first.max(under[0] * spacing(zoom)) / side).floor();
+            let end = (end.min(under[1] * spacing(zoom)) / side).ceil();
+            if !end.cmpgt(first).all() {
+                return Ok(None);
             }
-            let to_level = DAffine2::from_translation(-first * side) * to_world;
-            level(zoom, IVec2::splat(tile_side), first.as_ivec2(), ((end - first) * side).as_ivec2(), to_level)
-        };
-        (set.min_zoom.into()..=set.max_zoom.into()).rev().map(to_source_level).collect::<Result<_>>().map(Self::new)
+            let offset = 0.5 * spacing(zoom) - 0.5 - first * side;
+            let to_level = DAffine2::from_scale_angle_translation(DVec2::splat(spacing(zoom)), 0.0, offset);
+            let pixels = ((end - first) * side).as_ivec2();
+            levels.push(level(zoom, IVec2::splat(tile_side), first.as_ivec2(), pixels, to_level * to_top_tile));
+        }
+        Ok(Some(Self::new(levels, warp, size)))
+    }
+
+    /// How many of a level's pixels a cell of the terrain spans.
+    pub fn pixels_per_cell(&self, level: &SourceLevel) -> f64 {
+        level.scale.abs().max_element() * self.warp_scale
     }
 
     /// The coarsest level whose pixels are about as fine as points `step` samples apart.
     pub fn level_for(&self, step: f64) -> &SourceLevel {
-        self.0
-            .iter()
-            .rfind(|level| level.scale.abs().max_element() * step > MIN_PIXELS_PER_SAMPLE)
-            .unwrap_or(&self.0[0])
+        let is_fine = |level: &&SourceLevel| self.pixels_per_cell(level) * step > MIN_PIXELS_PER_SAMPLE;
+        self.levels.iter().rfind(is_fine).unwrap_or(&self.levels[0])
+    }
+
+    /// Where a position among the terrain's samples is among a level's pixels.
+    pub fn pixel(&self, level: &SourceLevel, sample: DVec2) -> DVec2 {
+        self.warp.as_ref().map_or(sample, |warp| warp.apply(sample)) * level.scale + level.offset
     }
 }

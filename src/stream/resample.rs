@@ -1,7 +1,7 @@
 //! Resamples a source's chunks onto one tile of a pyramid.
 
-use super::layout::SourceLevel;
-use crate::terrain::{TILE_CELLS, Texel, TileKey, spacing};
+use super::layout::{Layout, SourceLevel};
+use crate::terrain::{TILE_CELLS, Texel, TileKey, WarpMesh, bilinear, spacing};
 use bytemuck::cast;
 use glam::{DVec2, IVec2};
 use serde::{Deserialize, Serialize};
@@ -13,14 +13,27 @@ const SNAP: f64 = 1e-4;
 #[derive(Serialize, Deserialize)]
 pub struct Chunk {
     pub size: [i32; 2],
-    /// Heights, or RGBA.
+    /// Heights, values or RGBA.
     #[serde(with = "crate::pod_bytes")]
     pub texels: Vec<u32>,
 }
 
+impl Chunk {
+    /// Some tile sets add a border to each tile, around the `side` pixels that it stands for.
+    fn index(&self, at: IVec2, side: IVec2) -> usize {
+        let at = at + (self.size[0] - side.x) / 2;
+        (at.y * self.size[0] + at.x) as usize
+    }
+
+    pub(super) fn get(&self, at: IVec2, side: IVec2) -> u32 {
+        self.texels[self.index(at, side)]
+    }
+}
+
 /// Maps a tile's samples to positions among the pixels of one source level.
 pub struct Resampler<'a> {
-    pub level: &'a SourceLevel,
+    layout: &'a Layout,
+    level: &'a SourceLevel,
     pub extent: IVec2,
     first: DVec2,
     step: DVec2,
@@ -38,15 +51,30 @@ struct Taps {
 
 impl<'a> Resampler<'a> {
     /// The pyramid has `size` samples, and is `level_offset` levels finer than the terrain.
-    pub fn new(level: &'a SourceLevel, tile: TileKey, size: IVec2, level_size: IVec2, level_offset: i32) -> Self {
+    pub fn new(
+        (layout, level): (&'a Layout, &'a SourceLevel),
+        tile: TileKey,
+        size: IVec2,
+        level_size: IVec2,
+        level_offset: i32,
+    ) -> Self {
         let per_sample = spacing(-level_offset);
         Self {
+            layout,
             level,
             extent: (level_size - tile.index() * TILE_CELLS).min(IVec2::splat(TILE_CELLS)),
             first: tile.corner(TILE_CELLS) * per_sample,
             step: DVec2::splat(spacing(tile.level) * per_sample),
             last: (size - 1).as_dvec2() * per_sample,
         }
+    }
+
+    /// `None` if the source's rows and columns run along the terrain's, which is quicker to resample.
+    fn mesh(&self) -> Option<WarpMesh> {
+        self.layout.warp.as_ref()?;
+        let last = ((self.last - self.first) / self.step).clamp(DVec2::ZERO, (self.extent - 1).as_dvec2());
+        let place = |sample: DVec2| self.layout.pixel(self.level, (self.first + sample * self.step).min(self.last));
+        Some(WarpMesh::new([DVec2::ZERO, last], &place))
     }
 
     fn unclamped(&self, sample: IVec2) -> DVec2 {
@@ -60,6 +88,10 @@ impl<'a> Resampler<'a> {
 
     /// The first chunk that the tile reads, and how many.
     fn chunk_range(&self) -> (IVec2, IVec2) {
+        if let Some(mesh) = self.mesh() {
+            let [first, last] = mesh.pixel_range(self.level.size, 1.0).map(|pixel| pixel / self.level.chunk);
+            return (first, last + 1 - first);
+        }
         let [a, b] = [IVec2::ZERO, self.extent - 1].map(|sample| self.pixel(sample));
         // An overview's tiles start up to half a pixel before its chunks. Fetching the neighbours for that one line
         // would cost 50% more bytes, so it is extrapolated.
@@ -98,27 +130,31 @@ impl<'a> Resampler<'a> {
     }
 
     /// `chunks` are in the order of `chunks()`. Samples that none of them covers are left as they are.
-    pub fn resample<T: Texel>(&self, chunks: &[Option<&Chunk>], mix: impl Fn(T, T, f32) -> T, values: &mut [T]) {
-        let columns = self.taps(0);
-        let across = self.chunk_range().1.x as usize;
+    pub fn resample<T: Texel>(&self, chunks: &[Option<&Chunk>], values: &mut [T]) {
+        let (first, count) = self.chunk_range();
+        if let Some(mesh) = self.mesh() {
+            let (side, range) = (self.level.chunk, mesh.pixel_range(self.level.size, 1.0));
+            let pixel = |at: IVec2| {
+                let index = at / side - first;
+                Some(cast(chunks[(index.y * count.x + index.x) as usize]?.get(at % side, side)))
+            };
+            return mesh.fill(self.level.size, self.extent.x as usize, values, &|at| bilinear(at, range, pixel));
+        }
+        let (columns, across) = (self.taps(0), count.x as usize);
         for (row, values) in self.taps(1).iter().zip(values.chunks_exact_mut(columns.len())) {
             let [upper, lower] = row.pixels.map(|(down, y)| {
-                let line = |chunk: &'_ Chunk| {
-                    // Some tile sets add a border to each tile.
-                    let border = (chunk.size[0] - self.level.chunk.x) as usize / 2;
-                    (y + border) * chunk.size[0] as usize + border
-                };
+                let line = |chunk: &'_ Chunk| chunk.index(IVec2::new(0, y as i32), self.level.chunk);
                 let chunks = chunks[down * across..][..across].iter();
                 chunks.map(|chunk| chunk.map(|chunk| &chunk.texels[line(chunk)..])).collect::<Vec<_>>()
             });
             let along = |lines: &[Option<&[u32]>], column: &Taps| {
                 let [west, east] = column.pixels.map(|(chunk, x)| lines[chunk].map(|line| cast::<u32, T>(line[x])));
-                Some(mix(west?, east?, column.fraction))
+                Some(west?.mix_present(east?, column.fraction))
             };
             for (column, value) in columns.iter().zip(values).filter(|(column, _)| column.is_covered && row.is_covered)
             {
                 if let (Some(north), Some(south)) = (along(&upper, column), along(&lower, column)) {
-                    *value = mix(north, south, row.fraction);
+                    *value = north.mix_present(south, row.fraction);
                 }
             }
         }

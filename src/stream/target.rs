@@ -9,6 +9,7 @@ use std::rc::Rc;
 
 pub enum Target {
     Heights(Rc<HeightField>),
+    Values(Rc<Pyramid<f32>>),
     Map {
         map: Rc<Map>,
         /// The texel for ground where the source has no data.
@@ -18,25 +19,12 @@ pub enum Target {
     },
 }
 
-/// A hole must not grow by a pixel at every level, or small islands would vanish from the overview.
-fn mix_heights(from: f32, to: f32, fraction: f32) -> f32 {
-    let mixed = from.mix(to, fraction);
-    if !mixed.is_nan() {
-        mixed
-    } else if fraction < 0.5 {
-        from
-    } else {
-        to
-    }
-}
-
 fn build_tile<T: Texel>(
     pyramid: &Pyramid<T>,
     key: TileKey,
     resampler: &Resampler,
     chunks: &[Option<&Chunk>],
     blank: T,
-    mix: impl Fn(T, T, f32) -> T,
 ) -> Tile<T> {
     let mut values = vec![blank; resampler.extent.element_product() as usize];
     if chunks.iter().any(Option::is_none) && pyramid.resident_level(key).is_some() {
@@ -44,7 +32,7 @@ fn build_tile<T: Texel>(
             pyramid.read_row(key.level, key.index() * TILE_CELLS + IVec2::new(0, y), row);
         }
     }
-    resampler.resample(chunks, mix, &mut values);
+    resampler.resample(chunks, &mut values);
     Tile { key, width: resampler.extent.x, values }
 }
 
@@ -53,6 +41,7 @@ impl Target {
     pub fn size(&self, level: i32) -> IVec2 {
         match self {
             Self::Heights(field) => field.samples.level_size(level),
+            Self::Values(values) => values.level_size(level),
             Self::Map { map, .. } => map.level_size(level),
         }
     }
@@ -60,6 +49,7 @@ impl Target {
     pub fn top_level(&self) -> i32 {
         match self {
             Self::Heights(field) => field.samples.top_level(),
+            Self::Values(values) => values.top_level(),
             Self::Map { map, .. } => map.top_level(),
         }
     }
@@ -74,13 +64,10 @@ impl Target {
     /// Where a chunk is `None`, the tile gets the samples of its nearest resident ancestor.
     pub fn insert(&self, key: TileKey, resampler: &Resampler, chunks: &[Option<&Chunk>]) {
         match self {
-            Self::Heights(field) => {
-                field.insert_streamed(build_tile(&field.samples, key, resampler, chunks, f32::NAN, mix_heights))
-            }
+            Self::Heights(field) => field.insert_streamed(build_tile(&field.samples, key, resampler, chunks, f32::NAN)),
+            Self::Values(values) => values.insert(build_tile(values, key, resampler, chunks, f32::NAN)),
             Self::Map { map, blank, uses_alpha } => {
-                let mut tile = build_tile(map, key, resampler, chunks, *blank, |a, b, fraction| {
-                    a.mix(b, fraction.clamp(0.0, 1.0))
-                });
+                let mut tile = build_tile(map, key, resampler, chunks, *blank);
                 if uses_alpha.as_ref().is_some_and(|uses_alpha| !uses_alpha.get()) {
                     tile.values.iter_mut().for_each(|texel| texel[3] = 0);
                 }
@@ -92,6 +79,7 @@ impl Target {
     pub fn remove(&self, key: TileKey) {
         match self {
             Self::Heights(field) => field.remove(key),
+            Self::Values(values) => values.remove(key),
             Self::Map { map, .. } => map.remove(key),
         }
     }

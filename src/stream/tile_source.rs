@@ -6,7 +6,7 @@ use super::target::Target;
 use crate::error::{Code, Error, Result};
 use crate::sort::sort_by_number;
 use crate::terrain::{TILE_CELLS, TILE_NODE_LEVELS, TileKey, spacing};
-use glam::IVec2;
+use glam::{DVec2, IVec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
 
@@ -41,6 +41,8 @@ struct State {
     requested: Vec<(TileKey, f64)>,
     /// Tiles that are needed whatever the view.
     pinned: Vec<TileKey>,
+    /// A chunk whose own pixel a query is waiting for.
+    probed: Option<TileKey>,
     /// Counts the requests.
     generation: u64,
 }
@@ -62,7 +64,7 @@ pub struct TileSource {
 /// How many levels finer than the terrain's `cells` a map in this layout is. Negative if it is coarser.
 pub fn levels_finer(layout: &Layout, cells: IVec2) -> i32 {
     let addressable = (MAX_SIDE / cells.max_element()).ilog2() as i32;
-    ((layout.0[0].scale.abs().max_element().log2() - LEVEL_TOLERANCE).ceil() as i32)
+    ((layout.pixels_per_cell(&layout.levels[0]).log2() - LEVEL_TOLERANCE).ceil() as i32)
         .min(MAX_LEVEL_OFFSET)
         .min(addressable)
 }
@@ -94,7 +96,13 @@ impl TileSource {
 
     fn resampler(&self, tile: TileKey) -> Resampler<'_> {
         let level = self.layout.level_for(spacing(tile.level.min(self.root) - self.level_offset));
-        Resampler::new(level, tile, self.target.size(0), self.target.size(tile.level), self.level_offset)
+        Resampler::new(
+            (&self.layout, level),
+            tile,
+            self.target.size(0),
+            self.target.size(tile.level),
+            self.level_offset,
+        )
     }
 
     fn target_key(&self, terrain_tile: TileKey) -> TileKey {
@@ -162,6 +170,31 @@ impl TileSource {
         state.pinned.iter().all(|key| state.tiles.get(key).is_some_and(|entry| entry.value))
     }
 
+    /// The value of the source's finest pixel under a position among the terrain's samples, or NaN if it has none there.
+    /// `None` if that pixel's chunk is missing. It is then requested, until the next call.
+    pub fn probe(&self, sample: DVec2) -> Option<f32> {
+        let state = &mut *self.state.borrow_mut();
+        state.probed = None;
+        for level in &self.layout.levels {
+            let pixel = (self.layout.pixel(level, sample) + 0.5).floor();
+            if !(pixel.cmpge(DVec2::ZERO) & pixel.cmplt(level.size.as_dvec2())).all() {
+                break;
+            }
+            let key = TileKey::new(level.number, level.first_chunk + pixel.as_ivec2() / level.chunk);
+            match state.chunks.get(&key).map(|entry| &entry.value) {
+                Some(Some(chunk)) => {
+                    return Some(f32::from_bits(chunk.get(pixel.as_ivec2() % level.chunk, level.chunk)));
+                }
+                Some(None) => {}
+                None => {
+                    state.probed = Some(key);
+                    return None;
+                }
+            }
+        }
+        Some(f32::NAN)
+    }
+
     /// The resident tile to draw for a terrain tile, and whether a finer one is still expected.
     pub fn resident(&self, terrain_tile: TileKey) -> (TileKey, bool) {
         let tile = self.target_key(terrain_tile);
@@ -194,12 +227,13 @@ impl TileSource {
         let mut seen = FxHashSet::default();
         let chunks = Self::missing_tiles(&state)
             .flat_map(|(tile, priority)| self.resampler(tile).chunks().map(move |key| (key, priority)));
+        let chunks = state.probed.map(|key| (key, f64::INFINITY)).into_iter().chain(chunks);
         chunks.filter(|(key, _)| !state.chunks.contains_key(key) && seen.insert(*key)).collect()
     }
 
     /// `None` says that the source has no such chunk.
     pub fn accept(&self, key: TileKey, chunk: Option<Chunk>) -> Result<()> {
-        let level = self.layout.0.iter().find(|level| level.number == key.level);
+        let level = self.layout.levels.iter().find(|level| level.number == key.level);
         let expected = level.ok_or_else(|| Error::internal("a chunk came for no level"))?.chunk;
         if let Some(chunk) = &chunk {
             let size @ IVec2 { x, y } = IVec2::from(chunk.size);
@@ -217,8 +251,10 @@ impl TileSource {
         let bytes = |entry: &CacheEntry<Option<Chunk>>| {
             entry.value.as_ref().map_or(0, |chunk| 4 * chunk.texels.len()).max(MIN_CHUNK_BYTES)
         };
-        let needed: FxHashSet<TileKey> =
-            Self::missing_tiles(state).flat_map(|(tile, _)| self.resampler(tile).chunks()).collect();
+        let needed: FxHashSet<TileKey> = Self::missing_tiles(state)
+            .flat_map(|(tile, _)| self.resampler(tile).chunks())
+            .chain(state.probed)
+            .collect();
         while state.chunks.values().map(bytes).sum::<usize>() > MAX_CACHED_CHUNK_BYTES {
             let Some(oldest) = least_recently_used(&state.chunks, |key, _| !needed.contains(key)) else { break };
             state.chunks.remove(&oldest);

@@ -19,7 +19,7 @@ impl Decoder {
 
     /// Adds the job's next source, or with no bytes, skips it.
     pub fn add(&mut self, name: String, bytes: Option<Vec<u8>>) {
-        self.files.push(bytes.map(|bytes| File { name, bytes }));
+        self.files.push(bytes.map(|bytes| File::new(name, bytes)));
     }
 
     /// Calls `emit` with each packet.
@@ -32,5 +32,23 @@ impl Decoder {
             }
         })?;
         outcome
+    }
+}
+
+#[cfg(feature = "import-extended")]
+#[wasm_bindgen]
+impl Decoder {
+    /// Adds a file that describes the last source, such as its world file.
+    #[wasm_bindgen(js_name = addSidecar)]
+    pub fn add_sidecar(&mut self, name: String, bytes: Vec<u8>) {
+        if let Some(Some(file)) = self.files.last_mut() {
+            file.sidecars.push(File::new(name, bytes));
+        }
+    }
+
+    /// Says in JSON what the one source holds.
+    pub fn inspect(mut self) -> Result<String> {
+        let file = self.files.pop().flatten().ok_or_else(|| Error::internal("there was no file to inspect"))?;
+        Ok(import::inspect(file)?.to_string())
     }
 }

@@ -8,7 +8,6 @@ use crate::error::{Code, Error, Result};
 use crate::render::{Budget, Frame, OffscreenTarget, RenderView};
 use crate::stream::Requester;
 use crate::world::{World, WorldBuilder};
-use serde_json::json;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
@@ -62,17 +61,16 @@ impl Engine {
         WorldBuilder::new(scene, self.world_of(snapshot).map(Rc::as_ref).filter(|_| reuse)).map(Pending)
     }
 
-    /// Makes it the snapshot, or else the present scene. Returns JSON: `TerrainInfo`, and what else the host needs.
+    /// Makes it the snapshot, or else the present scene. Returns JSON: its info, and its range of drawn heights.
     pub fn commit(&mut self, pending: Pending, snapshot: Option<u32>) -> Result<String> {
         let world = pending.0.finish()?;
-        let [azimuth, elevation] = world.lighting.sun_angles;
-        let summary = json!({ "info": world.info(), "sun": { "azimuth": azimuth, "elevation": elevation }, "yRange": world.terrain.y_range() });
+        let summary = serde_json::to_string(&(world.info(), world.terrain.y_range())).map_err(Error::internal);
         match snapshot {
             Some(id) => self.set_snapshot(id, Some(Rc::new(world))),
             None => self.world = Some(Rc::new(world)),
         }
         self.upload_world();
-        Ok(summary.to_string())
+        summary
     }
 
     /// Keeps the present scene under this id, whatever is committed later. Returns false if there is none.

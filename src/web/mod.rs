@@ -16,6 +16,8 @@ mod pending;
 mod queries;
 #[cfg(any(feature = "webgpu", feature = "webgl2"))]
 mod streams;
+#[cfg(any(feature = "webgpu", feature = "webgl2"))]
+mod systems;
 
 #[cfg(any(feature = "webgpu", feature = "webgl2"))]
 pub use {canvas::CanvasRenderer, engine::Engine, frame_request::FrameRequest};

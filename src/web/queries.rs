@@ -22,6 +22,27 @@ impl Engine {
         Some(self.world.as_ref()?.to_lon_lat(DVec2::new(x, z))?.to_array().to_vec())
     }
 
+    #[wasm_bindgen(js_name = toCrs)]
+    pub fn to_crs(&self, x: f64, z: f64) -> Option<Vec<f64>> {
+        Some(self.world.as_ref()?.to_crs(DVec2::new(x, z))?.to_array().to_vec())
+    }
+
+    #[wasm_bindgen(js_name = fromCrs)]
+    pub fn crs_to_world(&self, easting: f64, northing: f64) -> Option<Vec<f64>> {
+        Some(self.world.as_ref()?.crs_to_world(DVec2::new(easting, northing))?.to_array().to_vec())
+    }
+
+    #[wasm_bindgen(js_name = groundDistance)]
+    pub fn ground_distance(&self, x: f64, z: f64, to_x: f64, to_z: f64) -> Option<f64> {
+        Some(self.world.as_ref()?.ground_distance(DVec2::new(x, z), DVec2::new(to_x, to_z)))
+    }
+
+    /// NaN where there is none. Undefined if a chunk must be fetched first, which is then wanted.
+    #[wasm_bindgen(js_name = valueAt)]
+    pub fn value_at(&self, drape: &str, x: f64, z: f64) -> Option<f64> {
+        self.world.as_ref().map_or(Some(f32::NAN), |world| world.value_at(drape, DVec2::new(x, z))).map(f64::from)
+    }
+
     #[wasm_bindgen(js_name = openingCamera)]
     pub fn opening_camera(&self, aspect: f64) -> Option<Vec<f64>> {
         let Camera { position, target, fov } = self.world.as_ref()?.opening_camera(aspect);

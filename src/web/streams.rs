@@ -30,7 +30,7 @@ impl Streams {
 
     /// The decoder's task for a chunk.
     pub fn task(&self, id: u32, level: usize) -> Result<Vec<u8>> {
-        postcard::to_allocvec(&Task::Chunk { heights: self.source(id)?.heights.clone(), level })
+        postcard::to_allocvec(&Task::Chunk { reading: self.source(id)?.reading.clone(), level })
             .map_err(Error::internal)
     }
 

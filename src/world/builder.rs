@@ -1,27 +1,37 @@
 //! Builds a world from a scene, as its files are decoded. Nothing on screen changes until it is finished, so a failure
 //! loses nothing.
 //!
+//! The caller works in rounds. It runs the `pending` jobs, calls `locate`, fetches what `streams` lack, and calls
+//! `review`. What the files hold may call for more jobs, and then there is another round.
+//!
 //! An update is a new builder that shares all it can with the previous world: decoded files, streams and light. With no
 //! new file, finishing only works out a few hundred numbers, so it can be done in every frame.
 
-use super::jobs::{Heights, Jobs, Output};
+use super::built_in::automatic_layers;
+use super::jobs::{self, Jobs, Output};
+use super::locating::{Locator, find_gaps};
+use super::notes::Notes;
+use super::outputs::{Heights, MapOutput, OpenStream};
 use super::scale::fill_defaults;
-use super::streamed::{OpenStream, StreamSource, coarse_range};
+use super::streamed::{StreamSource, coarse_range};
 use super::surface::snow_line_m;
-use super::{Atmosphere, Surface, World};
+use super::systems::ReadSystem;
+use super::{Atmosphere, Surface, World, drapes, migration};
 use crate::error::{Error, Result};
 use crate::light::Lighting;
-use crate::protocol::{HeightsHeader, Job, Packet, Task};
-use crate::scene::{self, Scene, Warning};
+use crate::protocol::{Job, MapHeader, Packet, Task};
+use crate::scene::{self, Scene};
 use crate::stream::Streams;
-use crate::terrain::{HeightField, Map, Terrain};
+use crate::terrain::{Terrain, Texels};
 use std::rc::Rc;
 
 pub struct WorldBuilder {
     /// As it was given, without defaults.
     scene: Scene,
-    warnings: Vec<Warning>,
+    notes: Notes,
     jobs: Jobs,
+    locator: Locator,
+    previous_jobs: Option<Jobs>,
     previous_lighting: Option<Lighting>,
     previous_streams: Option<Rc<Streams>>,
 }
@@ -30,19 +40,20 @@ fn have_same_sources(a: &Streams, b: &Streams) -> bool {
     a.sources().map(Rc::as_ptr).eq(b.sources().map(Rc::as_ptr))
 }
 
+fn out_of_turn() -> Error {
+    Error::internal("a scene was built out of turn")
+}
+
 impl WorldBuilder {
     /// Whatever `previous` has decoded or worked out already is reused.
     pub fn new(json: &str, previous: Option<&World>) -> Result<Self> {
-        let (scene, mut warnings) = scene::parse(json)?;
-        let layers = scene.layers.as_ref().map_or(0, Vec::len);
-        for group in layers.div_ceil(4)..scene.splats.as_ref().map_or(0, Vec::len) {
-            let key = format!("splats[{group}]");
-            warnings.push(Warning { message: format!("{key} has no layers to weight, and is ignored."), key });
-        }
+        let (scene, warnings) = scene::parse(json)?;
         Ok(Self {
             jobs: Jobs::new(&scene, previous.map(|world| &world.jobs)),
             scene,
-            warnings,
+            notes: Notes { warnings, ..Notes::default() },
+            locator: Locator::default(),
+            previous_jobs: previous.map(|world| world.jobs.clone()),
             previous_lighting: previous.map(|world| world.lighting.clone()),
             previous_streams: previous.map(|world| world.streams.clone()),
         })
@@ -50,136 +61,174 @@ impl WorldBuilder {
 
     /// The jobs still to run, each with the number that `accept` takes.
     pub fn pending(&self) -> Vec<(usize, Job)> {
-        let jobs = self.jobs.0.iter().enumerate();
-        jobs.filter(|(_, (_, output))| matches!(output, Output::Pending))
-            .map(|(number, (job, _))| (number, job.clone()))
-            .collect()
+        let mut pending = Vec::new();
+        for (number, (job, output)) in self.jobs.list.iter().enumerate() {
+            let Output::Pending = output else { continue };
+            let mut job = job.clone();
+            if let Task::Heights(options) = &mut job.task {
+                options.window = self.locator.window;
+            }
+            pending.push((number, job));
+        }
+        pending
+    }
+
+    fn output(&mut self, job: usize) -> Result<&mut Output> {
+        Ok(&mut self.jobs.list.get_mut(job).ok_or_else(out_of_turn)?.1)
     }
 
     pub fn accept(&mut self, job: usize, packet: Packet) -> Result<()> {
-        let unexpected = || Error::internal("the decoder sent data out of turn");
-        let (_, output) = self.jobs.0.get_mut(job).ok_or_else(unexpected)?;
-        match (packet, output) {
-            (Packet::Heights(header), output) => {
-                let field = Rc::new(HeightField::new(header.size.into()));
-                *output = Output::Heights(Heights { header: Rc::new(header), field, streamed: None, has_range: true });
-            }
+        match (packet, self.output(job)?) {
+            (Packet::Heights(header), output) => *output = Output::Heights(Heights::new(header)),
             (Packet::HeightTile(tile), Output::Heights(heights)) => heights.field.insert(tile),
-            (Packet::Map { size, assumptions }, output) => {
-                *output = Output::Map { map: Rc::new(Map::new(size.into())), assumptions, streamed: None }
+            (Packet::Map(header), output) => {
+                *output = Output::Map(MapOutput { is_whole: true, ..MapOutput::new(header) })
             }
-            (Packet::MapTile(tile), Output::Map { map, .. }) => map.insert(tile),
+            (Packet::MapTile(tile), Output::Map(MapOutput { texels: Texels::Colors(map), .. })) => map.insert(tile),
+            (Packet::ValueTile(tile), Output::Map(MapOutput { texels: Texels::Values(map), .. })) => map.insert(tile),
             (Packet::Material(material), output) => *output = Output::Material(Rc::new(material)),
             (Packet::Environment(hdri), output) => {
                 *output = Output::Environment(Rc::new(hdri.environment_map), hdri.sun)
             }
-            _ => return Err(unexpected()),
+            (Packet::Progress(_), _) => {}
+            _ => return Err(out_of_turn()),
         }
         Ok(())
     }
 
     /// Streams a job's source, in place of running the job.
     pub fn stream(&mut self, job: usize, source: StreamSource) -> Result<()> {
-        let (_, output) = self.jobs.0.get_mut(job).ok_or_else(|| Error::internal("a stream came for no job"))?;
-        *output = Output::Unopened(Box::new(source));
+        *self.output(job)? = Output::Unopened(Box::new(source));
         Ok(())
     }
 
-    /// Where to look for a map's tiles: west, south, east and north, if the heights are in Web Mercator.
-    pub fn mercator_bounds(&self) -> Result<Option<[f64; 4]>> {
-        let header = match &self.jobs.0[0].1 {
-            Output::Unopened(source) => source.open_heights().map_err(|error| error.about(&source.name))?.0.into(),
-            Output::Heights(heights) => heights.header.clone(),
-            _ => return Err(Error::internal("a map was opened before the heights")),
-        };
-        Ok(header.georeference.and_then(|georeference| georeference.mercator_bounds(header.size.into())))
+    /// Goes on without a job's map.
+    pub fn leave_out(&mut self, job: usize, cause: String) -> Result<()> {
+        *self.output(job)? = Output::Map(MapOutput::new(MapHeader { refusal: Some(cause), ..MapHeader::default() }));
+        Ok(())
     }
 
-    /// Call it once no job is pending. The world can be finished when these streams lack no chunk.
-    pub fn open_streams(&mut self) -> Result<(Streams, Vec<OpenStream>)> {
-        // The heights are the first job, so their header is known before any map is opened.
-        let mut terrain = Rc::<HeightsHeader>::default();
-        for (job, output) in &mut self.jobs.0 {
-            if let Output::Unopened(source) = output {
-                let opened = if matches!(job.task, Task::Heights(_)) {
-                    source.open_heights().map(|(header, field, streamed)| {
-                        let streamed = Some(streamed);
-                        Output::Heights(Heights { header: Rc::new(header), field, streamed, has_range: false })
-                    })
-                } else {
-                    let map = source.open_map(job, &terrain);
-                    map.map(|(map, streamed)| Output::Map { map, assumptions: Vec::new(), streamed: Some(streamed) })
-                };
-                *output = opened.map_err(|error| error.about(&source.name))?;
-            }
-            if let Output::Heights(heights) = output {
-                terrain = heights.header.clone();
-            }
-        }
-        let streamed: Vec<_> = self.jobs.0.iter().filter_map(|(_, output)| output.streamed().cloned()).collect();
-        let heights = streamed.iter().find(|source| source.heights.is_some());
-        let maps = streamed.iter().filter(|source| source.heights.is_none());
-        let tiles = |source: &OpenStream| source.tiles.clone();
-        Ok((Streams::new(heights.map(tiles), maps.map(tiles).collect()), streamed))
+    /// Whether `read_systems` must be called before `locate`.
+    pub fn needs_systems(&self) -> bool {
+        self.locator.needs_systems(&self.jobs)
     }
 
-    /// The previous world's streams if their sources are the same, or else new ones with their first tiles built.
-    fn finish_streams(&mut self) -> Result<(Rc<Streams>, Vec<OpenStream>)> {
-        let (streams, streamed) = self.open_streams()?;
-        if let Some(previous) = self.previous_streams.take().filter(|previous| have_same_sources(previous, &streams)) {
-            return Ok((previous, streamed));
+    pub fn read_systems(&mut self, read: ReadSystem) {
+        self.locator.read_systems(&self.jobs, read);
+    }
+
+    /// Finds where the files that have come so far lie. The heights' job may be pending again afterwards.
+    pub fn locate(&mut self) -> Result<()> {
+        self.locator.locate_heights(&mut self.jobs, self.scene.version != Some(1))?;
+        self.locator.place_maps(&mut self.jobs)
+    }
+
+    /// Where to look for a map's tiles: west, south, east and north, once the heights are located, if they are on Earth.
+    pub fn bounds(&self) -> Option<[f64; 4]> {
+        let grid = self.jobs.heights()?.site.as_ref()?.positioned()?;
+        let [low, high] = grid.lon_lat_bounds(0.5);
+        grid.system.as_ref()?.datum.is_empty().then_some([low.x, low.y, high.x, high.y])
+    }
+
+    /// Those that `locate` has opened.
+    pub fn streams(&self) -> (Streams, Vec<OpenStream>) {
+        let heights = self.jobs.heights().and_then(|heights| Some(heights.streamed.as_ref()?.tiles.clone()));
+        let maps = self.jobs.maps().filter_map(|(_, map)| Some(map.streamed.as_ref()?.tiles.clone()));
+        let streamed = self.jobs.list.iter().filter_map(|(_, output)| output.streamed().cloned());
+        (Streams::new(heights, maps.collect()), streamed.collect())
+    }
+
+    /// Looks at the streams' overviews and at the colour map, whose gaps may call for the built-in materials.
+    pub fn review(&mut self) -> Result<()> {
+        if self.jobs.heights().is_none() {
+            return Ok(());
         }
-        while streams.build_next() {}
-        if let (_, Output::Heights(heights)) = &mut self.jobs.0[0]
-            && !heights.has_range
-        {
+        let (streams, _) = self.streams();
+        if self.previous_streams.as_ref().is_none_or(|previous| !have_same_sources(previous, &streams)) {
+            while streams.build_next() {}
+            self.previous_streams = Some(Rc::new(streams));
+        }
+        if let (_, Output::Heights(heights @ Heights { has_range: false, .. })) = &mut self.jobs.list[0] {
             Rc::make_mut(&mut heights.header).sample_range = coarse_range(&heights.field)?;
             heights.has_range = true;
         }
-        Ok((Rc::new(streams), streamed))
+        find_gaps(&mut self.jobs);
+        // Version 1 had no gaps, and its migration leaves none in a whole map.
+        if self.scene.version != Some(1) {
+            let layers = automatic_layers(&self.scene, self.jobs.color_map_has_gaps);
+            self.jobs.add_layers(&layers, self.previous_jobs.as_ref());
+        }
+        Ok(())
+    }
+
+    /// For a scene of version 1 that has no job pending: one of the two patches, in JSON, that migrate it.
+    pub fn migration(&self, is_last_step: bool) -> Result<String> {
+        let heights = self.jobs.heights().ok_or_else(out_of_turn)?;
+        if is_last_step {
+            migration::patch(&self.scene, heights, &self.jobs)
+        } else {
+            Ok(migration::decoding_patch(heights))
+        }
+    }
+
+    /// Goes on with the scene that a patch from `migration` has made, and keeps whatever is decoded.
+    pub fn amend(&mut self, json: &str) -> Result<()> {
+        let (scene, _) = scene::parse(json)?;
+        // The migration gives a tile set's job the bounds that the set has already.
+        if let Some(job) = jobs::heights(&scene).filter(|_| scene.version != Some(1))
+            && self.jobs.heights().is_some_and(|heights| heights.is_tile_set)
+        {
+            self.jobs.list[0].0 = job;
+        }
+        self.jobs = Jobs::new(&scene, Some(&self.jobs));
+        self.scene = scene;
+        Ok(())
     }
 
     pub fn finish(mut self) -> Result<World> {
-        let (streams, streamed) = self.finish_streams()?;
-        let is_complete = self.pending().is_empty();
-        let Self { mut scene, mut warnings, jobs, previous_lighting, .. } = self;
-        let Some(Heights { header, field, .. }) = jobs.heights().filter(|_| is_complete).cloned() else {
-            return Err(Error::internal("a scene was shown before it was decoded"));
-        };
-        if streams.heights.is_some() && scene.terrain.fill_holes == Some(true) {
-            let message = "terrain.fillHoles is ignored on streamed terrain. Fill the file with gdal_fillnodata.";
-            warnings.push(Warning { key: "terrain.fillHoles".into(), message: message.into() });
+        self.locate()?;
+        self.review()?;
+        let (is_complete, (_, streamed)) = (self.pending().is_empty(), self.streams());
+        let Self { mut scene, mut notes, jobs, previous_lighting, previous_streams, .. } = self;
+        let (heights, streams) =
+            jobs.heights().cloned().zip(previous_streams).filter(|_| is_complete).ok_or_else(out_of_turn)?;
+        let header = &heights.header;
+        let layers = scene.layers.as_ref().map_or(0, Vec::len);
+        for group in layers.div_ceil(4)..scene.splats.as_ref().map_or(0, Vec::len) {
+            notes
+                .warn(&format!("splats[{group}]"), format!("splats[{group}] has no layers to weight, and is ignored."));
         }
-        let (scale, mut assumptions) = fill_defaults(&mut scene, &header, &jobs);
-        for (_, output) in &jobs.0 {
-            if let Output::Map { assumptions: of_map, .. } = output {
-                assumptions.extend_from_slice(of_map);
-            }
-        }
-        let height_range_m =
-            header.sample_range.map(|sample| scale.offset_m + scale.metres_per_unit * f64::from(sample));
+        notes.add_heights(&scene, &heights);
+        notes.add_maps(&scene, &jobs);
+        let (scale, assumptions) = fill_defaults(&mut scene, &heights, &jobs);
+        notes.assumptions.splice(..0, assumptions);
+
+        let metres = |range: [f32; 2]| range.map(|sample| scale.offset_m + scale.metres_per_unit * f64::from(sample));
+        let sample_range = header.typical_range.unwrap_or(header.sample_range);
         let is_real_elevation = header.cell_m.is_some() && scene.terrain.height_range.is_none();
-        let surface = Surface::new(&scene, snow_line_m(height_range_m, is_real_elevation), &jobs);
+        let surface = Surface::new(&scene, snow_line_m(metres(sample_range), is_real_elevation), &jobs);
         let terrain = Terrain {
-            field,
+            field: heights.field.clone(),
             cell_m: scale.cell_m,
             y_offset: scale.offset_m * surface.exaggeration,
             y_scale: scale.metres_per_unit * surface.exaggeration,
-            sample_range: header.sample_range,
+            sample_range,
             sample_noise: header.sample_noise,
         };
+        scale.check(&scene.terrain, terrain.y_range())?;
         Ok(World {
-            lighting: Lighting::new(&scene, jobs.hdri(), previous_lighting.as_ref()),
+            lighting: Lighting::new(&scene, heights.site().north as f32, jobs.hdri(), previous_lighting.as_ref()),
             atmosphere: Atmosphere::new(&scene, &terrain),
+            drapes: drapes::resolve(&scene, &jobs),
+            height_range_m: metres(header.sample_range),
+            has_true_scale: scale.is_true,
             scene,
             terrain,
             surface,
             streams,
             streamed,
-            header,
-            height_range_m,
-            assumptions,
-            warnings,
+            heights,
+            notes,
             jobs,
         })
     }

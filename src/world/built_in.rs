@@ -10,12 +10,12 @@ fn built_in_layers(materials: &[Option<BuiltIn>]) -> Vec<Layer> {
 }
 
 /// The layers of a scene that gives none, in the order that the shaders weight them.
-pub(super) fn automatic_layers(scene: &Scene) -> Vec<Layer> {
+pub(super) fn automatic_layers(scene: &Scene, color_map_has_gaps: bool) -> Vec<Layer> {
     use BuiltIn::*;
     // Sand is fetched only if there is a shore.
     let sand = scene.water.as_ref().map(|_| Sand);
     let materials = [Some(Grass), Some(Rock), Some(Scree), Some(Dirt), sand, Some(Snow)];
-    built_in_layers(if scene.has_automatic_layers() { &materials } else { &[] })
+    built_in_layers(if scene.has_automatic_layers(color_map_has_gaps) { &materials } else { &[] })
 }
 
 /// The grass and rock that give a colour map its detail close up.

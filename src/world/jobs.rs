@@ -3,12 +3,13 @@
 
 use super::ByAddress;
 use super::built_in::{automatic_layers, grain_layers};
-use super::streamed::{OpenStream, StreamSource};
+use super::outputs::{Heights, MapOutput, OpenStream};
+use super::streamed::StreamSource;
 use crate::light::{EnvironmentMap, Sunlight};
 use crate::material::Material;
-use crate::protocol::{BUILT_IN_SCHEME, HeightOptions, HeightsHeader, Job, Task};
-use crate::scene::{Assumption, Layer, MAX_SPLATS, MAX_VEGETATION, Scene, Source, Sources};
-use crate::terrain::{HeightField, Map};
+use crate::protocol::{BUILT_IN_SCHEME, DrapeOptions, HeightOptions, Job, NO_NODATA, Task};
+use crate::scene::{Drape, Layer, MAX_SPLATS, MAX_VEGETATION, OrFalse, Scene, Source, Sources};
+use crate::terrain::PlacedMap;
 use std::rc::Rc;
 
 #[derive(Clone)]
@@ -17,74 +18,100 @@ pub(super) enum Output {
     /// A source that will be streamed. It is opened once the heights are known.
     Unopened(Box<StreamSource>),
     Heights(Heights),
-    Map {
-        map: Rc<Map>,
-        assumptions: Vec<Assumption>,
-        streamed: Option<OpenStream>,
-    },
+    Map(MapOutput),
     Material(Rc<Material>),
     Environment(Rc<EnvironmentMap>, Option<Sunlight>),
-}
-
-#[derive(Clone)]
-pub(super) struct Heights {
-    pub header: Rc<HeightsHeader>,
-    pub field: Rc<HeightField>,
-    pub streamed: Option<OpenStream>,
-    /// False for a stream until its coarsest tiles have been scanned.
-    pub has_range: bool,
 }
 
 impl Output {
     pub fn streamed(&self) -> Option<&OpenStream> {
         match self {
-            Self::Heights(Heights { streamed, .. }) | Self::Map { streamed, .. } => streamed.as_ref(),
+            Self::Heights(Heights { streamed, .. }) | Self::Map(MapOutput { streamed, .. }) => streamed.as_ref(),
             _ => None,
+        }
+    }
+
+    /// What is left of it over other heights. A stream is laid out for the heights under it, so nothing is.
+    fn unplaced(&self) -> Self {
+        match self {
+            Self::Map(map) if map.is_whole => Self::Map(MapOutput {
+                texels: map.texels.clone(),
+                is_whole: true,
+                ..MapOutput::new((*map.header).clone())
+            }),
+            Self::Map(_) => Self::Pending,
+            _ => self.clone(),
         }
     }
 }
 
-/// A scene's jobs, each listed once. The heights are the first.
-pub(super) struct Jobs(pub Vec<(Job, Output)>);
+#[derive(Clone)]
+pub(super) struct Jobs {
+    /// Each is listed once. The heights are the first.
+    pub list: Vec<(Job, Output)>,
+    /// False until it is known. The built-in materials are then needed for the gaps, if there are no layers.
+    pub color_map_has_gaps: bool,
+    pub stretches_maps: bool,
+    /// Each drape's job, by the drape's id.
+    drapes: Vec<(String, Option<Job>)>,
+}
 
 impl Jobs {
     pub fn new(scene: &Scene, previous: Option<&Self>) -> Self {
-        // A streamed map is laid out for the heights under it, so it cannot be kept over other heights.
+        let stretches_maps = scene.terrain.stretch_maps == Some(true);
         let is_same_terrain = previous.is_some_and(|previous| previous.output(&heights(scene)).is_some());
-        let mut jobs = Self(Vec::new());
-        let mut add = |wanted: &[Option<Job>]| jobs.add(wanted, previous, is_same_terrain);
-        add(&[heights(scene)]);
-        add(&weight_maps(scene));
-        for layers in [scene.layers.as_deref().unwrap_or_default(), &automatic_layers(scene), &grain_layers(scene)] {
-            layers.iter().for_each(|layer| add(&[material(layer), detail_normal(layer)]));
+        let mut jobs = Self { list: Vec::new(), color_map_has_gaps: false, stretches_maps, drapes: Vec::new() };
+        jobs.add(&[heights(scene)], previous, true);
+        let keeps_places =
+            is_same_terrain && previous.is_some_and(|previous| previous.stretches_maps == stretches_maps);
+        jobs.add(&weight_maps(scene), previous, keeps_places);
+        for layers in
+            [scene.layers.as_deref().unwrap_or_default(), &automatic_layers(scene, false), &grain_layers(scene)]
+        {
+            jobs.add_layers(layers, previous);
         }
-        add(&scatter_masks(scene));
-        add(&terrain_maps(scene));
-        add(&[environment(scene)]);
+        jobs.add(&scatter_masks(scene), previous, keeps_places);
+        jobs.add(&terrain_maps(scene), previous, keeps_places);
+        for (id, given) in scene.drapes() {
+            jobs.add(&[drape(given)], previous, keeps_places);
+            jobs.drapes.push((id.clone(), drape(given)));
+        }
+        jobs.add(&[environment(scene)], previous, true);
         jobs
     }
 
+    pub fn add_layers(&mut self, layers: &[Layer], previous: Option<&Self>) {
+        layers.iter().for_each(|layer| self.add(&[material(layer), detail_normal(layer)], previous, true));
+    }
+
     #[inline(never)]
-    fn add(&mut self, wanted: &[Option<Job>], previous: Option<&Self>, keeps_streams: bool) {
+    fn add(&mut self, wanted: &[Option<Job>], previous: Option<&Self>, keeps_places: bool) {
         for wanted in wanted {
             let (Some(job), None) = (wanted, self.output(wanted)) else { continue };
-            let reused = previous.and_then(|previous| previous.output(wanted));
-            let reused = reused.filter(|output| keeps_streams || output.streamed().is_none());
-            self.0.push((job.clone(), reused.cloned().unwrap_or(Output::Pending)));
+            let output = match previous.and_then(|previous| previous.output(wanted)) {
+                Some(output) if keeps_places => output.clone(),
+                Some(output) => output.unplaced(),
+                None => Output::Pending,
+            };
+            self.list.push((job.clone(), output));
         }
     }
 
     fn output(&self, job: &Option<Job>) -> Option<&Output> {
         let job = job.as_ref()?;
-        self.0.iter().find(|(known, _)| known == job).map(|(_, output)| output)
+        self.list.iter().find(|(known, _)| known == job).map(|(_, output)| output)
     }
 
     pub fn heights(&self) -> Option<&Heights> {
-        if let (_, Output::Heights(heights)) = self.0.first()? { Some(heights) } else { None }
+        if let (_, Output::Heights(heights)) = self.list.first()? { Some(heights) } else { None }
+    }
+
+    pub fn maps(&self) -> impl Iterator<Item = (&Job, &MapOutput)> {
+        self.list.iter().filter_map(|(job, output)| if let Output::Map(map) = output { Some((job, map)) } else { None })
     }
 
     pub fn hdri(&self) -> Option<(Rc<EnvironmentMap>, Option<Sunlight>)> {
-        self.0.iter().find_map(|(_, output)| match output {
+        self.list.iter().find_map(|(_, output)| match output {
             Output::Environment(environment_map, sun) => Some((environment_map.clone(), *sun)),
             _ => None,
         })
@@ -95,23 +122,39 @@ impl Jobs {
         if let Output::Material(material) = self.output(&job)? { Some(ByAddress(material.clone())) } else { None }
     }
 
+    pub fn map_output(&self, job: &Option<Job>) -> Option<&MapOutput> {
+        if let Output::Map(map) = self.output(job)? { Some(map) } else { None }
+    }
+
+    pub fn drape(&self, id: &str) -> Option<&MapOutput> {
+        self.map_output(&self.drapes.iter().find(|(own, _)| own == id)?.1)
+    }
+
+    /// `None` if it is left out.
     #[inline(never)]
-    pub fn map(&self, job: Option<Job>) -> Option<ByAddress<Map>> {
-        if let Output::Map { map, .. } = self.output(&job)? { Some(ByAddress(map.clone())) } else { None }
+    pub fn map(&self, job: Option<Job>) -> Option<ByAddress<PlacedMap>> {
+        self.map_output(&job)?.placed()
     }
 }
 
-fn heights(scene: &Scene) -> Option<Job> {
+fn nodata(given: Option<OrFalse<f64>>) -> Option<f64> {
+    given.map(|value| value.0.unwrap_or(NO_NODATA))
+}
+
+pub(super) fn heights(scene: &Scene) -> Option<Job> {
     let terrain = &scene.terrain;
     let options = HeightOptions {
         encoding: terrain.encoding,
         raw: terrain.raw.clone(),
         flip_rows: terrain.flip_rows,
-        nodata: terrain.nodata,
+        nodata: nodata(terrain.nodata),
         fill_holes: terrain.fill_holes == Some(true),
         band: terrain.band,
         grid: terrain.grid,
-        bounds: terrain.bounds.map(|sides| sides.map(f64::from)),
+        crs: terrain.crs.clone(),
+        window: None,
+        // In version 1 only a tile set had bounds, and those reach it through the host.
+        bounds: terrain.bounds.filter(|_| scene.version != Some(1)).map(|sides| sides.map(f64::from)),
         zoom_range: terrain.zoom_range.map(|ends| ends.map(f64::from)),
     };
     Job::new(Task::Heights(options), terrain.src.0.iter().map(Some))
@@ -142,10 +185,19 @@ pub(super) fn scatter_masks(scene: &Scene) -> [Option<Job>; MAX_VEGETATION / 4] 
 /// Colour, normal and occlusion.
 pub(super) fn terrain_maps(scene: &Scene) -> [Option<Job>; 3] {
     [
-        Job::new(Task::ColorMap, [Sources::finest(&scene.terrain.color_map)]),
+        Job::new(
+            Task::ColorMap { is_opaque: scene.terrain.stretch_maps == Some(true) },
+            [Sources::finest(&scene.terrain.color_map)],
+        ),
         Job::new(Task::NormalMap, [Sources::finest(&scene.terrain.normal_map)]),
         Job::new(Task::OcclusionMap, [Sources::finest(&scene.terrain.occlusion_map)]),
     ]
+}
+
+fn drape(drape: &Drape) -> Option<Job> {
+    let zoom_range = drape.zoom_range.map(|ends| ends.map(f64::from));
+    let options = DrapeOptions { band: drape.band, nodata: nodata(drape.nodata), zoom_range };
+    Job::new(Task::Drape(options), drape.src.0.iter().map(Some))
 }
 
 pub(super) fn material(layer: &Layer) -> Option<Job> {

@@ -4,30 +4,41 @@ mod atmosphere;
 mod builder;
 mod built_in;
 mod by_address;
+mod drapes;
+mod info;
 mod jobs;
 mod layer;
+mod locating;
+mod migration;
+mod notes;
+mod outputs;
+mod placement;
+mod queries;
 mod scale;
 mod scatter;
+mod site;
 mod streamed;
 mod surface;
+mod systems;
 
 pub use atmosphere::Atmosphere;
 pub use builder::WorldBuilder;
 pub use by_address::ByAddress;
+pub use drapes::Drape;
+pub use info::Info;
 pub use layer::{SurfaceLayer, Weighting};
+pub use outputs::OpenStream;
 pub use scatter::{ScatterGroup, ScatterRule};
-pub use streamed::{OpenStream, StreamSource};
+pub use streamed::StreamSource;
 pub use surface::Surface;
 
 use crate::error::Result;
 use crate::light::Lighting;
-use crate::protocol::HeightsHeader;
 use crate::scene::defaults::filled;
-use crate::scene::{self, Assumption, Camera, Color, ColorOrTransparent, Scene, ViewMode, Warning};
+use crate::scene::{self, Camera, Color, ColorOrTransparent, Scene, ViewMode};
 use crate::stream::Streams;
-use crate::terrain::Terrain;
+use crate::terrain::{PlacedMap, Terrain};
 use glam::{DVec2, DVec3};
-use serde_json::{Value, json};
 use std::rc::Rc;
 
 /// The opening view looks down at this angle, in degrees.
@@ -42,15 +53,17 @@ pub struct World {
     pub scene: Scene,
     pub terrain: Terrain,
     pub surface: Surface,
+    pub drapes: Vec<Drape>,
     pub lighting: Lighting,
     pub atmosphere: Atmosphere,
     pub streams: Rc<Streams>,
     pub streamed: Vec<OpenStream>,
-    header: Rc<HeightsHeader>,
+    heights: outputs::Heights,
+    /// False if the scene has set a size of its own.
+    has_true_scale: bool,
     /// The lowest and highest ground, before exaggeration.
     height_range_m: [f64; 2],
-    assumptions: Vec<Assumption>,
-    warnings: Vec<Warning>,
+    notes: notes::Notes,
     /// Kept so that an update decodes only what it changes.
     jobs: jobs::Jobs,
 }
@@ -74,8 +87,14 @@ impl World {
     /// Any scene, as JSON, with its defaults filled in as if it had this world's heights and HDRI.
     pub fn with_defaults(&self, json: &str) -> Result<String> {
         let (mut scene, _) = scene::parse(json)?;
-        scale::fill_defaults(&mut scene, &self.header, &self.jobs);
+        scale::fill_defaults(&mut scene, &self.heights, &self.jobs);
         scene::to_json(&scene)
+    }
+
+    /// Every map that has a plane in the map tiles, with the range that its values are scaled to.
+    pub fn maps(&self) -> Vec<(&ByAddress<PlacedMap>, [f64; 2])> {
+        let of_surface = self.surface.maps().into_iter().flatten().map(|map| (map, [0.0, 1.0]));
+        of_surface.chain(self.drapes.iter().map(|drape| (&drape.map, drape.range))).collect()
     }
 
     pub fn water_level(&self) -> Option<f64> {
@@ -115,36 +134,8 @@ impl World {
     /// Metres a second, east and south.
     pub fn wind(&self) -> DVec2 {
         let wind = filled(self.scene.wind);
-        let (sine, cosine) = filled(wind.direction).0.to_radians().sin_cos();
+        let (sine, cosine) = (filled(wind.direction).0 + self.north()).to_radians().sin_cos();
         DVec2::new(-sine, cosine) * filled(wind.speed).0
-    }
-
-    pub fn to_world(&self, lon_lat: DVec2) -> Option<DVec2> {
-        let centre = self.terrain.cells().as_dvec2() / 2.0;
-        Some(self.header.georeference?.to_sample(lon_lat, centre)? * self.terrain.cell_m)
-    }
-
-    pub fn to_lon_lat(&self, position_m: DVec2) -> Option<DVec2> {
-        self.header.georeference?.to_lon_lat(position_m / self.terrain.cell_m)
-    }
-
-    /// The public `TerrainInfo`.
-    pub fn info(&self) -> Value {
-        let assumptions = self.assumptions.iter().map(|Assumption { key, value, message }| {
-            json!({ "key": key, "value": serde_json::from_str::<Value>(value).ok(), "message": message })
-        });
-        let size = self.terrain.field.samples.size;
-        json!({
-            "columns": size.x,
-            "rows": size.y,
-            "cellSize": self.terrain.cell_m.to_array(),
-            "minHeight": self.height_range_m[0],
-            "maxHeight": self.height_range_m[1],
-            "snowLine": Some(self.surface.snow_line_m).filter(|&line| line < self.height_range_m[1]),
-            "missingSamples": self.streams.heights.is_none().then_some(self.header.missing_samples),
-            "assumptions": assumptions.collect::<Vec<_>>(),
-            "warnings": self.warnings,
-        })
     }
 
     /// The scene's camera, or a view from the south that fits all of the terrain in a picture of this shape.

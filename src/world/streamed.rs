@@ -1,10 +1,14 @@
 //! Sets up a stream for a job, from what the decoder and the host have found out about its source.
 
+use super::outputs::{Heights, MapOutput, OpenStream};
+use super::placement::{self, OFF_TERRAIN, Placement, blank_texel};
+use super::site::Site;
+use super::systems::Systems;
 use crate::error::{Error, Result};
-use crate::geo::Projection;
-use crate::protocol::{HeightOptions, HeightsHeader, Job, SourceMetadata, Task};
+use crate::geo::{GeoGrid, Georeference, Warp, flip_rows};
+use crate::protocol::{Header, HeightOptions, HeightsHeader, MapHeader, SourceMetadata, Task};
 use crate::stream::{Layout, Target, TileSet, TileSource, check_side, levels_finer};
-use crate::terrain::{HeightField, Map, TILE_NODE_LEVELS};
+use crate::terrain::{HeightField, Map, PlacedMap, Pyramid, TILE_NODE_LEVELS, Texels};
 use glam::{DAffine2, DVec2, IVec2};
 use std::cell::Cell;
 use std::rc::Rc;
@@ -20,80 +24,131 @@ pub struct StreamSource {
     pub tiles: Option<TileSet>,
 }
 
-/// An open stream.
-#[derive(Clone)]
-pub struct OpenStream {
-    pub tiles: Rc<TileSource>,
-    /// How its chunks are decoded, if it holds heights. `None` for a map.
-    pub heights: Option<HeightOptions>,
+/// A tile's width in pixels, without the border that some sets add.
+fn tile_side([width, height]: [i32; 2]) -> Result<i32> {
+    let side = 1 << width.ilog2();
+    if width == height && side >= 16 && [0, 2, 4].contains(&(width - side)) {
+        return Ok(side);
+    }
+    Err(Error::format(format!("its tiles are {width} x {height}. Use square tiles of 256 or 512 pixels.")))
+}
+
+/// The one tile of zoom 0.
+fn top_tile(side: i32) -> Georeference {
+    Georeference::of_map_tiles(DVec2::ZERO, side.into())
 }
 
 impl StreamSource {
-    /// A tile's width in pixels, without the border that some sets add.
-    fn tile_side(&self) -> Result<i32> {
-        let [width, height] = self.metadata.header.size;
-        let side = 1 << width.ilog2();
-        if width == height && side >= 16 && [0, 2, 4].contains(&(width - side)) {
-            return Ok(side);
-        }
-        Err(Error::format(format!("its tiles are {width} x {height}. Use square tiles of 256 or 512 pixels.")))
-    }
-
     fn streamed(&self, target: Target, layout: Layout, levels_finer: i32) -> Result<OpenStream> {
         let tiles = Rc::new(TileSource::new(self.id, target, layout, levels_finer)?);
-        Ok(OpenStream { tiles, heights: self.metadata.heights.clone() })
+        Ok(OpenStream { tiles, reading: self.metadata.reading.clone() })
     }
 
-    pub(super) fn open_heights(&self) -> Result<(HeightsHeader, Rc<HeightField>, OpenStream)> {
-        let mut header = self.metadata.header.clone();
-        let layout = if let Some(set) = &self.tiles {
-            let (size, georeference) = set.samples(self.tile_side()?)?;
-            header.size = size.to_array();
-            header.georeference = Some(georeference);
-            header.cell_m = Some([georeference.mercator_cell_m(size); 2]);
-            header.assumptions.retain(|assumption| assumption.key != "terrain.cellSize");
-            Layout::of_tiles(set, self.tile_side()?, &georeference, size)?
-        } else {
-            let last_row = f64::from(check_side(IVec2::from(header.size).as_dvec2())?.y - 1);
-            let flip = DAffine2::from_cols(DVec2::X, DVec2::NEG_Y, DVec2::Y * last_row);
-            Layout::of_cog(&self.metadata.levels, if self.metadata.is_flipped { flip } else { DAffine2::IDENTITY })?
-        };
-        let field = Rc::new(HeightField::new(header.size.into()));
-        Ok((header, field.clone(), self.streamed(Target::Heights(field), layout, 0)?))
-    }
-
-    fn map_layout(&self, terrain: &HeightsHeader) -> Result<Layout> {
-        let size = IVec2::from(terrain.size);
-        let map = &self.metadata.header;
-        let mismatch =
-            || Error::format("it is not in the terrain's projection. Bring both to one with gdalwarp -t_srs.");
+    /// Changes the header to that of the part of the source that is shown.
+    fn heights_layout(
+        &self,
+        header: &mut HeightsHeader,
+        options: &HeightOptions,
+        systems: &Systems,
+        may_resample: bool,
+    ) -> Result<Layout> {
         if let Some(set) = &self.tiles {
-            let mercator = terrain.georeference.filter(|terrain| terrain.projection == Projection::WebMercator);
-            return Layout::of_tiles(set, self.tile_side()?, &mercator.ok_or_else(mismatch)?, size);
+            let side = tile_side(header.size)?;
+            let (size, georeference) = set.samples(side)?;
+            let warp = Warp::Affine(top_tile(side).map_from_sample().inverse() * georeference.map_from_sample());
+            header.size = size.to_array();
+            header.cell_m = Some([georeference.mercator_cell_m(size); 2]);
+            header.is_cell_final = true;
+            header.is_range_exact = false;
+            header.georeference = Some(georeference);
+            header.assumptions.retain(|assumption| assumption.key != "terrain.cellSize");
+            return Layout::of_tiles(set, side, warp, size)?.ok_or_else(|| Error::format(OFF_TERRAIN));
         }
-        let pixel_from_sample = match (map.georeference, terrain.georeference) {
-            (Some(map), Some(terrain)) if map.projection != terrain.projection => return Err(mismatch()),
-            (Some(map), Some(terrain)) => map.map_from_sample().inverse() * terrain.map_from_sample(),
-            _ => DAffine2::from_scale((IVec2::from(map.size) - 1).as_dvec2() / (size - 1).as_dvec2()),
-        };
-        Layout::of_cog(&self.metadata.levels, pixel_from_sample)
+        let rows = check_side(IVec2::from(header.size).as_dvec2())?.y;
+        let mut pixel_from_sample = if self.metadata.is_flipped { flip_rows(rows) } else { DAffine2::IDENTITY };
+        let site = Site::new(systems.grid(header.georeference.as_ref(), header.size)?, &mut header.clone());
+        if let Some(window) = site.window(options, may_resample)? {
+            let source_from_sample = DAffine2::from_cols_array(&window.source_from_sample);
+            pixel_from_sample *= source_from_sample;
+            header.size = window.size;
+            header.is_range_exact &= options.bounds.is_none();
+            header.georeference = header.georeference.as_ref().map(|whole| whole.resampled(source_from_sample));
+        }
+        Ok(Layout::of_cog(&self.metadata.levels, Warp::Affine(pixel_from_sample), header.size.into()))
     }
 
-    pub(super) fn open_map(&self, job: &Job, terrain: &HeightsHeader) -> Result<(Rc<Map>, OpenStream)> {
-        let layout = self.map_layout(terrain)?;
-        let cells = IVec2::from(terrain.size) - 1;
-        // The map is finer by a power of two, so that its tiles cover the same ground as the terrain's.
-        let levels_finer = levels_finer(&layout, cells);
-        let map = Rc::new(Map::new((cells << levels_finer.max(0)) + 1));
-        let blank = match job.task {
-            Task::ColorMap => [110, 110, 110, 255],
-            Task::NormalMap => [128, 128, 255, 255],
-            Task::OcclusionMap => [255; 4],
-            _ => [0; 4],
-        };
-        let uses_alpha = matches!(job.task, Task::Weights { .. }).then(Cell::default);
-        Ok((map.clone(), self.streamed(Target::Map { map, blank, uses_alpha }, layout, levels_finer)?))
+    pub(super) fn open_heights(
+        &self,
+        options: &HeightOptions,
+        systems: &Systems,
+        may_resample: bool,
+    ) -> Result<Heights> {
+        let Header::Heights(mut header) = self.metadata.header.clone() else { return Err(wrong_header()) };
+        let layout = self.heights_layout(&mut header, options, systems, may_resample)?;
+        let mut heights = Heights::new(header);
+        heights.streamed = Some(self.streamed(Target::Heights(heights.field.clone()), layout, 0)?);
+        heights.is_tile_set = self.tiles.is_some();
+        heights.has_range = heights.header.is_range_exact;
+        Ok(heights)
     }
+
+    /// The inner error says why the map is left out.
+    fn map_layout(
+        &self,
+        header: &MapHeader,
+        size: IVec2,
+        terrain: Option<&GeoGrid>,
+        systems: &Systems,
+    ) -> Result<std::result::Result<Layout, String>> {
+        let Some(set) = &self.tiles else {
+            let spanning = DAffine2::from_scale((IVec2::from(header.size) - 1).as_dvec2() / (size - 1).as_dvec2());
+            let warp = placement::warp(terrain, systems.grid(header.georeference.as_ref(), header.size)?.as_ref());
+            return Ok(
+                warp.map(|warp| Layout::of_cog(&self.metadata.levels, warp.unwrap_or(Warp::Affine(spanning)), size))
+            );
+        };
+        let side = tile_side(header.size)?;
+        let grid = systems.grid(Some(&top_tile(side)), [side; 2])?;
+        let (terrain, grid) =
+            terrain.zip(grid).ok_or_else(|| Error::internal("tiles came for terrain with no position"))?;
+        Ok(match placement::relate(terrain, &grid) {
+            Ok(warp) => Layout::of_tiles(set, side, warp, size)?.ok_or_else(|| OFF_TERRAIN.into()),
+            Err(cause) => Err(cause),
+        })
+    }
+
+    pub(super) fn open_map(&self, task: &Task, heights: &Heights, systems: &Systems) -> Result<MapOutput> {
+        let Header::Map(header) = &self.metadata.header else { return Err(wrong_header()) };
+        let mut output = MapOutput::new(header.clone());
+        if header.refusal.is_some() {
+            return Ok(output);
+        }
+        let size = IVec2::from(heights.header.size);
+        let layout = match self.map_layout(header, size, heights.site().grid.as_ref(), systems)? {
+            Ok(layout) => layout,
+            Err(cause) => return Ok(MapOutput { placement: Placement::LeftOut(cause), ..output }),
+        };
+        // The map is finer by a power of two, so that its tiles cover the same ground as the terrain's.
+        let levels_finer = levels_finer(&layout, size - 1);
+        let texels = ((size - 1) << levels_finer.max(0)) + 1;
+        let blank = blank_texel(task);
+        let target;
+        (output.texels, target) = if header.values.is_some() {
+            let values = Rc::new(Pyramid::new(texels));
+            (Texels::Values(values.clone()), Target::Values(values))
+        } else {
+            let map = Rc::new(Map::new(texels));
+            let uses_alpha = matches!(task, Task::Weights { .. }).then(Cell::default);
+            (Texels::Colors(map.clone()), Target::Map { map, blank, uses_alpha })
+        };
+        output.placement = Placement::Placed(Rc::new(PlacedMap { texels: output.texels.clone(), warp: None, blank }));
+        output.streamed = Some(self.streamed(target, layout, levels_finer)?);
+        Ok(output)
+    }
+}
+
+fn wrong_header() -> Error {
+    Error::internal("a stream has the wrong kind of header")
 }
 
 /// The lowest and highest samples of a stream, from the finest level that is always resident.

@@ -5,7 +5,7 @@ use super::jobs::{self, Jobs};
 use super::{ByAddress, ScatterGroup, ScatterRule, SurfaceLayer, scatter};
 use crate::scene::defaults::filled;
 use crate::scene::{Layer, MAX_SPLATS, MAX_VEGETATION, NormalConvention, Scene};
-use crate::terrain::Map;
+use crate::terrain::PlacedMap;
 use std::ops::Range;
 
 #[derive(Clone, PartialEq)]
@@ -13,12 +13,14 @@ pub struct Surface {
     pub layers: Vec<SurfaceLayer>,
     /// Grass and rock, whose brightness is added to a colour map as detail where it would blur close up.
     pub grain: Vec<SurfaceLayer>,
-    pub weight_maps: [Option<ByAddress<Map>>; MAX_SPLATS],
-    pub color_map: Option<ByAddress<Map>>,
-    pub normal_map: Option<ByAddress<Map>>,
-    pub occlusion_map: Option<ByAddress<Map>>,
+    pub weight_maps: [Option<ByAddress<PlacedMap>>; MAX_SPLATS],
+    pub color_map: Option<ByAddress<PlacedMap>>,
+    /// The layers show where the colour map is transparent or absent.
+    pub color_map_has_gaps: bool,
+    pub normal_map: Option<ByAddress<PlacedMap>>,
+    pub occlusion_map: Option<ByAddress<PlacedMap>>,
     pub scatter_rules: Vec<ScatterRule>,
-    pub scatter_masks: [Option<ByAddress<Map>>; MAX_VEGETATION / 4],
+    pub scatter_masks: [Option<ByAddress<PlacedMap>>; MAX_VEGETATION / 4],
     pub normal_map_strength: f64,
     pub is_opengl_normal_map: bool,
     pub macro_variation: f64,
@@ -35,8 +37,8 @@ impl Surface {
     pub(super) fn new(scene: &Scene, snow_line_m: f64, jobs: &Jobs) -> Self {
         let terrain = &scene.terrain;
         let resolve = |layers: &[Layer]| layers.iter().map(|layer| SurfaceLayer::new(layer, jobs)).collect::<Vec<_>>();
-        let is_automatic = scene.has_automatic_layers();
-        let automatic = automatic_layers(scene);
+        let is_automatic = scene.has_automatic_layers(jobs.color_map_has_gaps);
+        let automatic = automatic_layers(scene, jobs.color_map_has_gaps);
         let layers = resolve(if is_automatic { &automatic } else { scene.layers.as_deref().unwrap_or_default() });
         let [color_map, normal_map, occlusion_map] = jobs::terrain_maps(scene).map(|job| jobs.map(job));
         Self {
@@ -46,6 +48,7 @@ impl Surface {
             grain: resolve(&grain_layers(scene)),
             weight_maps: jobs::weight_maps(scene).map(|job| jobs.map(job)),
             color_map,
+            color_map_has_gaps: jobs.color_map_has_gaps,
             normal_map,
             occlusion_map,
             normal_map_strength: filled(terrain.normal_strength).0,
@@ -71,7 +74,7 @@ impl Surface {
     }
 
     /// The four weight maps, then colour, normal and occlusion, then the two maps of vegetation masks.
-    pub fn maps(&self) -> [Option<&ByAddress<Map>>; MAX_SPLATS + 5] {
+    pub fn maps(&self) -> [Option<&ByAddress<PlacedMap>>; MAX_SPLATS + 5] {
         let ([a, b, c, d], [masks, more_masks]) = (&self.weight_maps, &self.scatter_masks);
         [a, b, c, d, &self.color_map, &self.normal_map, &self.occlusion_map, masks, more_masks].map(Option::as_ref)
     }

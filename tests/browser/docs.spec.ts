@@ -19,6 +19,7 @@ interface Schema {
   anyOf?: Schema[];
   allOf?: Schema[];
   enum?: string[];
+  additionalProperties?: Schema;
   definitions?: Record<string, Schema>;
 }
 
@@ -112,6 +113,7 @@ test.describe("the docs", { tag: "@webgpu" }, () => {
       const inner = [
         ...(node.anyOf ?? node.allOf ?? []).flatMap((choice) => namesIn(choice, path)),
         ...(node.items ? namesIn(node.items, `${path}[]`).filter((name) => name !== `${path}[]`) : []),
+        ...(node.additionalProperties ? namesIn(node.additionalProperties, `${path}.*`) : []),
         ...Object.entries(node.properties ?? {}).flatMap(([key, own]) => namesIn(own, path ? `${path}.${key}` : key)),
       ];
       return inner.length > 0 ? inner : [path, ...(node.enum ?? [])];

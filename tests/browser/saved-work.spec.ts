@@ -53,7 +53,7 @@ async function expectWhole(stage: Stage, url: string): Promise<void> {
   const info = await stage.call("load", url);
   expect(info).toMatchObject({ columns: 65, rows: 61, cellSize: [2, 3], warnings: [], assumptions: [] });
   const { camera, ...settings } = await sceneOf(stage);
-  expect({ ...settings, camera: SAVED.camera }).toEqual(SAVED);
+  expect({ ...settings, camera: SAVED.camera }).toEqual({ ...SAVED, version: 2 });
   expect(camera?.position ?? null).toBeNear([64, 300, 320], 0.001);
   expect(camera?.target ?? null).toBeNear([64, 185, 90], 0.001);
   expect(camera?.fov).toBe(45);

@@ -1,8 +1,9 @@
 //! The ways in which heightmaps go wrong in other viewers, on files made here.
 
-use crate::support::{assert_near, assumed, grid, height, land, open, png, samples, world};
+use crate::support::{assert_near, assumed, grid, height, info, land, open, png, samples, world};
 use exr::prelude::{AnyChannel, AnyChannels, FlatSamples, Image, WritableImage};
 use fellscape::error::Code;
+use fellscape::terrain::Texels;
 use glam::IVec2;
 use image::{Luma, Rgb, Rgba};
 use serde_json::json;
@@ -131,7 +132,7 @@ fn an_ascii_grid_reads_the_same_however_it_was_saved() {
             [Some(1.5), Some(2.0), Some(3.0), Some(4.0), None, Some(600.0)],
             "{text}"
         );
-        assert_eq!([&world.info()["minHeight"], &world.info()["missingSamples"]], [&json!(1.5), &json!(1)]);
+        assert_eq!([&info(&world)["minHeight"], &info(&world)["missingSamples"]], [1.5, 1.0]);
         // A degree at 60 north is 55.80 km east and 111.41 km north.
         assert!(world.terrain.cell_m.abs_diff_eq([55.80, 111.41].into(), 0.01));
     }
@@ -172,7 +173,8 @@ fn splat_channels_are_independent_and_opaque_alpha_is_unused() {
         (vec![0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 32, 0, 50, 100, 200, 9], [200, 100, 50, 9], false),
     ] {
         let world = world(&scene, &[("h", &heights), ("s", &splat)]).unwrap();
-        assert_eq!(world.surface.weight_maps[0].as_ref().unwrap().get(0, IVec2::ZERO), expected);
+        let Texels::Colors(map) = &world.surface.weight_maps[0].as_ref().unwrap().texels else { panic!("no colours") };
+        assert_eq!(map.get(0, IVec2::ZERO), expected);
         assert_eq!(assumed(&world, "splats[0]").is_some(), is_noted);
     }
 }

@@ -97,28 +97,21 @@ fn the_scale_comes_out_in_metres() {
         ("-a_srs EPSG:32632 -a_scale 0.5 -a_offset -20", [30.0, 30.0], -20.0, 0.5),
         ("-a_srs EPSG:32632+5773 -a_scale 0.5 -a_offset -20", [30.0, 30.0], -20.0, 0.5),
         ("-a_srs EPSG:32632 -a_scale -2", [30.0, 30.0], 0.0, -2.0),
-        // Both are centred on 60 north, where Mercator doubles lengths.
+        // Both are centred on 60 north. Web Mercator doubles lengths there, and takes for a sphere an ellipsoid whose
+        // radii of curvature are 1.00252 and 1.00083 times the sphere's.
         ("-a_srs EPSG:4326 -a_ullr 10 60.02 10.05 59.98", [55.80, 111.41], 0.0, 1.0),
-        ("-a_srs EPSG:3857 -a_ullr 0 8400338 1500 8399138", [15.0, 15.0], 0.0, 1.0),
+        ("-a_srs EPSG:3857 -a_ullr 0 8400338 1500 8399138", [15.0 * 1.00252, 15.0 * 1.00083], 0.0, 1.0),
     ] {
         let world = open("t", &tiff("scale", options), json!({})).unwrap();
         assert!(world.terrain.cell_m.abs_diff_eq(cell_m.into(), 0.01), "{options}: {}", world.terrain.cell_m);
         assert_heights(&world, options, |given| offset + scale * given, |y| y);
     }
-    let only_a_code = open("t", &tiff("scale", "-a_srs EPSG:2222 -co GEOTIFF_VERSION=1.1"), json!({})).unwrap();
-    assert_eq!(assumed(&only_a_code, "terrain.cellSize"), Some(json!([30, 30])));
     let south_up = open("t", &tiff("scale", "-a_srs EPSG:32632 -a_ullr 0 0 500 800"), json!({})).unwrap();
     assert_heights(&south_up, "south up", |given| given, |y| 39 - y);
     assert_eq!(
         (south_up.terrain.cell_m.to_array(), assumed(&south_up, "terrain.flipRows")),
         ([10.0, 20.0], Some(json!(true)))
     );
-}
-
-#[test]
-fn lerc_is_named_with_the_command_that_converts_it() {
-    let message = open("t.tif", &tiff("lerc", "-co COMPRESS=LERC"), json!({})).err().unwrap().message;
-    assert!(message.contains("LERC") && message.contains("gdal_translate"), "{message}");
 }
 
 /// The first channel as 0..1, or as the file's own numbers for a TIFF.

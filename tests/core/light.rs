@@ -59,7 +59,7 @@ fn the_sky_is_blue_at_noon_and_the_sun_reddens_and_sets() {
         let scene = format!(r#"{{"terrain": {{"src": "h"}}, "sun": {{"elevation": {elevation}}}}}"#);
         let (mut scene, _) = parse(&scene).unwrap();
         defaults::fill(&mut scene, &defaults::DataDefaults::default());
-        Lighting::new(&scene, None, None)
+        Lighting::new(&scene, 0.0, None, None)
     };
     let [noon, dusk, night] = [70.0, 2.0, -40.0].map(at);
     let skylight = white_surface(noon.irradiance, Vec3::Y);

@@ -2,15 +2,22 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod baking;
+mod cogs;
+mod decoding;
 mod formats;
 mod fuzz;
 mod gdal;
+mod gis_formats;
+mod heights;
 mod layout;
 mod light;
+mod mosaics;
+mod pictures;
 mod queries;
 mod scene;
 mod selection;
 mod shaders;
 mod streams;
 mod support;
+mod warps;
 mod world;

@@ -32,7 +32,7 @@ fn a_wrong_value_is_refused_with_its_path() {
         (json!({ "vegetation": [{ "kind": "moss", "seed": -1 }] }), "vegetation[0].seed"),
         (json!({ "vegetation": [{ "kind": "moss", "where": { "slope": [9, 1] } }] }), "vegetation[0].where.slope"),
         (json!({ "sun": [1, 2, 3, true] }), "sun"),
-        (json!({ "version": 2, "layers": "a newer form" }), "version"),
+        (json!({ "version": 3, "layers": "a newer form" }), "version"),
     ] {
         let error = parse(&with(keys)).unwrap_err();
         assert_eq!((error.code, error.message.split(": ").next()), (Code::Scene, Some(path)), "{error}");
@@ -47,6 +47,10 @@ fn an_unknown_key_is_a_warning_that_names_the_nearest() {
     let found: Vec<_> =
         warnings.iter().map(|warning| (warning.key.as_str(), warning.message.rsplit('"').nth(1).unwrap())).collect();
     assert_eq!(found, [("fog.visiblity", "visibility"), ("layers[0].tilesize", "tileSize")]);
+    for far in ["banana", "season"] {
+        let (_, warnings) = parse(&with(json!({ far: 1 }))).unwrap();
+        assert!(!warnings[0].message.contains("nearest"), "{}", warnings[0].message);
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The stream's own logic, fed from formulae, and coordinates against GDAL's.
 
 use crate::support::{assert_near, grid, hills};
-use fellscape::geo::Projection;
+use fellscape::geo::{Projection, Warp};
 use fellscape::stream::{Chunk, CogLevel, Layout, Target, TileSource};
 use fellscape::terrain::{HeightField, TileKey, spacing};
 use glam::{DAffine2, DVec2, IVec2};
@@ -19,10 +19,14 @@ struct Source {
 impl Source {
     fn new(size: [i32; 2]) -> Self {
         let sizes = std::iter::successors(Some(size), |size| (size[0] > 256).then(|| size.map(|side| side / 2)));
-        let levels: Vec<_> =
-            sizes.map(|size| CogLevel { size, chunk: [256; 2], planes: 1, offsets: [0; 2], lengths: [0; 2] }).collect();
-        let (field, layout) = (Rc::new(HeightField::new(size.into())), Layout::of_cog(&levels, DAffine2::IDENTITY));
-        let tiles = TileSource::new(1, Target::Heights(field.clone()), layout.unwrap(), 0).unwrap();
+        let levels: Vec<_> = sizes
+            .map(|size| CogLevel { size, chunk: [256; 2], planes: 1, offsets: [0; 2], lengths: [0; 2], mask: None })
+            .collect();
+        let (field, layout) = (
+            Rc::new(HeightField::new(size.into())),
+            Layout::of_cog(&levels, Warp::Affine(DAffine2::IDENTITY), size.into()),
+        );
+        let tiles = TileSource::new(1, Target::Heights(field.clone()), layout, 0).unwrap();
         Self { levels, field, tiles }
     }
 
@@ -109,11 +113,12 @@ fn a_long_flight_keeps_a_bounded_number_of_tiles_and_the_latest_view() {
 
 #[test]
 fn projections_agree_with_gdaltransform() {
-    for (projection, code, places) in [
-        (Projection::Utm { zone: 32, is_south: false }, 32632, [[9.0, 0.0], [6.0, 45.8], [12.5, 71.0]]),
-        (Projection::Utm { zone: 18, is_south: true }, 32718, [[-73.2, -46.5], [-78.0, -1.0], [-71.0, -79.0]]),
-        (Projection::WebMercator, 3857, [[0.0, 0.0], [-122.4, 37.8], [179.9, -84.0]]),
+    for (code, places) in [
+        (32632, [[9.0, 0.0], [6.0, 45.8], [12.5, 71.0]]),
+        (32718, [[-73.2, -46.5], [-78.0, -1.0], [-71.0, -79.0]]),
+        (3857, [[0.0, 0.0], [-122.4, 37.8], [179.9, -84.0]]),
     ] {
+        let projection = Projection::built_in(&format!("EPSG:{code}")).unwrap();
         let mut gdal = Command::new("gdaltransform")
             .args(["-s_srs", "OGC:CRS84", "-t_srs", &format!("EPSG:{code}"), "-output_xy"])
             .stdin(Stdio::piped())
@@ -126,8 +131,8 @@ fn projections_agree_with_gdaltransform() {
         let numbers: Vec<f64> = output.split_whitespace().map(|word| word.parse().unwrap()).collect();
         assert_eq!(numbers.len(), 6);
         for (place, map) in places.map(DVec2::from).into_iter().zip(numbers.chunks(2).map(DVec2::from_slice)) {
-            assert_near(projection.project(place).unwrap().distance(map), 0.0, 1e-3);
-            assert_near(projection.unproject(map).unwrap().distance(place), 0.0, 2e-8);
+            assert_near(projection.project(place).distance(map), 0.0, 1e-3);
+            assert_near(projection.unproject(map).distance(place), 0.0, 2e-8);
         }
     }
 }

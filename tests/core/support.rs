@@ -1,4 +1,5 @@
 use fellscape::error::Result;
+use fellscape::geo::System;
 use fellscape::import::{self, File};
 use fellscape::protocol::BUILT_IN_SCHEME;
 use fellscape::terrain::{HeightField, HeightRows, HeightTile, Terrain, build_height_tiles};
@@ -78,17 +79,22 @@ where
 /// Loads a scene as the host does. Every built-in material is replaced by a small grey image.
 pub fn world(scene: &serde_json::Value, files: &[(&str, &[u8])]) -> Result<World> {
     let mut builder = WorldBuilder::new(&scene.to_string(), None)?;
-    for (number, job) in builder.pending() {
-        let read = |name: String| match files.iter().find(|(known, _)| *known == name) {
-            Some((_, bytes)) => File { name, bytes: bytes.to_vec() },
-            None if name.starts_with(BUILT_IN_SCHEME) => File { name, bytes: png(4, 16, |_, _| image::Luma([128_u8])) },
-            None => panic!("the test has no file {name}"),
-        };
-        let files = job.sources.into_iter().map(|source| source.map(|source| read(source.0))).collect();
-        import::run(&job.task, files, &mut |packet| {
-            let bytes = postcard::to_allocvec(&packet).unwrap();
-            builder.accept(number, postcard::from_bytes(&bytes).unwrap()).unwrap();
-        })?;
+    while !builder.pending().is_empty() {
+        for (number, job) in builder.pending() {
+            let read = |name: String| match files.iter().find(|(known, _)| *known == name) {
+                Some((_, bytes)) => File::new(name, bytes.to_vec()),
+                None if name.starts_with(BUILT_IN_SCHEME) => File::new(name, png(4, 16, |_, _| image::Luma([128_u8]))),
+                None => panic!("the test has no file {name}"),
+            };
+            let files = job.sources.into_iter().map(|source| source.map(|source| read(source.0))).collect();
+            import::run(&job.task, files, &mut |packet| {
+                let bytes = postcard::to_allocvec(&packet).unwrap();
+                builder.accept(number, postcard::from_bytes(&bytes).unwrap()).unwrap();
+            })?;
+        }
+        builder.read_systems(&|_, _| System::unread("The projection library runs only in a browser."));
+        builder.locate()?;
+        builder.review()?;
     }
     builder.finish()
 }
@@ -117,13 +123,14 @@ pub fn height(world: &World, column: i32, row: i32) -> Option<f64> {
     world.terrain.height_at(DVec2::new(column.into(), row.into()) * world.terrain.cell_m)
 }
 
+pub fn info(world: &World) -> serde_json::Value {
+    serde_json::to_value(world.info()).unwrap()
+}
+
 pub fn assumed(world: &World, key: &str) -> Option<serde_json::Value> {
-    world.info()["assumptions"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .find(|guess| guess["key"] == key)
-        .map(|guess| guess["value"].clone())
+    let info = info(world);
+    let guess = info["assumptions"].as_array().unwrap().iter().find(|guess| guess["key"] == key)?;
+    Some(serde_json::from_str(guess["value"].as_str().unwrap()).unwrap())
 }
 
 /// Smooth, in 0..1, and different in every direction.

@@ -1,8 +1,8 @@
 //! A world's defaults, and what an update shares with the world before it.
 
-use crate::support::{assert_near, land, png, without_nulls, world};
+use crate::support::{assert_near, info, land, png, without_nulls, world};
 use fellscape::light::direction;
-use fellscape::protocol::{HeightOptions, HeightsHeader, SourceMetadata};
+use fellscape::protocol::{Header, HeightsHeader, SourceMetadata};
 use fellscape::scene::Color;
 use fellscape::stream::{Chunk, CogLevel};
 use fellscape::world::{Background, StreamSource, World, WorldBuilder};
@@ -73,7 +73,7 @@ fn a_scene_with_its_defaults_filled_in_makes_the_same_world() {
         let complete = filled(&given, &scene);
         assert!(!complete.to_string().contains("null"), "{complete}");
         let again = update(&given, &complete);
-        assert_eq!(again.info()["warnings"], json!([]));
+        assert_eq!(info(&again)["warnings"], json!([]));
         assert_eq!(again.scene, given.scene);
         assert!(again.terrain == given.terrain && again.surface == given.surface, "{scene}");
         assert_eq!(again.atmosphere, given.atmosphere);
@@ -144,7 +144,7 @@ fn the_background_is_the_sky_unless_the_scene_hides_it() {
 #[test]
 fn the_snow_line_is_reported_before_exaggeration() {
     let snow_line = |high: f64| {
-        load(&json!({ "terrain": { "heightRange": [0, high], "exaggeration": 3 } })).info()["snowLine"].as_f64()
+        info(&load(&json!({ "terrain": { "heightRange": [0, high], "exaggeration": 3 } })))["snowLine"].as_f64()
     };
     assert_near(snow_line(1000.0).unwrap(), 720.0, 1e-6);
     assert_near(snow_line(5000.0).unwrap(), 2900.0, 1e-6);
@@ -200,13 +200,27 @@ fn an_update_keeps_the_streams_and_the_range_of_a_streamed_terrain() {
     let scene = with_heights(json!({ "layers": [{}] }));
     let mut builder = WorldBuilder::new(&scene.to_string(), None).unwrap();
     let metadata = SourceMetadata {
-        header: HeightsHeader { size: [256; 2], metres: Some([0.0, 1.0]), full_scale: 1.0, ..Default::default() },
-        heights: Some(HeightOptions::default()),
+        header: Header::Heights(HeightsHeader {
+            size: [256; 2],
+            length_from_sample: Some([0.0, 1.0]),
+            full_scale: 1.0,
+            ..Default::default()
+        }),
+        reading: Vec::new(),
+        samples: Vec::new(),
         is_flipped: false,
-        levels: vec![CogLevel { size: [256; 2], chunk: [256; 2], planes: 1, offsets: [0; 2], lengths: [0; 2] }],
+        levels: vec![CogLevel {
+            size: [256; 2],
+            chunk: [256; 2],
+            planes: 1,
+            offsets: [0; 2],
+            lengths: [0; 2],
+            mask: None,
+        }],
     };
     builder.stream(0, StreamSource { id: 1, name: "cog".into(), metadata, tiles: None }).unwrap();
-    let (streams, sources) = builder.open_streams().unwrap();
+    builder.locate().unwrap();
+    let (streams, sources) = builder.streams();
     for (_, key) in streams.missing_chunks() {
         let texels = (0..256 * 256).map(|at| ((at % 256) as f32).to_bits()).collect();
         sources[0].tiles.accept(key, Some(Chunk { size: [256; 2], texels })).unwrap();

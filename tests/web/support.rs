@@ -66,7 +66,8 @@ pub fn commit(engine: &mut Engine, scene: &Value, is_update: bool) -> Result<Val
             pending.accept(job["number"].as_u64().unwrap() as usize, &packet)?;
         }
     }
-    Ok(merged(serde_json::from_str(&engine.commit(pending, None)?).unwrap(), json!({ "decoded": decoded })))
+    let [info, y_range]: [Value; 2] = serde_json::from_str(&engine.commit(pending, None)?).unwrap();
+    Ok(json!({ "info": info, "yRange": y_range, "decoded": decoded }))
 }
 
 pub fn engine_with(scene: &Value) -> Engine {

@@ -1,8 +1,9 @@
-export type { Camera, Scene } from "./generated/scene.ts";
+export type { Camera, Drape, Scene } from "./generated/scene.ts";
 export type {
   DeepPartial,
   ErrorCode,
   Limits,
+  LoadOptions,
   Source,
   Stats,
   TerrainInfo,

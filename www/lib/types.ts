@@ -40,6 +40,14 @@ export interface TerrainInfo {
   /** Before exaggeration, without missing samples. */
   minHeight: number;
   maxHeight: number;
+  /** False if those two come from a stream's overview, which falls short of sharp peaks. */
+  isRangeExact: boolean;
+  /** The coordinate reference system, as an EPSG code or a PROJ string. Null if there is none that can be read. */
+  crs: string | null;
+  /** Degrees clockwise from -z to true north, at the middle of the terrain. */
+  north: number;
+  /** For each drape of values, by its id: evenly spaced colours, and the values at their ends. */
+  ramps: Record<string, { colors: string[]; range: [number, number] }>;
   /** Where automatic snow begins, before exaggeration. Null if no ground is that high. */
   snowLine: number | null;
   /** Null if the heights are streamed. */
@@ -50,6 +58,12 @@ export interface TerrainInfo {
   assumptions: { key: string; value: unknown; message: string }[];
   /** What was ignored. For an unused file of a bundle, `key` is its path and `file` is the file, unzipped. */
   warnings: { key: string; message: string; file?: File }[];
+}
+
+export interface LoadOptions {
+  signal?: AbortSignal;
+  /** Keys to set before the files are read, for a heightmap that cannot be opened without them. */
+  terrain?: Partial<Scene["terrain"]>;
 }
 
 export interface Stats {
@@ -88,7 +102,7 @@ export interface Viewer extends EventTarget {
   readonly stats: Stats;
 
   /** A heightmap, a scene file, a zip, a set of files, or a scene. Replaces the whole scene; resolves at its first frame. */
-  load(what: Source | File[] | Scene, options?: { signal?: AbortSignal }): Promise<TerrainInfo>;
+  load(what: Source | File[] | Scene, options?: LoadOptions): Promise<TerrainInfo>;
   update(patch: DeepPartial<Scene>): Promise<void>;
   /** The keys given, with absolute URLs or the same Blobs, and today's camera. */
   toScene(): Scene;
@@ -117,6 +131,14 @@ export interface Viewer extends EventTarget {
   toWorld(longitude: number, latitude: number): [number, number] | null;
   /** The inverse of `toWorld`. */
   toLonLat(x: number, z: number): [number, number] | null;
+  /** Easting and northing in the terrain's own system and unit. Null if its file has no coordinates. */
+  toCrs(x: number, z: number): [number, number] | null;
+  /** The inverse of `toCrs`. */
+  fromCrs(easting: number, northing: number): [number, number] | null;
+  /** Metres along the straight line between two x and z, on the map. It is true however wide the terrain is. */
+  groundDistance(from: [number, number], to: [number, number]): number | null;
+  /** The value of the drape's own pixel at a point. Null where it has none, and for a picture. */
+  valueAt(drape: string, x: number, z: number): Promise<number | null>;
 
   /** Resolves when loading, streaming and baking for this view are done and drawn. */
   settled(): Promise<void>;

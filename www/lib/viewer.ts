@@ -17,6 +17,7 @@ import type {
   Backend,
   DeepPartial,
   Limits,
+  LoadOptions,
   ScreenshotOptions,
   Source,
   Stats,
@@ -76,6 +77,11 @@ export class HostedViewer extends EventTarget {
         willShow: (scene) => this.#rig.loadControls(scene?.controls),
         onShown: (movesCamera) => this.#onShown(movesCamera),
         element: this.#viewport.element,
+        valueUnder: async (drape, x, y) => {
+          const [left, top] = this.#viewport.inset;
+          const point = this.pick(left + x, top + y);
+          return point && this.valueAt(drape, point[0], point[2]);
+        },
         refine: () => this.#renderLoop.refine(),
         onError: (error) => this.#report(survived(error)),
       },
@@ -193,14 +199,10 @@ export class HostedViewer extends EventTarget {
     return this.#renderLoop.stats;
   }
 
-  async load(
-    what: Source | File[] | Scene,
-    options: { signal?: AbortSignal } = {},
-    amend?: Amend,
-  ): Promise<TerrainInfo> {
+  async load(what: Source | File[] | Scene, options: LoadOptions = {}, amend?: Amend): Promise<TerrainInfo> {
     this.#lastReported = undefined;
     try {
-      await this.#despiteFallback(() => this.#sceneStore.load(what, options.signal));
+      await this.#despiteFallback(() => this.#sceneStore.load(what, options));
       await amend?.((this.#sceneStore.shown as ShownScene).scene, (patch) =>
         this.#despiteFallback(() => this.#sceneStore.update(patch)),
       );
@@ -301,6 +303,23 @@ export class HostedViewer extends EventTarget {
 
   toLonLat(x: number, z: number): [number, number] | null {
     return this.#queries.toLonLat(x, z);
+  }
+
+  toCrs(x: number, z: number): [number, number] | null {
+    return this.#queries.toCrs(x, z);
+  }
+
+  fromCrs(easting: number, northing: number): [number, number] | null {
+    return this.#queries.fromCrs(easting, northing);
+  }
+
+  groundDistance(from: [number, number], to: [number, number]): number | null {
+    return this.#queries.groundDistance(from, to);
+  }
+
+  async valueAt(drape: string, x: number, z: number): Promise<number | null> {
+    this.#lifetime.signal.throwIfAborted();
+    return this.#queries.valueAt(drape, x, z);
   }
 
   async settled(): Promise<void> {

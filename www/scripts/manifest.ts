@@ -56,6 +56,8 @@ const element: CustomElementDeclaration = {
     error: "The error panel.",
     hint: "The hint on how to zoom.",
     attribution: "The credit for the data.",
+    legend: "A drape's legend.",
+    "legend-value": "The value under the pointer, in a legend.",
   }),
   cssProperties: described({ "--progress-color": "The progress bar's colour.", "--focus-color": "The focus ring's." }),
 };

@@ -17,12 +17,17 @@ interface Schema {
   minItems?: number;
   maxItems?: number;
   properties?: Record<string, Schema>;
+  additionalProperties?: Schema;
+  maxProperties?: number;
   definitions?: Record<string, Schema>;
   "x-source"?: string;
   "x-alternatives"?: string[][];
 }
 
-/** Each key of a scene and its schema, parents first. `[]` stands for any index of a list, as in `layers[].tint`. */
+/**
+ * Each key of a scene and its schema, parents first. `[]` stands for any index of a list, as in `layers[].tint`, and `*`
+ * for any id, as in `drapes.*.src`.
+ */
 type Keys = Map<string, Schema>;
 
 function keysOf(root: Schema): Keys {
@@ -36,6 +41,7 @@ function keysOf(root: Schema): Keys {
     const node = { ...resolved(given.anyOf?.[0] ?? {}), ...resolved(given) };
     if (key) keys.set(key, node);
     if (node.items) visit(node.items, `${key}[]`);
+    if (node.additionalProperties) visit(node.additionalProperties, `${key}.*`);
     // In the order of their alternatives, so that of two attributes that clash, the later alternative wins.
     const group = (name: string): number => node["x-alternatives"]?.findIndex((names) => names.includes(name)) ?? 0;
     const children = Object.entries(node.properties ?? {}).sort(([a], [b]) => group(a) - group(b));
@@ -77,7 +83,12 @@ function tables(keys: Keys): string {
   const alternatives = Object.fromEntries([...keys].map(([key, node]) => [key, node["x-alternatives"]]));
   const fov = at("camera.fov");
   return [
-    constant("SOURCE_KEYS", "The keys that name files. `[]` stands for any index.", sources, "string[]"),
+    constant(
+      "SOURCE_KEYS",
+      "The keys that name files. `[]` stands for any index, and `*` for any id.",
+      sources,
+      "string[]",
+    ),
     constant("PROGRESSIVE_KEYS", "Those of them whose list runs from coarse to fine.", progressive, "string[]"),
     constant(
       "ALTERNATIVES",
@@ -88,6 +99,8 @@ function tables(keys: Keys): string {
     constant("MAX_LAYERS", "The most layers that a scene can have.", at("layers").maxItems),
     constant("MAX_SPLATS", "The most splats.", at("splats").maxItems),
     constant("MAX_VEGETATION", "The most entries of vegetation.", at("vegetation").maxItems),
+    constant("MAX_DRAPES", "The most drapes.", at("drapes").maxProperties),
+    constant("RAMPS", "The names of the colour ramps.", at("drapes.*.ramp").enum),
     constant("MAX_COORDINATE", "The farthest that a camera can be along an axis.", at("camera.position[]").maximum),
     constant("MATERIALS", "The built-in materials.", at("layers[].material").enum),
     constant("PLANT_KINDS", "The kinds of vegetation.", at("vegetation[].kind").enum),

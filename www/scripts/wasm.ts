@@ -9,7 +9,7 @@ import { fail, output, root, run, runPackage, sayStep } from "./shell.ts";
 import { ensureWasmTarget, WASM_TARGET } from "./toolchain.ts";
 
 export const generated = join(root, "www/lib/generated");
-const MANIFESTS = ["Cargo.toml", "Cargo.lock", "build.rs", ".cargo", "www/scripts/wasm.ts", "www/scripts/bindgen"];
+const MANIFESTS = ["Cargo.toml", "Cargo.lock", "build", ".cargo", "www/scripts/wasm.ts", "www/scripts/bindgen"];
 const AS_TOOL = ["--locked", "--profile", "tool"];
 const BINDGEN = [...AS_TOOL, "--package", "fellscape-bindgen"];
 const RENDERING = /^(shaders|src.(render|vegetation|avatar|random)|src.web.(?!mod|decoder))/;
@@ -77,12 +77,13 @@ async function buildVariant({ name, feature, seconds }: Variant, profile: Profil
   const target = ["--target", WASM_TARGET, "--crate-type", "cdylib"];
   const features = ["--no-default-features", "--features", feature];
   const llvm = LESS_INLINING.map((option) => `-Cllvm-args=-${option}`);
-  await run("cargo", ["rustc", "--lib", "--locked", "--profile", profile, ...target, ...features, "--", ...llvm]);
+  const args = ["rustc", "--lib", "--locked", "--profile", profile, ...target, ...features, "--", ...llvm];
+  await run("cargo", args, { FELLSCAPE_MINIFY: String(profile === "release") });
   const compiled = join(process.env.CARGO_TARGET_DIR ?? "target", WASM_TARGET, profile, "fellscape.wasm");
   await run("cargo", ["run", "--quiet", ...BINDGEN, "--", compiled, directory]);
   if (profile === "release") {
     const wasm = join(directory, "fellscape_bg.wasm");
-    await runPackage("binaryen/bin/wasm-opt", ["-O1", "--strip-debug", "--strip-producers", wasm, "-o", wasm]);
+    await runPackage("binaryen/bin/wasm-opt", ["-Os", "--strip-debug", "--strip-producers", wasm, "-o", wasm]);
   }
   // wasm-bindgen's module holds a single instance. Inside a function it makes a new one at each call, so that a
   // viewer's memory is freed with it and a panic harms no other viewer.

@@ -1,4 +1,4 @@
-//! Recognises a file's format from its content, and calls that format's decoder. All file signatures are here.
+//! Recognises a file's format from its content, and calls that format's decoder.
 
 #[cfg(feature = "import-extended")]
 use super::extended;
@@ -6,43 +6,101 @@ use super::{hdr, jpeg, png};
 use crate::error::{Error, Result};
 use crate::import::file::File;
 use crate::import::raster::Raster;
+#[cfg(feature = "import-extended")]
+use crate::import::{
+    gis::cell,
+    raster::{Detail, Metadata, NumberType, check_size},
+};
 use crate::protocol::HeightOptions;
 
-/// `heights` is given for a heightmap, which may be in more formats than an image.
-pub fn decode(file: &File, heights: Option<&HeightOptions>) -> Result<Raster> {
-    let bytes = &file.bytes[..];
+fn decode_common(bytes: &[u8]) -> Option<Result<Raster>> {
     match bytes {
-        [0x89, b'P', b'N', b'G', ..] => png::decode(bytes),
-        [0xff, 0xd8, 0xff, ..] => jpeg::decode(bytes),
-        [b'#', b'?', b'R', b'A' | b'G', ..] => hdr::decode(bytes),
-        _ => decode_extended(file, heights),
+        [0x89, b'P', b'N', b'G', ..] => Some(png::decode(bytes)),
+        [0xff, 0xd8, 0xff, ..] => Some(jpeg::decode(bytes)),
+        [b'#', b'?', b'R', b'A' | b'G', ..] => Some(hdr::decode(bytes)),
+        _ => None,
     }
 }
 
 #[cfg(not(feature = "import-extended"))]
-fn decode_extended(_: &File, heights: Option<&HeightOptions>) -> Result<Raster> {
-    Err(Error::format(format!("this is not a PNG, JPEG or HDR {}.", heights.map_or("image", |_| "heightmap"))))
+pub fn decode(file: &File, heights: Option<&HeightOptions>) -> Result<Raster> {
+    decode_common(&file.bytes).unwrap_or_else(|| {
+        Err(Error::format(format!("this is not a PNG, JPEG or HDR {}.", heights.map_or("image", |_| "heightmap"))))
+    })
+}
+
+/// `heights` is given where the samples are numbers. The file may then be headerless, and a palette is ignored.
+#[cfg(feature = "import-extended")]
+pub fn decode(file: &File, heights: Option<&HeightOptions>) -> Result<Raster> {
+    let raster = decode_common(&file.bytes).unwrap_or_else(|| decode_extended(file, heights, Detail::Pixels))?;
+    with_sidecars(raster, file, heights)
+}
+
+/// As `decode`, but it leaves out the pixels if the format allows. A PNG or a JPEG then tells only its size.
+#[cfg(feature = "import-extended")]
+pub fn outline(file: &File, heights: Option<&HeightOptions>) -> Result<Raster> {
+    let bytes = &file.bytes[..];
+    let size = match bytes {
+        [0x89, b'P', b'N', b'G', ..] => png::stated_size(bytes),
+        [0xff, 0xd8, 0xff, ..] => jpeg::stated_size(bytes),
+        _ => None,
+    };
+    let raster = match size {
+        Some([columns, rows]) => {
+            Raster::outline(check_size(columns, rows, 1)?, 1, NumberType::Unsigned { bits: 8 }, Metadata::default())
+        }
+        None => decode_common(bytes).unwrap_or_else(|| decode_extended(file, heights, Detail::Outline))?,
+    };
+    with_sidecars(raster, file, heights)
+}
+
+#[cfg(feature = "import-extended")]
+fn with_sidecars(mut raster: Raster, file: &File, heights: Option<&HeightOptions>) -> Result<Raster> {
+    extended::sidecars::apply(file, &mut raster);
+    match &mut raster.metadata.georeference {
+        Some(georeference) if heights.is_some() => cell::check(georeference)?,
+        // A picture can still span the terrain.
+        georeference => _ = georeference.take_if(|georeference| cell::check(georeference).is_err()),
+    }
+    Ok(raster)
 }
 
 /// Formats with a signature come first. Those without one follow, from the most certain guess to the least.
 #[cfg(feature = "import-extended")]
-fn decode_extended(file: &File, heights: Option<&HeightOptions>) -> Result<Raster> {
+fn decode_extended(file: &File, heights: Option<&HeightOptions>, detail: Detail) -> Result<Raster> {
     let bytes = &file.bytes[..];
-    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(512)]);
+    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(1024)]);
     let head = head.trim_start_matches('\u{feff}').trim_start();
+    let raw_layout = heights.and_then(|options| options.raw.as_ref());
+    match bytes {
+        [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => {
+            return extended::tiff::decode(bytes, heights.is_some(), detail);
+        }
+        [0x76, 0x2f, 0x31, 0x01, ..] => return extended::exr::decode(bytes),
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => return extended::webp::decode(bytes),
+        _ => {}
+    }
+    if raw_layout.is_none() {
+        if let Some(raster) = extended::sidecars::decode_with_header(file, detail) {
+            return raster;
+        }
+        extended::foreign::refuse(file, head)?;
+    }
     if let Some(problem) = common_mistake(bytes, head) {
         return Err(Error::format(format!("{problem}.")));
     }
-    let raw_layout = heights.and_then(|options| options.raw.as_ref());
     match bytes {
-        [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => extended::tiff::decode(bytes, heights),
-        [0x76, 0x2f, 0x31, 0x01, ..] => extended::exr::decode(bytes),
-        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => extended::webp::decode(bytes),
         _ if raw_layout.is_some() => extended::raw::decode(file, raw_layout),
         _ if extended::tga::has_valid_header(bytes) => extended::tga::decode(bytes),
-        _ if heights.is_none() => Err(Error::format(format!("{UNSUPPORTED_FORMAT}."))),
-        _ if extended::ascii_grid::has_valid_header(head) => extended::ascii_grid::decode(bytes),
-        _ => extended::hgt::decode(file).unwrap_or_else(|| extended::raw::decode(file, None)),
+        _ if extended::ascii_grid::has_valid_header(head) => extended::ascii_grid::decode(bytes, detail),
+        _ if extended::xyz::has_valid_start(head) => extended::xyz::decode(bytes),
+        _ => extended::hgt::decode(file, detail).unwrap_or_else(|| match (&*file.extension(), heights) {
+            ("flt" | "bil" | "bip" | "bsq", _) => Err(Error::format(
+                "its layout is in the .hdr file of the same name, which is needed. Give them together.",
+            )),
+            (_, Some(_)) => extended::raw::decode(file, None),
+            (_, None) => Err(Error::format(format!("{UNSUPPORTED_FORMAT}."))),
+        }),
     }
 }
 

@@ -26,3 +26,40 @@ pub fn decode(bytes: &[u8]) -> Result<Raster> {
         metadata: Metadata { is_lossy: true, ..Metadata::default() },
     })
 }
+
+/// The columns and rows in the header.
+#[cfg(feature = "import-extended")]
+pub fn stated_size(bytes: &[u8]) -> Option<[u64; 2]> {
+    let mut decoder = jpeg_decoder::Decoder::new(bytes);
+    decoder.read_info().ok()?;
+    decoder.info().map(|info| [info.width.into(), info.height.into()])
+}
+
+/// Decodes the components as they are, for a container that gives them their meaning. Three may be YCbCr.
+#[cfg(feature = "import-extended")]
+pub fn decode_components(bytes: &[u8], is_ycbcr: bool) -> Result<Raster> {
+    let damaged = |cause| Error::damaged("JPEG", cause);
+    let mut decoder = jpeg_decoder::Decoder::new(bytes);
+    decoder.read_info().map_err(damaged)?;
+    let (info, transform) = match decoder.info().map(|info| (info, info.pixel_format)) {
+        Some((info, PixelFormat::CMYK32)) => (info, jpeg_decoder::ColorTransform::CMYK),
+        Some((info, PixelFormat::RGB24)) if !is_ycbcr => (info, jpeg_decoder::ColorTransform::RGB),
+        _ => return decode(bytes),
+    };
+    let channels = info.pixel_format.pixel_bytes();
+    let size = check_size(info.width.into(), info.height.into(), channels as u64)?;
+    decoder.set_color_transform(transform);
+    let mut samples = decoder.decode().map_err(damaged)?;
+    if channels == 4 {
+        // The library inverts four components, as Photoshop's CMYK needs.
+        samples.iter_mut().for_each(|sample| *sample = !*sample);
+    }
+    let metadata = Metadata { is_lossy: true, ..Metadata::default() };
+    Ok(Raster {
+        size,
+        channels,
+        samples: Samples::U8(samples),
+        number_type: NumberType::Unsigned { bits: 8 },
+        metadata,
+    })
+}

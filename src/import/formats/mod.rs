@@ -3,8 +3,6 @@
 //! The common formats are here. Those in `extended` are built only with the `import-extended` feature, so that most
 //! pages never download them.
 
-#[cfg(not(feature = "import-extended"))]
-mod cog_unavailable;
 mod detect;
 #[cfg(feature = "import-extended")]
 mod extended;
@@ -13,8 +11,8 @@ mod image_decoder;
 mod jpeg;
 mod png;
 
-#[cfg(not(feature = "import-extended"))]
-pub use cog_unavailable::{decode_cog_block, describe_cog};
 pub use detect::decode;
 #[cfg(feature = "import-extended")]
-pub use extended::tiff::{decode_cog_block, describe_cog};
+pub use detect::outline;
+#[cfg(feature = "import-extended")]
+pub use extended::tiff::{cog_levels, decode_cog_block};

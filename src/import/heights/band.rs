@@ -1,12 +1,16 @@
 //! A raster as heights: one band of it, north up, with its holes and its units.
 
-use super::encoding;
+use super::rows::read_all;
+use super::{encoding, nodata};
 use crate::error::{Error, Result};
+use crate::geo::flip_rows;
 use crate::import::file::File;
 use crate::import::formats;
+#[cfg(feature = "import-extended")]
+use crate::import::gis;
 use crate::import::raster::{Metadata, NumberType, Raster, Samples};
 use crate::protocol::{HeightOptions, HeightsHeader};
-use crate::scene::Assumption;
+use crate::scene::{Assumption, Encoding};
 use crate::terrain::HeightRows;
 use glam::IVec2;
 
@@ -33,7 +37,12 @@ impl HeightRows for HeightBand {
     fn read(&self, first: IVec2, out: &mut [f32]) {
         let size = self.raster.size;
         let row = if self.is_flipped { size.y - 1 - first.y } else { first.y };
-        self.raster.read(row as usize * size.x as usize + first.x as usize, self.channel, out);
+        let start = row as usize * size.x as usize + first.x as usize;
+        self.raster.read(start, self.channel, out);
+        #[cfg(feature = "import-extended")]
+        for (sample, &coverage) in out.iter_mut().zip(self.raster.metadata.gis.mask.get(start..).unwrap_or_default()) {
+            *sample = if coverage == 0 { f32::NAN } else { *sample };
+        }
         for sample in out {
             let is_valid = *sample != self.nodata && sample.abs() < NODATA_MAGNITUDE;
             *sample = if is_valid { *sample * self.sign } else { f32::NAN };
@@ -52,52 +61,105 @@ fn sample_noise(raster: &Raster) -> f32 {
     }
 }
 
+/// Turns the header north up, or as `given` in the scene. Returns whether the rows must be flipped to match it.
+pub fn orient(header: &mut HeightsHeader, given: Option<bool>) -> bool {
+    let Some(stored) = &mut header.georeference else { return given == Some(true) };
+    let is_south_up = cfg!(feature = "import-extended") && stored.map_from_sample().matrix2.determinant() > 0.0;
+    if is_south_up && given.is_none() {
+        let message = "The file's first row is its south edge, so the rows are flipped.";
+        header.assumptions.push(Assumption::new("terrain.flipRows", "true", message));
+    }
+    let is_flipped = given.unwrap_or(is_south_up);
+    if is_flipped {
+        *stored = stored.resampled(flip_rows(header.size[1]));
+    }
+    is_flipped
+}
+
 impl HeightBand {
-    /// Records its choices in `options`. The header's statistics are not filled in.
+    /// Records its choices in `options`. The rows are as stored, and the header's statistics are not filled in.
     pub fn new(raster: Raster, options: &mut HeightOptions, name: &str) -> Result<(Self, HeightsHeader)> {
         let (mut raster, channel) = encoding::choose_channel(raster, options, name)?;
-        let sample_noise = sample_noise(&raster);
-        let mut metadata = std::mem::take(&mut raster.metadata);
-        if metadata.is_south_up && options.flip_rows.is_none() {
-            let message = "The file's first row is its south edge, so the rows are flipped.";
-            metadata.assumptions.push(Assumption::new("terrain.flipRows", "true", message));
-        }
-        let is_flipped = options.flip_rows.unwrap_or(metadata.is_south_up);
-        let header = HeightsHeader {
+        #[cfg(feature = "import-extended")]
+        gis::read_as_heights(&mut raster, channel, options);
+        let (sample_noise, full_scale) = (sample_noise(&raster), raster.full_scale());
+        let metadata = &mut raster.metadata;
+        let mut header = HeightsHeader {
             size: raster.size.to_array(),
-            full_scale: raster.full_scale(),
-            metres: metadata.metres_from_sample.map(|[offset, scale]| [offset, scale.abs()]),
+            full_scale,
+            length_from_sample: metadata.length_from_sample.map(|[offset, scale]| [offset, scale.abs()]),
+            vertical_unit_m: metadata.vertical_unit_m,
             cell_m: metadata.cell_m,
-            georeference: metadata
-                .georeference
-                .map(|stored| if is_flipped { stored.flipped(raster.size.y) } else { stored }),
+            is_cell_final: metadata.is_cell_final,
+            georeference: metadata.georeference.take(),
             sample_noise,
-            assumptions: metadata.assumptions,
+            assumptions: std::mem::take(&mut metadata.assumptions),
+            #[cfg(feature = "import-extended")]
+            warnings: std::mem::take(&mut metadata.gis.warnings),
+            version_1_keys: std::mem::take(&mut metadata.version_1_keys),
             ..HeightsHeader::default()
         };
         let nodata = metadata.nodata.map_or(f32::NAN, |nodata| nodata as f32);
-        let sign = metadata.metres_from_sample.map_or(1.0, |[_, scale]| scale.signum() as f32);
-        Ok((Self { raster, channel, is_flipped, nodata, sign }, header))
+        let sign = metadata.length_from_sample.map_or(1.0, |[_, scale]| scale.signum() as f32);
+        let mut band = Self { raster, channel, is_flipped: false, nodata, sign: 1.0 };
+        // Values of such a magnitude are holes in any case, so declaring one says nothing of the other samples.
+        let is_declared = options.nodata.is_some() || nodata.abs() < NODATA_MAGNITUDE;
+        if !is_declared && full_scale != 255.0 && options.encoding != Some(Encoding::Gsi) {
+            let is_encoded = options.encoding != Some(Encoding::Grey);
+            band.nodata = nodata::guess(&band, is_encoded, &mut header).unwrap_or(nodata);
+        }
+        band.sign = sign;
+        Ok((band, header))
     }
 
+    /// Decodes a file that is to be a terrain, or a part of one.
+    pub fn decode(file: &File, options: &HeightOptions) -> Result<Raster> {
+        let raster = formats::decode(file, Some(options))?;
+        let IVec2 { x: columns, y: rows } = raster.size;
+        if columns < 2 || rows < 2 {
+            return Err(Error::format(format!("the image is {columns} x {rows}. Use a heightmap of at least 2 x 2.")));
+        }
+        Ok(raster)
+    }
+
+    /// Decodes a whole file, north up.
     pub fn open(file: File, options: &mut HeightOptions) -> Result<(Self, HeightsHeader)> {
         file.decode_with(|file| {
-            let raster = formats::decode(&file, Some(options))?;
-            let IVec2 { x: columns, y: rows } = raster.size;
-            if columns < 2 || rows < 2 {
-                return Err(Error::format(format!(
-                    "the image is {columns} x {rows}. Use a heightmap of at least 2 x 2."
-                )));
-            }
+            let raster = Self::decode(&file, options)?;
             drop(file.bytes);
-            Self::new(raster, options, &file.name)
+            let (band, mut header) = Self::new(raster, options, &file.name)?;
+            Ok((band.flipped(orient(&mut header, options.flip_rows)), header))
         })
     }
 
+    pub fn flipped(self, is_flipped: bool) -> Self {
+        Self { is_flipped, ..self }
+    }
+
+    /// All the samples, row by row.
+    pub fn to_vec(&self) -> Vec<f32> {
+        read_all(self)
+    }
+
     /// From samples that are north up already, with NaN for holes.
-    pub fn from_samples(size: IVec2, number_type: NumberType, samples: Vec<f32>) -> Self {
-        let raster = Raster::from_floats(size, number_type, samples, Metadata::default());
+    pub fn from_samples(size: IVec2, samples: Vec<f32>) -> Self {
+        let raster = Raster::from_floats(size, NumberType::Float, samples, Metadata::default());
         Self { raster, channel: 0, is_flipped: false, nodata: f32::NAN, sign: 1.0 }
+    }
+
+    /// Gives back the samples of `from_samples`.
+    #[cfg(feature = "import-extended")]
+    pub fn into_samples(self) -> Vec<f32> {
+        match self.raster.samples {
+            Samples::F32(samples) => samples,
+            _ => self.to_vec(),
+        }
+    }
+
+    /// -1 if the stored values are negated as they are read.
+    #[cfg(feature = "import-extended")]
+    pub fn sign(&self) -> f32 {
+        self.sign
     }
 
     pub fn number_type(&self) -> NumberType {
@@ -111,9 +173,9 @@ pub fn assume_metres(header: &mut HeightsHeader, number_type: NumberType, sample
     // Lossy codecs and sharpening filters overshoot 0..1 by a little.
     let is_normalised = sample_range.is_some_and(|[low, high]| low > -1e-3 && high < 1.001);
     let is_signed = matches!(number_type, NumberType::Signed { .. });
-    if header.metres.is_none() && (is_signed || (number_type == NumberType::Float && !is_normalised)) {
+    if header.length_from_sample.is_none() && (is_signed || (number_type == NumberType::Float && !is_normalised)) {
         let message = "The file does not give the unit of its heights. They are read as metres.";
         header.assumptions.push(Assumption::new("terrain.heightRange", format!("[0,{}]", header.full_scale), message));
-        header.metres = Some([0.0, 1.0]);
+        header.length_from_sample = Some([0.0, 1.0]);
     }
 }

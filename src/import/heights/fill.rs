@@ -1,7 +1,7 @@
 //! Fills holes by pull-push interpolation (Gortler et al. 1996), in time linear in the samples.
 
+use super::rows::read_all;
 use crate::terrain::HeightRows;
-use glam::IVec2;
 
 /// Relaxation passes at each level, which smooth out the blocks that the coarser level leaves.
 const SMOOTHING_PASSES: usize = 6;
@@ -9,8 +9,7 @@ const SMOOTHING_PASSES: usize = 6;
 /// Returns every sample, with the holes filled. At least one sample must be valid.
 pub fn fill_holes(rows: &dyn HeightRows) -> Vec<f32> {
     let size = rows.size();
-    let mut samples = vec![0.0; size.x as usize * size.y as usize];
-    (0..).zip(samples.chunks_exact_mut(size.x as usize)).for_each(|(y, row)| rows.read(IVec2::new(0, y), row));
+    let mut samples = read_all(rows);
     fill(&mut samples, size.x as usize, size.y as usize);
     samples
 }

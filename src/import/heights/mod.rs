@@ -1,11 +1,14 @@
 //! Reads rasters as heights.
 
 mod band;
-mod encoding;
+pub mod encoding;
 mod fill;
 mod heightmap;
-mod mosaic;
-mod statistics;
+pub mod nodata;
+#[cfg(feature = "import-extended")]
+pub mod outliers;
+pub mod rows;
+pub mod statistics;
 
-pub use band::{HeightBand, assume_metres};
+pub use band::{HeightBand, assume_metres, orient};
 pub use heightmap::import;

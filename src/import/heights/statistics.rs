@@ -18,7 +18,7 @@ pub struct Statistics {
 impl Statistics {
     pub fn measure(rows: &dyn HeightRows) -> Self {
         let size = rows.size();
-        let stride = (size.max_element() / SLOPE_POINTS).clamp(1, size.min_element() - 1);
+        let stride = (size.max_element() / SLOPE_POINTS).min(size.min_element() - 1).max(1);
         let (mut row, mut below) = (vec![0.0; size.x as usize], vec![0.0; size.x as usize]);
         let (mut low, mut high) = (f32::INFINITY, f32::NEG_INFINITY);
         let mut missing_samples = 0;

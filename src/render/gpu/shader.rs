@@ -13,7 +13,7 @@ pub struct Shader {
     pub code: &'static str,
 }
 
-/// One static for each file, written by `build.rs`.
+/// One static for each file, written by `build/main.rs`.
 pub mod shaders {
     use super::Shader;
 

@@ -67,8 +67,12 @@ impl TerrainCache {
 
     /// Drops whatever does not hold for the next world. Returns false if nothing does.
     pub fn carry_over(&mut self, previous: &World, next: &World) -> bool {
-        if previous.terrain != next.terrain || previous.surface.maps() != next.surface.maps() {
+        let (old_maps, new_maps) = (previous.maps(), next.maps());
+        if previous.terrain != next.terrain || !old_maps.iter().map(|old| old.0).eq(new_maps.iter().map(|new| new.0)) {
             return false;
+        }
+        if old_maps != new_maps {
+            self.tiles.maps.mark_stale(|_| true);
         }
         if !Rc::ptr_eq(&previous.streams, &next.streams) || previous.view_mode() != next.view_mode() {
             self.take_updates();

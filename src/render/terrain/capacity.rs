@@ -64,14 +64,14 @@ fn tiles_from(terrain: &Terrain, finest: i32) -> usize {
 impl Capacity {
     pub fn plan(world: &World, settings: &Settings, limits: Limits, demand: Demand, budget_bytes: u64) -> Self {
         let terrain = &world.terrain;
-        let maps = world.surface.maps().into_iter().flatten();
+        let maps = world.maps();
         let root_level = terrain.root().node_tile().level;
         let finest_map_level = maps
-            .clone()
-            .map(|map| map.finest_tile_level(terrain.cells()))
+            .iter()
+            .map(|(map, _)| map.finest_tile_level(terrain.cells()))
             .fold(root_level, i32::min)
             .max(FINEST_MAP_LEVEL);
-        let map_planes = maps.count();
+        let map_planes = maps.len();
         let all_relief_tiles = tiles_from(terrain, 0);
         let all_map_tiles = if map_planes == 0 { 0 } else { tiles_from(terrain, finest_map_level) };
         let all_pages = if settings.uses_pages { tiles_from(terrain, FINEST_PAGE_LEVEL) } else { 0 };

@@ -3,6 +3,7 @@
 mod cache;
 mod capacity;
 mod constants;
+mod drapes;
 mod fade;
 mod ground;
 mod heights;
@@ -17,6 +18,7 @@ mod walls;
 pub use cache::TerrainCache;
 pub use capacity::{Capacity, Demand};
 pub use constants::{SurfaceDetail, surface_constants};
+pub use drapes::{DrapeUniform, Drapes};
 pub use ground::Ground;
 pub use layers::{LAYER_GROUP, LayerPlan, Layers};
 pub use page_bake::{PageBaker, PagePass, PageUniform};

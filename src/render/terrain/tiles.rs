@@ -199,8 +199,8 @@ impl TileCache {
 
     fn bake_maps(&mut self, gpu: &Gpu, world: &World, tile: TileKey) {
         let slot = self.maps.insert(tile, ());
-        for (plane, map) in world.surface.maps().into_iter().flatten().enumerate() {
-            self.upload(gpu, self.map_layer(slot) + plane, &map.resample(world.terrain.cells(), tile));
+        for (plane, (map, range)) in world.maps().into_iter().enumerate() {
+            self.upload(gpu, self.map_layer(slot) + plane, &map.resample(world.terrain.cells(), tile, range));
         }
     }
 

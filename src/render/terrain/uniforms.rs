@@ -238,7 +238,7 @@ impl SurfaceUniform {
             color_map_texel_m: surface
                 .color_map
                 .as_ref()
-                .map_or(1.0, |map| extent_m / f64::from(map.size.max_element())) as f32,
+                .map_or(1.0, |map| cell_m / map.pixels_per_cell(terrain.cells())) as f32,
             macro_period_m: (extent_m / MACRO_REPEATS).log2().round().exp2().clamp(512.0, 16.0 * noise::PERIOD_M)
                 as f32,
             y_span: (high - low).max(1e-9) as f32,

@@ -1,4 +1,4 @@
-//! Maps that span the terrain (splats, colour, normals), of any size, with corner texels on corner samples.
+//! Maps (splats, colour, normals), of any size.
 
 use super::key::{APRON, BAKED_SIZE, TILE_CELLS, TileKey, spacing};
 use super::tiles::{Pyramid, Tile, cut_level, level_size, top_level};
@@ -7,13 +7,9 @@ use glam::{DVec2, IVec2};
 
 pub type Map = Pyramid<Rgba>;
 
-/// In levels. It makes 1024 texels on 1025 samples, or the reverse, count as the same resolution.
-const LEVEL_TOLERANCE: f64 = 0.02;
-/// A small map is magnified on screen, where resampling would show as a shift, so it gets tiles this many levels finer.
-const SMALL_MAP_EXTRA_LEVELS: i32 = 2;
-
 fn tent([before, centre, after]: [Rgba; 3], space: ColorSpace) -> Rgba {
-    if space == ColorSpace::Linear {
+    // Colours are premultiplied as they are stored, so those that are not opaque must be averaged in that form too.
+    if space == ColorSpace::Linear || before[3] & centre[3] & after[3] != 255 {
         let sum =
             |channel: usize| u16::from(before[channel]) + 2 * u16::from(centre[channel]) + u16::from(after[channel]);
         return std::array::from_fn(|channel| ((sum(channel) + 2) / 4) as u8);
@@ -48,14 +44,7 @@ pub fn build_map_tiles(size: IVec2, mut texels: Vec<Rgba>, space: ColorSpace, mu
 }
 
 impl Map {
-    /// The coarsest tile level that loses none of this map's detail on a terrain of `cells`.
-    pub fn finest_tile_level(&self, cells: IVec2) -> i32 {
-        let cells_per_texel = (cells.as_dvec2() / (self.size - 1).max(IVec2::ONE).as_dvec2()).min_element();
-        let level = (cells_per_texel.log2() + LEVEL_TOLERANCE).floor() as i32;
-        if self.size.max_element() <= TILE_CELLS { level - SMALL_MAP_EXTRA_LEVELS } else { level }
-    }
-
-    /// Resamples the map onto a baked tile's texels.
+    /// Resamples a map that spans the terrain onto a baked tile's texels.
     pub fn resample(&self, cells: IVec2, tile: TileKey) -> Vec<Rgba> {
         let step = (self.size - 1).as_dvec2() / cells.as_dvec2() * spacing(tile.level);
         let level = ((step.min_element().log2() + 0.5).floor() as i32).clamp(0, self.top_level());

@@ -14,6 +14,11 @@ use std::cell::{Ref, RefCell};
 pub trait Texel: Pod {
     const ABSENT: Self;
     fn mix(self, other: Self, fraction: f32) -> Self;
+
+    /// For resampling, which may extrapolate, and must not make holes grow.
+    fn mix_present(self, other: Self, fraction: f32) -> Self {
+        self.mix(other, fraction.clamp(0.0, 1.0))
+    }
 }
 
 impl Texel for f32 {
@@ -22,6 +27,11 @@ impl Texel for f32 {
     fn mix(self, other: Self, fraction: f32) -> Self {
         // A neighbouring hole must not spread to a point that lies on this sample.
         if fraction == 0.0 { self } else { self + (other - self) * fraction }
+    }
+
+    fn mix_present(self, other: Self, fraction: f32) -> Self {
+        let (mixed, nearer) = (self.mix(other, fraction), if fraction < 0.5 { self } else { other });
+        if mixed.is_nan() { nearer } else { mixed }
     }
 }
 

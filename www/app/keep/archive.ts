@@ -19,18 +19,25 @@ const TILE_FOLDERS = /(?<=^|\/)\d+\/\d+\/(?=\d[^/]*$)/;
 export function sceneEntries(scene: Scene, streamed: string[]): Entries {
   const hosted = streamed.map((key) => read(scene, key));
   const paths = new Map<Blob | string, string>();
-  const isTaken = (path: string): boolean =>
-    [...paths.values()].some((own) => own.toLowerCase() === path.toLowerCase());
+  /** By a file's own path without its extensions, so that a raster and its sidecars keep one name and one folder. */
+  const stems = new Map<string, string>();
+  const taken = new Set<string>();
   const packed = withSources(scene, (source) => {
     if (typeof source === "string" && (hosted.includes(source) || /\{x\}|\.pmtiles$/.test(source))) return source;
     const known = paths.get(source);
     if (known) return known;
-    const own = pathOf(source);
-    const name = (TILE_FOLDERS.exec(own)?.[0] ?? "") + plainName(own.slice(own.lastIndexOf("/") + 1)).slice(-120);
-    let path = `files/${name}`;
-    for (let copy = 2; isTaken(path); copy++) path = `files/copy-${copy}/${name}`;
-    paths.set(source, path);
-    return path;
+    const [, own = "", extensions = ""] = /^(.*?)((?:\.\w{1,5})?(?:\.aux\.xml)?)$/is.exec(pathOf(source)) ?? [];
+    const name = (TILE_FOLDERS.exec(own)?.[0] ?? "") + plainName(own.slice(own.lastIndexOf("/") + 1)).slice(-110);
+    const isFree = (stem: string): boolean => !taken.has((stem + extensions).toLowerCase());
+    let stem = stems.get(own);
+    for (let copy = 1; !stem || !isFree(stem); copy++) {
+      const next = `files/${copy > 1 ? `copy-${copy}/` : ""}${name}`;
+      stem = taken.has(`${next.toLowerCase()}/`) ? undefined : next;
+    }
+    stems.set(own, stem);
+    taken.add(`${stem.toLowerCase()}/`).add((stem + extensions).toLowerCase());
+    paths.set(source, stem + extensions);
+    return stem + extensions;
   });
   const sources = [...paths].map(([source, path]) => [path, source] as const);
   return new Map([["scene.json", new Blob([`${JSON.stringify(packed, null, 2)}\n`])], ...sources]);

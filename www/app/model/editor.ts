@@ -4,7 +4,7 @@ import { computed, type Signal, signal } from "@preact/signals-core";
 import type { Scene, TerrainInfo, Viewer } from "fellscape";
 import { patchBetween, withoutNulls } from "../../lib/scene/scene-data.ts";
 import { type Box, boxOf, exaggerationOf, fittedCamera, fittedScene, isSameBox } from "./fit.ts";
-import { type Changes, changed, read } from "./keys.ts";
+import { type Changes, changed, type Pair, read } from "./keys.ts";
 import { report } from "./notices.ts";
 
 /** A value that a control shows and changes. A run of `isOngoing` changes and the one after it undo as one. */
@@ -26,6 +26,13 @@ interface History {
   future: State[];
 }
 
+/** An update adds a drape after the others, wherever it was before. So each tie in `order` is broken here. */
+function ranked(scene: Scene): Scene {
+  const drapes = Object.entries(scene.drapes ?? {});
+  const entries = drapes.map(([id, drape], at) => [id, { ...drape, order: (drape.order ?? 0) + 1e-9 * at }]);
+  return drapes.length > 0 ? { ...scene, drapes: Object.fromEntries(entries) } : scene;
+}
+
 export class Editor {
   readonly viewer: Viewer;
   readonly title: Signal<string>;
@@ -33,7 +40,9 @@ export class Editor {
   readonly files: File[];
   readonly opened: { scene: Scene; info: TerrainInfo; title: string };
   readonly #history: Signal<History>;
-  readonly #shown: Signal<{ history: History; info: TerrainInfo; filled: Scene }>;
+  readonly #shown: Signal<{ history: History; info: TerrainInfo; filled: Scene; box: Box }>;
+  /** A point in the map's own coordinates, by which a crop is followed. */
+  readonly #anchor: Pair | null;
   readonly #saved: Signal<Scene>;
   readonly #filled = computed(() => this.withDefaults(this.scene));
   #isMidGesture = false;
@@ -42,13 +51,15 @@ export class Editor {
   constructor(viewer: Viewer, info: TerrainInfo, title: string, files: File[]) {
     const { camera: _camera, controls: _controls, ...scene } = withoutNulls(viewer.toScene());
     const filled = viewer.withDefaults(scene);
-    const history = { past: [], present: { scene, box: boxOf(info, filled) }, future: [] };
     this.viewer = viewer;
+    this.#anchor = viewer.toCrs(0, 0);
+    const box = this.#boxOf(info, filled);
+    const history = { past: [], present: { scene, box }, future: [] };
     this.title = signal(title);
     this.files = [...new Set([...files, ...info.warnings.flatMap(({ file }) => file ?? [])])];
     this.opened = { scene, info, title };
     this.#history = signal(history);
-    this.#shown = signal({ history, info, filled });
+    this.#shown = signal({ history, info, filled, box });
     this.#saved = signal(scene);
   }
 
@@ -71,7 +82,7 @@ export class Editor {
   }
 
   get box(): Box {
-    return boxOf(this.info, this.shownScene);
+    return this.#shown.value.box;
   }
 
   get isBehind(): boolean {
@@ -131,6 +142,14 @@ export class Editor {
     this.#isMidGesture = isOngoing;
   }
 
+  /** A change that the page makes by itself, which is no step to undo and nothing to save. */
+  adjust(changes: Changes): void {
+    const history = this.#history.value;
+    const scene = changed(history.present.scene, changes);
+    if (!this.isUnsaved) this.#saved.value = scene;
+    this.#go({ ...history, present: { ...history.present, scene } });
+  }
+
   undo(): void {
     const { past, present, future } = this.#history.value;
     const last = past.at(-1);
@@ -156,6 +175,10 @@ export class Editor {
     await this.#catchingUp;
   }
 
+  #boxOf(info: TerrainInfo, filled: Scene): Box {
+    return boxOf(info, filled, this.#anchor && this.viewer.fromCrs(...this.#anchor));
+  }
+
   #go(history: History): void {
     this.#isMidGesture = false;
     this.#history.value = history;
@@ -179,15 +202,18 @@ export class Editor {
     const from = this.#shown.value.history.present;
     const to = history.present;
     const camera = isSameBox(from.box, to.box) ? undefined : fittedCamera(this.viewer.getCamera(), from.box, to.box);
-    await this.viewer.update({ ...patchBetween(from.scene, to.scene), camera });
+    await this.viewer.update({ ...patchBetween(ranked(from.scene), ranked(to.scene)), camera });
     const info = this.viewer.terrain as TerrainInfo;
-    this.#shown.value = { history, info, filled: this.viewer.withDefaults(to.scene) };
+    const filled = this.viewer.withDefaults(to.scene);
+    const box = this.#boxOf(info, filled);
+    this.#shown.value = { history, info, filled, box };
 
     // Only now is it known what a new size, range or file did to the terrain.
-    const { box } = this;
     const latest = this.#history.value;
     const { scene, box: before } = latest.present;
-    if (scene.terrain === to.scene.terrain && !isSameBox(before, box))
-      this.#history.value = { ...latest, present: { scene: fittedScene(scene, before, box), box } };
+    if (scene.terrain !== to.scene.terrain || isSameBox(before, box)) return;
+    const fitted = fittedScene(scene, before, box);
+    if (!this.isUnsaved) this.#saved.value = fitted;
+    this.#history.value = { ...latest, present: { scene: fitted, box } };
   }
 }

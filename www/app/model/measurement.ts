@@ -61,7 +61,7 @@ export class Measurement {
     const rises = ground.map((height, index) => height - (ground[index - 1] ?? height));
     const total = (sign: number): number => rises.reduce((sum, rise) => sum + Math.max(sign * rise, 0), 0);
     const [ascent, descent] = [total(1), total(-1)];
-    const distance = Math.hypot(to[0] - from[0], to[1] - from[1]);
+    const distance = this.#editor.viewer.groundDistance(from, to) ?? 0;
     this.profile.value = { ends: [from, to], distance, heights, climb: ascent - descent, ascent, descent };
   }
 }

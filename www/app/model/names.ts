@@ -3,8 +3,9 @@ import type { Source } from "fellscape";
 
 export function pathOf(source: Source): string {
   if (source instanceof Blob) return source instanceof File ? source.webkitRelativePath || source.name : "file";
-  const url = URL.parse(source, location.href);
-  if (!url?.protocol.startsWith("http")) return "file";
+  // Unlike `new URL`, a link never throws.
+  const url = Object.assign(document.createElement("a"), { href: String(source) });
+  if (!url.protocol.startsWith("http")) return "file";
   try {
     return decodeURIComponent(url.pathname);
   } catch {
@@ -26,15 +27,15 @@ export function nameOf(source: Sources): string {
   );
 }
 
-const stem = (name: string): string => name.replace(/(\.scene)?\.\w{1,5}$/, "");
+export const stemOf = (name: string): string => name.replace(/(\.scene)?\.\w{1,5}$/, "");
 
 /** Several files, or a scene.json, are named after their folder. Anything else is named after its own file. */
 export function titleOf(opened: Source[], heights: Sources): string {
   const heightmap = [heights].flat()[0] ?? "";
   const [first = heightmap, second] = opened;
   const folders = pathOf(first).split("/").slice(0, -1).filter(Boolean);
-  if (second) return folders[0] ?? stem(nameOf(heightmap));
-  return nameOf(first) === "scene.json" ? (folders.at(-1) ?? "Landscape") : stem(nameOf(first));
+  if (second) return folders[0] ?? stemOf(nameOf(heightmap));
+  return nameOf(first) === "scene.json" ? (folders.at(-1) ?? "Landscape") : stemOf(nameOf(first));
 }
 
 /** Safe on every file system and in a URL, with no escaping. */

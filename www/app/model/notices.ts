@@ -11,8 +11,8 @@ export interface Task {
 export interface Problem {
   title: string;
   message: string;
-  /** A headerless file that the viewer could open if it were told the layout. */
-  rawFile?: File;
+  /** Files that the viewer could open if it were told the layout of their headerless heightmap. */
+  rawFiles?: File[];
 }
 
 export const tasks = signal<Task[]>([]);

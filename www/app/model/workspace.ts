@@ -1,12 +1,13 @@
 // The viewer, and the opening of one scene after another in it.
 import { computed, effect, signal } from "@preact/signals-core";
-import type { Scene, Source, Viewer, ViewerError } from "fellscape";
+import type { LoadOptions, Scene, Source, Viewer, ViewerError } from "fellscape";
 import { addressWith, sceneInLink } from "../keep/link.ts";
 import { Editor } from "./editor.ts";
 import { skyChanges } from "./light.ts";
 import { Measurement } from "./measurement.ts";
 import { nameOf, titleOf } from "./names.ts";
 import { problem, report, run } from "./notices.ts";
+import { followScale, REST_MS } from "./true-scale.ts";
 
 const SAMPLE = "sample/scene.json";
 const SAMPLE_TITLE = "Sample valley";
@@ -17,6 +18,7 @@ interface Opening {
   what(): Source | File[] | Scene;
   /** What the user gave, to name the scene by. */
   given: Source[];
+  terrain?: LoadOptions["terrain"];
   title?: string;
   /** The page's address afterwards, which a reload then opens. */
   address: string;
@@ -37,6 +39,11 @@ export class Workspace {
     viewer.addEventListener("error", ({ detail }) => {
       const isOfStream = detail.code === "network" || detail.code === "format";
       if (!this.loads.value) report(detail, isOfStream ? "Some detail is missing" : "The picture stopped");
+    });
+    let resting: ReturnType<typeof setTimeout> | undefined;
+    viewer.addEventListener("camerachange", () => {
+      clearTimeout(resting);
+      resting = setTimeout(() => !this.loads.value && this.editor.value && followScale(this.editor.value), REST_MS);
     });
     // The viewer has no event for a frame.
     setInterval(() => {
@@ -72,14 +79,15 @@ export class Workspace {
     await this.#open({ what: () => files, given: files, address: addressWith() });
   }
 
-  openRaw(file: File, raw: Scene["terrain"]["raw"]): Promise<void> {
-    return this.#open({ what: () => ({ terrain: { src: file, raw } }), given: [file], address: addressWith() });
+  openRaw(files: File[], raw: Scene["terrain"]["raw"]): Promise<void> {
+    return this.#open({ what: () => files, terrain: { raw }, given: files, address: addressWith() });
   }
 
-  async #open({ what, given, title, address }: Opening): Promise<void> {
+  async #open({ what, given, terrain, title, address }: Opening): Promise<void> {
     if (this.editor.value?.isUnsaved && !confirm("Open another landscape? Your unsaved changes will be lost.")) return;
     const [first, second] = given;
     const name = title ?? (first && !second ? nameOf(first) : `${given.length} files`);
+    const files = given.filter((source) => source instanceof File);
     let failure: ViewerError | undefined;
     await run(`Opening ${name}`, `${name} could not be opened`, async ({ signal, advance }) => {
       const onProgress = ({ detail }: CustomEvent<{ fraction: number }>): void => advance(detail.fraction);
@@ -87,8 +95,7 @@ export class Workspace {
       this.loads.value++;
       this.isSample.value = title === SAMPLE_TITLE;
       try {
-        const info = await this.viewer.load(what(), { signal });
-        const files = given.filter((source) => source instanceof File);
+        const info = await this.viewer.load(what(), { signal, terrain });
         const ownTitle = title ?? titleOf(given, this.viewer.toScene().terrain.src);
         this.editor.value = new Editor(this.viewer, info, ownTitle, files);
         history.replaceState(null, "", address);
@@ -102,7 +109,7 @@ export class Workspace {
         this.viewer.removeEventListener("progress", onProgress);
       }
     });
-    if (problem.value && failure?.message.includes("terrain.raw") && first instanceof File && !second)
-      problem.value = { ...problem.value, rawFile: first };
+    if (problem.value && failure?.message.includes("terrain.raw") && files.length > 0)
+      problem.value = { ...problem.value, rawFiles: files };
   }
 }

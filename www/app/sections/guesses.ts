@@ -1,7 +1,7 @@
 // What the viewer guessed or left unused, each with the control that corrects it.
 import type { TerrainInfo } from "fellscape";
 import { html } from "lit-html";
-import { alternativesOf } from "../../lib/scene/scene-data.ts";
+import { alternativesOf, stepsOf } from "../../lib/scene/scene-data.ts";
 import type { Editor } from "../model/editor.ts";
 import { type Changes, read, sourcesOf } from "../model/keys.ts";
 import { withNewLayer } from "../model/layers.ts";
@@ -9,7 +9,19 @@ import { skyChanges } from "../model/light.ts";
 import type { Sources } from "../model/names.ts";
 import { note, number, type Part, parts, select } from "../ui/controls.ts";
 import { fileSelect, mayBeMap, optionalFile } from "../ui/files.ts";
-import { conventionRow, encodingRow, flipRow, heightRows, rawRows, sizeRow } from "./land.ts";
+import { withNewDrape } from "./drapes.ts";
+import {
+  boundsRow,
+  conventionRow,
+  crsRow,
+  encodingRow,
+  flipRow,
+  heightRows,
+  nodataRow,
+  rawRows,
+  sizeRow,
+  unitRow,
+} from "./land.ts";
 import { textureRow } from "./layers.ts";
 import type { Section } from "./section.ts";
 
@@ -43,6 +55,10 @@ const CORRECTIONS: [keys: RegExp, control: (editor: Editor, key: string, index: 
   [/^terrain\.band$/, (editor, key) => number("Channel", editor.at(key), { min: 1, isWhole: true })],
   [/^terrain\.(size|cellSize)$/, sizeRow],
   [/^terrain\.heightRange$/, heightRows],
+  [/^terrain\.verticalUnit$/, unitRow],
+  [/^terrain\.bounds$/, boundsRow],
+  [/\.nodata$/, nodataRow],
+  [/^drapes.*\.src$/, (editor, key) => fileSelect(editor, "Drape", editor.at(key))],
   [/^terrain\.flipRows$/, flipRow],
   [/^terrain\.\w+Map$/, (editor, key) => optionalFile(editor, roleOf(key), key)],
   [/normalConvention$/, conventionRow],
@@ -57,7 +73,7 @@ const rankOf = ({ key }: Assumption): number => CORRECTIONS.findIndex(([keys]) =
 
 /** Whether a guess is about which file has a role. Its menu shows that, so its message is left out. */
 const isOfFile = ({ key, value, message }: Assumption): boolean =>
-  key.endsWith(".material") || (typeof value === "string" && message.startsWith(value));
+  key.endsWith(".material") || [value].flat().some((path) => typeof path === "string" && message.startsWith(path));
 
 /** A guess stays listed once corrected, so that its control does not vanish from under the user. */
 function guessesOf({ opened, info }: Editor, areOfFiles: boolean): Assumption[] {
@@ -69,6 +85,7 @@ function correction(editor: Editor, guess: Assumption): Part {
   const index = Number(/\d+/.exec(guess.key)?.[0]);
   const list = /^\w+(?=\[)/.exec(guess.key)?.[0];
   if (list && read(editor.scene, `${list}[${index}]`) === undefined) return undefined;
+  if (guess.key.startsWith("drapes") && !editor.scene.drapes?.[stepsOf(guess.key)[1] ?? ""]) return undefined;
   return CORRECTIONS[rankOf(guess)]?.[1](editor, guess.key, index);
 }
 
@@ -104,6 +121,7 @@ function useRow(editor: Editor, file: File): Part {
     [() => ({ "terrain.src": file }), "The heightmap"],
     [() => ({ "terrain.colorMap": file }), "The colour map"],
     [() => ({ "terrain.normalMap": file }), "The normal map"],
+    [() => withNewDrape(editor, file), "A drape"],
     [() => ({ splats: [...splats, file] }), "A splat map"],
     [() => ({ layers: withNewLayer(editor, { albedo: file }) }), "A new layer’s texture"],
     [() => skyChanges(file), "The sky"],
@@ -112,14 +130,23 @@ function useRow(editor: Editor, file: File): Part {
   return select("Use as", binding, [[undefined, "Nothing"], ...uses]);
 }
 
+/** The controls that answer a warning. */
+const REMEDIES: Partial<Record<string, (editor: Editor) => Part>> = {
+  "terrain.crs": crsRow,
+  "terrain.nodata": (editor) => nodataRow(editor, "terrain.nodata"),
+  "terrain.verticalUnit": unitRow,
+};
+
 export const warnings: Section = {
   title: "Not used",
   rows: (editor) => {
     const used = sourcesOf(editor.scene);
     return editor.info.warnings.map(({ key, message, file }) => {
       if (file && used.includes(file)) return undefined;
+      // The usual advice is for programs, but a file's own reason is worth reading.
+      const name = message.includes("Put its role") ? html`<p class="name">${key}</p>` : note(message);
       return html`<div class="guess" role="group" aria-label=${key}>
-        ${parts(file && mayBeMap(file) ? [html`<p class="name">${key}</p>`, useRow(editor, file)] : note(message))}</div>`;
+        ${parts(file && mayBeMap(file) ? [name, useRow(editor, file)] : [note(message), REMEDIES[key]?.(editor)])}</div>`;
     });
   },
 };

@@ -1,9 +1,10 @@
 // The panel's tabs, and the sections on each.
 import { FolderOpen, type IconNode, Layers, Mountain, Ruler, Share, Sun } from "lucide";
+import { drapes } from "./drapes.ts";
 import { guesses, roles, warnings } from "./guesses.ts";
 import { contours, device, measure, view } from "./inspect.ts";
 import { picture, publish, save } from "./keep.ts";
-import { maps, reading, scale, viewpoints, water } from "./land.ts";
+import { maps, position, reading, scale, viewpoints, water } from "./land.ts";
 import { layers, techniques } from "./layers.ts";
 import { fog, sky, sun } from "./light.ts";
 import type { Section } from "./section.ts";
@@ -19,9 +20,9 @@ export const OPEN_TAB: Tab = { name: "Open", icon: FolderOpen, sections: [guesse
 
 export const TABS: Tab[] = [
   OPEN_TAB,
-  { name: "Land", icon: Mountain, sections: [scale, water, viewpoints, maps, reading] },
+  { name: "Land", icon: Mountain, sections: [scale, position, water, viewpoints, maps, reading] },
   { name: "Light", icon: Sun, sections: [sun, sky, fog] },
-  { name: "Layers", icon: Layers, sections: [layers, vegetation, techniques] },
+  { name: "Layers", icon: Layers, sections: [layers, drapes, vegetation, techniques] },
   { name: "Inspect", icon: Ruler, sections: [view, contours, measure, device] },
   { name: "Keep", icon: Share, sections: [publish, save, picture] },
 ];

@@ -7,7 +7,20 @@ import { MAX_SPLATS } from "../../lib/generated/scene-tables.ts";
 import type { Binding, Editor } from "../model/editor.ts";
 import { clamp, exaggerationOf } from "../model/fit.ts";
 import type { Pair } from "../model/keys.ts";
-import { button, facts, inputOf, note, number, type Part, pair, select, slider, toggle } from "../ui/controls.ts";
+import {
+  button,
+  buttons,
+  entry,
+  facts,
+  inputOf,
+  note,
+  number,
+  type Part,
+  pair,
+  select,
+  slider,
+  toggle,
+} from "../ui/controls.ts";
 import { fileSelect, optionalFile } from "../ui/files.ts";
 import { count, metres, roundStep } from "../ui/format.ts";
 import type { Section } from "./section.ts";
@@ -38,7 +51,8 @@ export function heightRows(editor: Editor): Part {
   const { heights } = editor.box;
   if (!shownRange) {
     const [low, high] = heights.map((height) => metres(height, heights[1] - heights[0]));
-    return facts({ Ground: `${low} to ${high}, from the file` });
+    const span = `${low} to ${high}`;
+    return facts({ Ground: editor.info.isRangeExact ? `${span}, from the file` : `About ${span}` });
   }
   const range = editor.at<Pair>("terrain.heightRange");
   const ground = remapped(heights, shownRange, range.value);
@@ -94,8 +108,57 @@ export function encodingRow(editor: Editor): Part {
     ["grey", "Grey"],
     ["terrain-rgb", "Terrain-RGB"],
     ["terrarium", "Terrarium"],
+    ["gsi", "GSI (Japan)"],
   ]);
 }
+
+export const unitRow = (editor: Editor): Part =>
+  select("Heights in", editor.at("terrain.verticalUnit"), [
+    [undefined, "The file’s unit"],
+    ["m", "Metres"],
+    ["ft", "Feet"],
+    ["cm", "Centimetres"],
+  ]);
+
+/** For the heights' `nodata`, or a drape's. */
+export function nodataRow(editor: Editor, key: string): Part {
+  const { value, set } = editor.at<number | false | undefined>(key);
+  const keepsAll = toggle("Keep every value", { value: value === false, set: (isOn) => set(isOn ? false : undefined) });
+  const parse = (typed: string): void => set(typed ? Number(typed.replace("−", "-")) : undefined);
+  return [
+    value !== false && entry("No data", { value: String(value ?? ""), set: parse }, "As the file says"),
+    keepsAll,
+  ];
+}
+
+/** West, south, east and north. */
+export function boundsRow(editor: Editor): Part {
+  const { value, set } = editor.at<number[] | undefined>("terrain.bounds");
+  const parse = (typed: string): void => set(typed ? typed.split(/[\s,;]+/).map(Number) : undefined);
+  return entry("Crop to", { value: value?.join(", ") ?? "", set: parse }, "west, south, east, north");
+}
+
+export function crsRow(editor: Editor): Part {
+  const { value = "", set } = editor.at<string | undefined>("terrain.crs");
+  const binding = { value, set: (typed: string): void => set(typed || undefined) };
+  return entry("System", binding, editor.info.crs ?? "Unknown. Try EPSG:27700");
+}
+
+export const position: Section = {
+  title: "Position",
+  rows: (editor) => {
+    const { viewer, info, scene } = editor;
+    const hasPosition = viewer.toLonLat(...(editor.box.size.map((side) => side / 2) as Pair)) !== null;
+    const hasOwnScale = Boolean(scene.terrain.size ?? scene.terrain.cellSize);
+    const useTrueScale = (): void => editor.edit({ "terrain.size": undefined, "terrain.cellSize": undefined });
+    if (!viewer.toCrs(0, 0)) return [];
+    return [
+      crsRow(editor),
+      (hasPosition || scene.terrain.bounds) && boundsRow(editor),
+      info.crs !== null && hasOwnScale && buttons(button("Use the true scale", useTrueScale)),
+    ];
+  },
+};
 
 export const conventionRow = (editor: Editor, key: string): Part =>
   select("Green points", editor.at(key), [
@@ -110,6 +173,7 @@ export const scale: Section = {
     return [
       sizeRow(editor),
       heightRows(editor),
+      !editor.shownScene.terrain.heightRange && unitRow(editor),
       slider("Exaggeration", editor.at("terrain.exaggeration"), { from: 0.1, to: 10, unit: "×" }),
       note(
         `${count(columns)} × ${count(rows)} samples, ${[...new Set(cellSize.map((side) => Number(side.toPrecision(4))))].join(" by ")} m apart`,
@@ -174,6 +238,8 @@ export const maps: Section = {
       optionalFile(editor, "Normal map", "terrain.normalMap"),
       terrain.normalMap !== undefined && conventionRow(editor, "terrain.normalConvention"),
       optionalFile(editor, "Occlusion", "terrain.occlusionMap"),
+      Boolean(editor.viewer.toCrs(0, 0) || terrain.stretchMaps) &&
+        toggle("Stretch maps", editor.at("terrain.stretchMaps"), "Ignores where their files say they lie"),
       splats.map((_, index) => optionalFile(editor, `Splat ${index + 1}`, `splats[${index}]`)),
       splats.length < MAX_SPLATS && fileSelect(editor, `Splat ${splats.length + 1}`, nextSplat, [[undefined, "None"]]),
     ];
@@ -187,6 +253,7 @@ export const reading: Section = {
     fileSelect(editor, "File", editor.at("terrain.src")),
     rawRows(editor) ?? encodingRow(editor),
     flipRow(editor),
+    nodataRow(editor, "terrain.nodata"),
     Boolean(editor.info.missingSamples || editor.scene.terrain.fillHoles) &&
       toggle("Fill holes", editor.at("terrain.fillHoles")),
   ],

@@ -157,6 +157,15 @@ export function color(label: string, { value = "#000000", set }: Binding<string>
   );
 }
 
+/** Text that means nothing until it is complete, so it is set on Enter or on leaving the box. */
+export function entry(label: string, { value, set }: Binding<string>, placeholder: string): TemplateResult {
+  return row(
+    label,
+    html`<label class="box"><input type="text" aria-label=${label} placeholder=${placeholder} spellcheck="false"
+      .value=${value} @change=${(event: Event) => set(inputOf(event).value.trim())}></label>`,
+  );
+}
+
 export function text(label: string, { value, set }: Binding<string>, placeholder = ""): TemplateResult {
   const change = (event: Event): void => set(inputOf(event).value);
   return row(

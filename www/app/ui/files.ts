@@ -1,5 +1,6 @@
 // Getting files from the user: by dialog, from a menu, and by dropping them.
 import type { Source } from "fellscape";
+import { isSidecarName } from "../../lib/load/bundle/gis-sidecars.ts";
 import type { Binding, Editor } from "../model/editor.ts";
 import { sourcesOf } from "../model/keys.ts";
 import { nameOf, pathOf, type Sources } from "../model/names.ts";
@@ -16,9 +17,10 @@ export const chooseFile = (use: (file: File) => unknown): void => chooseFiles("f
 
 const ANOTHER = Symbol("another");
 
-export const mayBeMap = (file: Source): boolean => !/\.(json|zip|txt|md|html?|xml)$|^\./i.test(nameOf(file));
+export const mayBeMap = (file: Source): boolean =>
+  !/\.(json|zip|txt|md|html?|xml|prj|wld|[tpj][a-z]w)$|^\./i.test(nameOf(file));
 
-/** A menu of `others`, then every file that has been opened, then one that opens a file dialog. */
+/** A menu of `others`, then every file that has been opened, then a dialog for a new file and its sidecars. */
 export function fileSelect<Other = never>(
   editor: Editor,
   label: string,
@@ -32,9 +34,15 @@ export function fileSelect<Other = never>(
   const named = files.map((file): [Source, string] => [file, isAmbiguous(file) ? pathOf(file) : nameOf(file)]);
   named.sort((a, b) => a[1].localeCompare(b[1]));
   const list: Options<Sources> = Array.isArray(value) ? [[value, nameOf(value)]] : [];
+  const use = (chosen: File[]): void => {
+    const file = chosen.find(({ name }) => !isSidecarName(name)) ?? chosen[0];
+    const added = chosen.filter((other) => other !== file && isSidecarName(other.name));
+    if (added.length > 0) editor.edit({ sidecars: [...(editor.scene.sidecars ?? []), ...added] }, true);
+    if (file) set(file);
+  };
   return select<Sources | Other | typeof ANOTHER>(
     label,
-    { value, set: (chosen) => (chosen === ANOTHER ? chooseFile(set) : set(chosen)) },
+    { value, set: (chosen) => (chosen === ANOTHER ? chooseFiles("files", use) : set(chosen)) },
     [...others, ...list, ...named, [ANOTHER, "Choose a file…"]],
   );
 }

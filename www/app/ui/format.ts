@@ -11,6 +11,9 @@ export const count = (value: number): string => grouped(value, 0);
 export const metres = (value: number, span = Math.abs(value)): string =>
   `${grouped(value, span >= 1000 ? 0 : span >= 10 || span === 0 ? 1 : 2)} m`;
 
+/** Without separators, as people copy coordinates. */
+export const coordinate = (value: number, decimals: number): string => value.toFixed(decimals);
+
 export const distance = (value: number): string => (value >= 10_000 ? `${grouped(value / 1000, 1)} km` : metres(value));
 
 export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

@@ -7,10 +7,10 @@ import type { Editor } from "../model/editor.ts";
 import type { Pair } from "../model/keys.ts";
 import { Travel } from "../model/travel.ts";
 import type { Workspace } from "../model/workspace.ts";
-import { facts, type Part, parts } from "./controls.ts";
-import { metres } from "./format.ts";
+import { parts } from "./controls.ts";
 import { legend } from "./legend.ts";
 import { measuredLine, measurementCard } from "./profile.ts";
+import { readout } from "./readout.ts";
 import { keysHint, travelSwitch, walkHere } from "./travel.ts";
 
 const DEGREES = 180 / Math.PI;
@@ -18,11 +18,13 @@ const DEGREES = 180 / Math.PI;
 const CLICK_PIXELS = 5;
 
 function compass(viewer: Viewer, { position, target, fov }: Camera): TemplateResult {
-  const [east, north] = [target[0] - position[0], position[2] - target[2]];
-  const heading = (Math.atan2(east, north) * DEGREES + 360) % 360;
+  const [right, ahead] = [target[0] - position[0], position[2] - target[2]];
+  const north = (viewer.terrain?.north ?? 0) / DEGREES;
+  const heading = ((Math.atan2(right, ahead) - north) * DEGREES + 720) % 360;
+  const away = Math.hypot(right, ahead);
   const faceNorth = (): Promise<void> =>
     viewer.flyTo(
-      { position: [target[0], position[1], target[2] + Math.hypot(east, north)], target, fov },
+      { position: [target[0] - away * Math.sin(north), position[1], target[2] + away * Math.cos(north)], target, fov },
       { seconds: 0.8 },
     );
   return html`<button type="button" class="card compass" title="Face north" @click=${faceNorth}
@@ -40,28 +42,6 @@ function viewpoints({ viewer, scene }: Editor, camera: Camera, travel: Travel): 
       (view) =>
         html`<button type="button" aria-current=${isHere(view)} @click=${() => viewer.flyTo(view)}>${view.name || "View"}</button>`,
     )}<button type="button" @click=${() => travel.overview()}>Overview</button></nav>`;
-}
-
-/** By central differences, as in the slope view. A single triangle of an 8-bit map is either level or a cliff. */
-function slopeAt({ viewer, info, box }: Editor, [x, y, z]: Vec3): number {
-  const gradient = (east: number, south: number): number => {
-    const [ahead, behind] = [viewer.heightAt(x + east, z + south), viewer.heightAt(x - east, z - south)];
-    const cells = Number(ahead !== null) + Number(behind !== null);
-    return cells && ((ahead ?? y) - (behind ?? y)) / (cells * (east + south));
-  };
-  const steepness = Math.hypot(gradient(info.cellSize[0], 0), gradient(0, info.cellSize[1]));
-  return Math.atan2(steepness, box.exaggeration) * DEGREES;
-}
-
-function readout(editor: Editor, point: Vec3): Part {
-  const { size, heights, exaggeration } = editor.box;
-  const [x, y, z] = point;
-  return html`<div class="card readout" role="group" aria-label="Ground under the cursor">${facts({
-    East: metres(x, size[0]),
-    South: metres(z, size[1]),
-    Height: metres(y / (exaggeration || 1), heights[1] - heights[0]),
-    Slope: `${slopeAt(editor, point).toFixed(0)}°`,
-  })}</div>`;
 }
 
 export function startHud(workspace: Workspace, landscape: HTMLElement, overlay: HTMLElement): void {

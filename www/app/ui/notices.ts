@@ -6,12 +6,12 @@ import type { Workspace } from "../model/workspace.ts";
 import { type Raw, SAMPLE_TYPES } from "../sections/land.ts";
 import { button, icon, row } from "./controls.ts";
 
-function rawForm(file: File, workspace: Workspace): TemplateResult {
+function rawForm(files: File[], workspace: Workspace): TemplateResult {
   const submit = (event: SubmitEvent): void => {
     event.preventDefault();
     const form = new FormData(event.currentTarget as HTMLFormElement);
     const [columns, rows, offset] = ["columns", "rows", "offset"].map((name) => Number(form.get(name)) || undefined);
-    workspace.openRaw(file, { columns, rows, offset, type: form.get("type") as Raw["type"] });
+    workspace.openRaw(files, { columns, rows, offset, type: form.get("type") as Raw["type"] });
   };
   const whole = (name: string, label: string): TemplateResult =>
     html`<label class="box"><input type="number" name=${name} min="0" aria-label=${label} placeholder=${label}></label>`;
@@ -24,12 +24,12 @@ function rawForm(file: File, workspace: Workspace): TemplateResult {
   </form></details>`;
 }
 
-function problemCard({ title, message, rawFile }: Problem, workspace?: Workspace): TemplateResult {
+function problemCard({ title, message, rawFiles }: Problem, workspace?: Workspace): TemplateResult {
   const dismiss = (): void => {
     problem.value = undefined;
   };
   return html`<div class="card notice problem">${icon(TriangleAlert)}
-    <div><strong>${title}</strong><p>${message}</p>${rawFile && workspace && rawForm(rawFile, workspace)}</div>
+    <div><strong>${title}</strong><p>${message}</p>${rawFiles && workspace && rawForm(rawFiles, workspace)}</div>
     ${button("Dismiss", dismiss, { icon: X, look: "icon" })}</div>`;
 }
 

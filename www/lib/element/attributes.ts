@@ -21,7 +21,7 @@ const number: Reader = (given) => (given && Number.isFinite(Number(given)) ? Num
 const numbers: Reader = (given) => (given ? wordsOf(given).map(number) : undefined);
 const lengths: Reader = (given) => numbers(wordsOf(given).length === 1 ? `${given} ${given}`.trim() : given);
 const flag: Reader = (given) => (given === "false" ? false : given === "" || given === "true" || given);
-const offSwitch: Reader = (given) => (given === "false" ? false : text(given));
+const offSwitch: Reader = (given) => (given === "false" ? false : number(given));
 
 const READERS = { text, number, numbers, lengths, flag, offSwitch };
 

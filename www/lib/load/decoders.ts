@@ -2,9 +2,11 @@
 import { nextTask } from "../async.ts";
 import type { Assets } from "../backend/assets.ts";
 import { hasSignature } from "./signatures.ts";
-import type { InputFiles } from "./types.ts";
+import type { InputFile, InputFiles } from "./types.ts";
 import type { DecodeRequest } from "./worker.ts";
 import { type OnPacket, WorkerPool } from "./worker-pool.ts";
+
+type Task = DecodeRequest["task"];
 
 /** Any other format is an extended one, which needs the larger decoder. */
 const isBasicFormat = (blob: Blob): Promise<boolean> => hasSignature(blob, "png", "jpeg", "hdr");
@@ -19,8 +21,11 @@ export class DecoderPool {
     this.#workers = new WorkerPool("worker.js", assets, signal);
   }
 
-  async decode(task: number[], files: InputFiles, onPacket: OnPacket): Promise<void> {
-    const isExtended = (await Promise.all(files.map((file) => !file || isBasicFormat(file.blob)))).includes(false);
+  /** `needsExtended` is for a task that the smaller decoder cannot do, whatever the files. */
+  async decode(task: Task, files: InputFiles, onPacket: OnPacket, needsExtended = false): Promise<void> {
+    const isBasic = (file: InputFile | null): Promise<boolean> | boolean =>
+      !file || (!file.sidecars && isBasicFormat(file.blob));
+    const isExtended = needsExtended || (await Promise.all(files.map(isBasic))).includes(false);
     const module = await this.#assets.wasm(isExtended ? "decoder-rare.wasm" : "decoder.wasm");
     const names = files.flatMap((file) => file?.name ?? []).join(", ");
     // Posting thousands of files takes long enough to need a task of its own.
@@ -29,11 +34,16 @@ export class DecoderPool {
   }
 
   /** For a task that gives one packet, such as a tile or a file's description. */
-  async decodePacket(task: number[], files: InputFiles): Promise<Uint8Array | undefined> {
+  async decodePacket(task: Task, files: InputFiles, needsExtended?: boolean): Promise<Uint8Array | undefined> {
     let result: Uint8Array | undefined;
-    await this.decode(task, files, (packet) => {
-      result = packet;
-    });
+    await this.decode(
+      task,
+      files,
+      (packet) => {
+        result = packet;
+      },
+      needsExtended,
+    );
     return result;
   }
 }

@@ -3,12 +3,12 @@
 import { unlessAborted } from "../async.ts";
 import type { Assets } from "../backend/assets.ts";
 import type { Wasm, WasmInstance } from "../backend/wasm-instance.ts";
-import { toJson } from "../scene/scene-data.ts";
+import { applyPatch, toJson } from "../scene/scene-data.ts";
 import type { OpenResult, StreamOpener } from "../streaming/opener.ts";
 import type { StreamSources } from "../streaming/stream-source.ts";
 import { consume } from "./buffers.ts";
 import { DecoderPool } from "./decoders.ts";
-import { loadStreamingCode } from "./lazy.ts";
+import { loadBundleCode, loadProjectionCode, loadStreamingCode } from "./lazy.ts";
 import { Progress } from "./progress.ts";
 import { SourceFiles } from "./source-files.ts";
 import { mayStream } from "./streamable.ts";
@@ -37,10 +37,10 @@ class JobRunner {
   readonly #pending: Wasm.Pending;
   readonly #files: SourceFiles;
   readonly #options: DecodeOptions;
-  readonly #jobs: DecodeJob[];
-  readonly #sourceCount: number;
   readonly #decoders: DecoderPool;
   readonly #progress: Progress;
+  /** The part of the progress that each job, and each source, makes up. Later rounds add none. */
+  readonly #weights: { job: number; source: number };
   #heights: Promise<void> | undefined;
   #opener: Promise<StreamOpener> | undefined;
 
@@ -49,48 +49,91 @@ class JobRunner {
     this.#pending = pending;
     this.#files = files;
     this.#options = options;
-    this.#jobs = JSON.parse(options.instance.call(() => pending.jobs()));
-    this.#sourceCount = new Set(this.#jobs.flatMap(({ sources }) => sources.filter((id) => id !== null))).size;
+    const jobs = this.#pendingJobs();
+    const sources = new Set(jobs.flatMap(({ sources }) => sources.filter((id) => id !== null)));
+    this.#weights = { job: (1 - DOWNLOAD_WEIGHT) / jobs.length, source: DOWNLOAD_WEIGHT / sources.size };
     this.#decoders = new DecoderPool(options.assets, options.signal);
     this.#progress = new Progress(options.signal, options.onProgress);
   }
 
-  /** Gives the streams that were opened, if any source might have needed one. */
-  async runAll(): Promise<StreamSources | undefined> {
-    const runs = this.#jobs.map((job) => this.#run(job));
-    this.#heights = runs[this.#jobs.findIndex(({ isHeights }) => isHeights)];
-    await Promise.all(runs);
-    const opener = await this.#opener;
-    await opener?.fetchOverviews();
-    return opener?.sources;
+  /** Throws once the load has ended, because the pending scene is then freed. */
+  readonly #call = <T>(use: (pending: Wasm.Pending) => T): T => {
+    this.#options.signal.throwIfAborted();
+    return this.#options.instance.call(() => use(this.#pending));
+  };
+
+  #pendingJobs(): DecodeJob[] {
+    return JSON.parse(this.#call((pending) => pending.jobs()));
+  }
+
+  /** What the files hold may call for more jobs, so there can be several rounds. */
+  async #runRounds(): Promise<void> {
+    do {
+      const jobs = this.#pendingJobs();
+      const runs = jobs.map((job) => this.#run(job));
+      this.#heights = runs[jobs.findIndex(({ isHeights }) => isHeights)];
+      await Promise.all(runs);
+      await this.#locate();
+      await (await this.#opener)?.fetchOverviews();
+      this.#call((pending) => pending.review());
+    } while (this.#pendingJobs().length > 0);
+  }
+
+  /** Gives the streams that were opened, if any source might have needed one, and any migration of the scene. */
+  async runAll(): Promise<[StreamSources | undefined, SceneSummary["migration"]]> {
+    await this.#runRounds();
+    const migration: SceneSummary["migration"] = [];
+    for (const isLastStep of this.#files.sceneWithIds.version === 1 ? [false, true] : []) {
+      migration.push(JSON.parse(this.#call((pending) => pending.migration(isLastStep))));
+      this.#files.sceneWithIds = applyPatch(this.#files.sceneWithIds, migration.at(-1) ?? {});
+      this.#call((pending) => pending.amend(toJson(this.#files.sceneWithIds)));
+      await this.#runRounds();
+    }
+    return [(await this.#opener)?.sources, migration];
+  }
+
+  async #locate(): Promise<void> {
+    if (this.#call((pending) => pending.locate())) return;
+    const reader = await loadProjectionCode();
+    this.#call((pending) => pending.locate(reader));
   }
 
   async #run(job: DecodeJob): Promise<void> {
     const found = await this.#tryStreaming(job);
-    if (found.kind === "grid") await this.#decode(job, found.files);
-    if (found.kind === "file") await this.#decode(job, await this.#readInputs(job, found.whole));
-    this.#progress.set(job, (1 - DOWNLOAD_WEIGHT) / this.#jobs.length);
+    const inputs = found.kind === "file" ? await this.#readInputs(job, found.whole) : found.files;
+    if (inputs) await this.#decode(job, inputs);
+    if (job.isHeights) {
+      await this.#locate();
+      // Now that the engine knows where they lie, it may want a part of them.
+      const again = this.#pendingJobs().find(({ isHeights }) => isHeights);
+      if (again && inputs) await this.#decode(again, inputs).then(() => this.#locate());
+    }
+    this.#progress.set(job.number, this.#weights.job);
   }
 
-  #readInputs({ sources }: DecodeJob, downloaded: Blob | undefined): Promise<InputFiles> {
-    return Promise.all(
+  async #readInputs({ sources, canJoin }: DecodeJob, downloaded: Blob | undefined): Promise<InputFiles> {
+    const files = await Promise.all(
       sources.map((id) => (id === null ? null : this.#files.read(id, this.#downloadProgress(id), downloaded))),
     );
+    return canJoin ? files.flatMap((file) => [file, ...(file?.neighbours ?? [])]) : files;
   }
 
-  #decode({ number, task }: DecodeJob, inputs: InputFiles): Promise<void> {
-    const accept = (packet: Uint8Array): void =>
-      this.#options.instance.call(() => this.#pending.accept(number, packet));
-    return this.#decoders.decode(task, inputs, (packet) => consume(packet, accept));
+  #decode(job: DecodeJob, inputs: InputFiles): Promise<void> {
+    const accept = (packet: Uint8Array): void => {
+      const fraction = this.#call((pending) => pending.accept(job.number, packet));
+      if (fraction) this.#progress.set(job.number, fraction * this.#weights.job);
+    };
+    const needsExtended = job.isExtended || (job.canJoin && inputs.length > 1);
+    return this.#decoders.decode(job.task, inputs, (packet) => consume(packet, accept), needsExtended);
   }
 
   #downloadProgress(id: string): (fraction: number) => void {
-    return (fraction) => this.#progress.set(id, (fraction * DOWNLOAD_WEIGHT) / this.#sourceCount);
+    return (fraction) => this.#progress.set(id, fraction * this.#weights.source);
   }
 
   async #tryStreaming(job: DecodeJob): Promise<OpenResult> {
     const [id] = job.sources;
-    if (!id || !job.describeCog) return { kind: "file" };
+    if (!id || !job.canStream) return { kind: "file" };
     const source = this.#files.sourceOf(id);
     const fetched = this.#files.fetched(id);
     if (!(await mayStream(fetched?.blob ?? source))) return { kind: "file" };
@@ -105,9 +148,9 @@ class JobRunner {
       instance,
       assets,
       signal,
-      pending: this.#pending,
+      call: this.#call,
       decoders: this.#decoders,
-      terrain: this.#files.sceneWithIds.terrain,
+      files: this.#files,
       heights: async () => this.#heights,
     });
   }
@@ -117,16 +160,19 @@ export async function decodeScene(opened: OpenedScene, options: DecodeOptions): 
   const { instance, assets, signal, isUpdate, snapshot } = options;
   // Aborted however the load ends, which stops its workers and any request that is still running.
   const ended = new AbortController();
-  const files = new SourceFiles(opened, assets, ended.signal);
+  const sidecarsOf = opened.scene?.sidecars ? (await loadBundleCode()).matchSidecars(opened.scene) : undefined;
+  const files = new SourceFiles(opened, assets, ended.signal, sidecarsOf);
   const json = toJson(files.sceneWithIds);
   const pending = instance.call((engine) => engine.begin(json, isUpdate, snapshot));
   let isCommitted = false;
   try {
     const runner = new JobRunner(pending, files, { ...options, signal: ended.signal });
-    const streams = await unlessAborted(runner.runAll(), signal);
+    const [streams, migration] = await unlessAborted(runner.runAll(), signal);
     signal.throwIfAborted();
     isCommitted = true;
-    options.onCommit(JSON.parse(instance.call((engine) => engine.commit(pending, snapshot))), streams);
+    const [info, yRange] = JSON.parse(instance.call((engine) => engine.commit(pending, snapshot)));
+    for (const assumption of info.assumptions) assumption.value = JSON.parse(assumption.value);
+    options.onCommit({ info, yRange, migration }, streams);
   } finally {
     ended.abort();
     // A commit takes the pending scene over, even if it fails.

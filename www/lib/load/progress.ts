@@ -16,6 +16,6 @@ export class Progress {
     if (this.#signal.aborted) return;
     this.#sum += done - (this.#done.get(part) ?? 0);
     this.#done.set(part, done);
-    this.#onProgress?.(this.#sum);
+    this.#onProgress?.(Math.min(this.#sum, 1));
   }
 }

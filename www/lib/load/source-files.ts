@@ -6,6 +6,7 @@ import { type Downloaded, download } from "../net/download.ts";
 import { checkFileSize } from "../net/file-size.ts";
 import { nameOf } from "../net/urls.ts";
 import { mapSources } from "../scene/scene-data.ts";
+import type { Source } from "../types.ts";
 import { loadBundleCode } from "./lazy.ts";
 import { isZip } from "./signatures.ts";
 import { isTemplate } from "./streamable.ts";
@@ -20,34 +21,53 @@ const NOT_STREAMED_HERE =
 const blobIds = new WeakMap<Blob, string>();
 let blobCount = 0;
 
-/** The engine knows each source by a string, its id: a URL, a built-in material's name, or a Blob's number. */
+function idOf(source: Source): string {
+  if (!(source instanceof Blob)) return String(source);
+  const id = blobIds.get(source) ?? `blob#${blobCount++}`;
+  blobIds.set(source, id);
+  return id;
+}
+
+/**
+ * The engine knows each source by a string, its id: a URL, a built-in material's name, or a Blob's number. The ids of
+ * its sidecars follow, so that it is decoded again if they change.
+ */
 export class SourceFiles {
-  /** The scene, with an id in place of each Blob. */
-  readonly sceneWithIds: Scene;
+  /** The scene, with an id in place of each source. */
+  sceneWithIds: Scene;
   readonly #fetched: OpenedScene["fetched"];
   readonly #assets: Assets;
   readonly #signal: AbortSignal;
   readonly #unzip: Unzip;
-  readonly #blobs = new Map<string, Blob>();
+  /** By id: the source, and then its sidecars. */
+  readonly #sources = new Map<string, Source[]>();
   readonly #files = new Map<string, Promise<InputFile>>();
 
-  constructor({ scene, fetched }: OpenedScene, assets: Assets, signal: AbortSignal) {
+  constructor(
+    { scene, fetched }: OpenedScene,
+    assets: Assets,
+    signal: AbortSignal,
+    sidecarsOf?: (source: Source) => Source[],
+  ) {
     this.#fetched = fetched;
     this.#assets = assets;
     this.#signal = signal;
     this.#unzip = createUnzip(assets, signal);
-    this.sceneWithIds = mapSources(scene, (source) => (source instanceof Blob ? this.#idOf(source) : source));
-  }
-
-  #idOf(blob: Blob): string {
-    const id = blobIds.get(blob) ?? `blob#${blobCount++}`;
-    blobIds.set(blob, id);
-    this.#blobs.set(id, blob);
-    return id;
+    this.sceneWithIds = mapSources(scene, (source) => {
+      const sources = [source, ...(sidecarsOf?.(source) ?? [])];
+      const id = sources.map(idOf).join(" ");
+      this.#sources.set(id, sources);
+      return id;
+    });
   }
 
   sourceOf(id: string): string | Blob {
-    return this.#blobs.get(id) ?? id;
+    return (this.#sources.get(id)?.[0] as string | Blob | undefined) ?? id;
+  }
+
+  async sidecarsOf(id: string): Promise<InputFile[] | undefined> {
+    const [, ...sidecars] = this.#sources.get(id) ?? [];
+    return sidecars.length > 0 ? Promise.all(sidecars.map((sidecar) => this.read(idOf(sidecar), () => {}))) : undefined;
   }
 
   /** The source's file, if it was downloaded or unzipped while the scene was being opened. */
@@ -64,21 +84,20 @@ export class SourceFiles {
 
   async #read(id: string, onProgress: (fraction: number) => void, downloaded?: Blob): Promise<InputFile> {
     if (isTemplate(id)) throw failure("scene", `${id}: ${NOT_STREAMED_HERE}`);
-    const given = this.#blobs.get(id);
+    const source = this.sourceOf(id);
+    const given = source instanceof Blob ? source : undefined;
     const builtIn = id.startsWith(BUILT_IN) && (`${id.slice(BUILT_IN.length)}.jpg` as AssetName);
     const blob = builtIn
       ? await this.#assets.blob(builtIn, this.#signal)
-      : (downloaded ?? this.fetched(id)?.blob ?? given ?? (await download(id, this.#signal, onProgress)).blob);
-    const name = builtIn || nameOf(given ?? id);
+      : (downloaded ??
+        this.fetched(id)?.blob ??
+        given ??
+        (await download(String(source), this.#signal, onProgress)).blob);
+    const name = builtIn || nameOf(source);
     checkFileSize(name, blob.size);
     onProgress(1);
-    const file = (await isZip(blob)) ? await this.#mainFileOf(name, blob) : blob;
-    // A file from a zip goes by both names, since either may be the one that the user knows.
-    return { name: file instanceof File && file !== given ? `${name}/${file.name}` : name, blob: file };
-  }
-
-  async #mainFileOf(name: string, zip: Blob): Promise<File> {
-    const [{ mainFile }, files] = await Promise.all([loadBundleCode(), this.#unzip(name, zip)]);
-    return mainFile(name, files, this.#signal);
+    if (!(await isZip(blob))) return { name, blob, sidecars: await this.sidecarsOf(id) };
+    const [{ mainFile }, files] = await Promise.all([loadBundleCode(), this.#unzip(name, blob)]);
+    return mainFile(name, files, { assets: this.#assets, signal: this.#signal, onProgress: () => {} });
   }
 }

@@ -1,10 +1,18 @@
 // What the steps of a load hand to each other.
+import type { Assets } from "../backend/assets.ts";
 import type { Scene } from "../generated/scene.ts";
 import type { Downloaded } from "../net/download.ts";
-import type { Source, TerrainInfo } from "../types.ts";
+import type { DeepPartial, Source, TerrainInfo } from "../types.ts";
 
 /** What the host guessed or left out while opening a file bundle. They are added to the engine's own. */
 export type SceneNotes = Pick<TerrainInfo, "assumptions" | "warnings">;
+
+export interface OpenContext {
+  assets: Assets;
+  /** Workers end when it is aborted. */
+  signal: AbortSignal;
+  onProgress(fraction: number): void;
+}
 
 /** The scene that was made of what `load` was given. */
 export interface OpenedScene {
@@ -21,9 +29,13 @@ export interface DecodeJob {
   isHeights: boolean;
   /** The serialised task that a decoder runs on the job's files. */
   task: number[];
-  /** The tasks that read the header of a COG, and of a map tile. Null if the source cannot be streamed. */
-  describeCog: number[] | null;
-  describeTile: number[] | null;
+  /** It needs the extended decoder, whatever its files' formats. */
+  isExtended: boolean;
+  canStream: boolean;
+  /** Whether its files are sheets of one raster. */
+  canJoin: boolean;
+  /** As the scene states it, for a tile set. */
+  zoomRange: [number, number] | null;
   /** Null for an optional input that the scene leaves out. */
   sources: (string | null)[];
 }
@@ -32,6 +44,10 @@ export interface InputFile {
   /** For messages, and for the formats whose names carry meaning. */
   name: string;
   blob: Blob;
+  /** Its world file, .prj and the like. */
+  sidecars?: InputFile[];
+  /** The other sheets in its zip. */
+  neighbours?: InputFile[];
 }
 
 /** A decoder's inputs, in the order of the job's sources. */
@@ -40,7 +56,8 @@ export type InputFiles = (InputFile | null)[];
 /** What the engine reports when it commits a scene. */
 export interface SceneSummary {
   info: TerrainInfo;
-  sun: { azimuth: number; elevation: number };
   /** The lowest and highest drawn ground. */
   yRange: [number, number];
+  /** The patches that have brought a scene of an earlier version up to date, in order. */
+  migration: DeepPartial<Scene>[];
 }

@@ -1,6 +1,7 @@
 // Decodes files in a worker, so that a decoder that hangs or runs out of memory does not harm the page.
 import createBindings from "../generated/decoder/factory.js";
 import createExtendedBindings from "../generated/decoder-rare/factory.js";
+import type { Decoder as ExtendedDecoder } from "../generated/decoder-rare/fellscape.js";
 import { consume } from "./buffers.ts";
 import type { InputFiles } from "./types.ts";
 import { reply, replyWithError } from "./worker-reply.ts";
@@ -9,7 +10,8 @@ export interface DecodeRequest {
   module: WebAssembly.Module;
   /** Whether `module` is the decoder that reads the extended formats too. */
   isExtended: boolean;
-  task: number[];
+  /** Serialised by the engine. "inspect" describes one file, as a packet of JSON. */
+  task: number[] | "inspect";
   files: InputFiles;
 }
 
@@ -23,11 +25,16 @@ addEventListener("message", async ({ data: { module, isExtended, task, files } }
       panic = message;
     });
     const decoder = new bindings.Decoder();
+    // Only the extended decoder is given sidecars, or asked to inspect.
+    const extended = decoder as ExtendedDecoder;
     for (const file of files) {
       if (file) consume(new Uint8Array(await file.blob.arrayBuffer()), (bytes) => decoder.add(file.name, bytes));
       else decoder.add("", null);
+      for (const { name, blob } of file?.sidecars ?? [])
+        extended.addSidecar(name, new Uint8Array(await blob.arrayBuffer()));
     }
-    decoder.run(Uint8Array.from(task), (packet: Uint8Array<ArrayBuffer>) => reply({ packet }));
+    if (task === "inspect") reply({ packet: new TextEncoder().encode(extended.inspect()) });
+    else decoder.run(Uint8Array.from(task), (packet: Uint8Array<ArrayBuffer>) => reply({ packet }));
     reply({ done: undefined });
   } catch (error) {
     replyWithError(error, panic);

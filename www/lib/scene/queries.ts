@@ -48,6 +48,27 @@ export class Queries implements OrbitLimits {
     return this.#numbers((engine) => engine.toLonLat(x, z));
   }
 
+  toCrs(x: number, z: number): Point | null {
+    return this.#numbers((engine) => engine.toCrs(x, z));
+  }
+
+  fromCrs(easting: number, northing: number): Point | null {
+    return this.#numbers((engine) => engine.fromCrs(easting, northing));
+  }
+
+  groundDistance(from: Point, to: Point): number | null {
+    return this.#ask((engine) => engine.groundDistance(...from, ...to));
+  }
+
+  async valueAt(drape: string, x: number, z: number): Promise<number | null> {
+    const read = (): number | undefined => this.#deviceManager.instance.call((engine) => engine.valueAt(drape, x, z));
+    if (!Object.hasOwn(this.#sceneStore.shown?.scene.drapes ?? {}, drape))
+      throw failure("scene", `valueAt: the scene has no drape "${drape}". Give one of the ids in its drapes.`);
+    await this.#deviceManager.liveInstance();
+    const value = read() ?? (await this.#sceneStore.streaming?.fetchFor(read));
+    return value === undefined || Number.isNaN(value) ? null : value;
+  }
+
   profile(from: Point, to: Point, samples: number): Promise<(number | null)[]> {
     if (!Number.isInteger(samples) || samples < 2)
       throw failure("scene", `profile: samples is ${samples}. Give a whole number of at least 2.`);

@@ -18,16 +18,25 @@ export function isData(value: unknown): value is Data {
   return typeof value === "object" && value !== null && !Array.isArray(value) && !isSource(value);
 }
 
+/** One step of a key: a name or an index, or an id in quotes. */
+const STEP = /"(?:\\.|[^"\\])*"(?=\])|[^.[\]]+/g;
+
+/** An id may be any text, so one that could be misread is quoted: `drapes["a.b"]`. Rust writes keys in the same way. */
+export const childKey = (holder: string, name: string): string =>
+  /^$|[.[\]]/.test(name) ? `${holder}[${JSON.stringify(name)}]` : holder ? `${holder}.${name}` : name;
+
 /** The names and indexes in a key such as `layers[2].tint`. */
-export const stepsOf = (key: string): string[] => key.split(/\W+/).filter(Boolean);
+export const stepsOf = (key: string): string[] =>
+  [...key.matchAll(STEP)].map(({ 0: step, index }) => (key[index - 1] === "[" ? String(JSON.parse(step)) : step));
 
 export function valueAt<Value>(scene: unknown, key: string): Value | undefined {
   const value = stepsOf(key).reduce((holder, step) => (holder as Data | undefined)?.[step], scene);
   return (value ?? undefined) as Value | undefined;
 }
 
-/** A key as the schema's tables have it, such as `layers[].tint`. */
-const withoutIndexes = (key: string): string => key.replace(/\[\d+\]/g, "[]");
+/** A key as the schema's tables have it, such as `layers[].tint` or `drapes.*.src`. */
+const withoutIndexes = (key: string): string =>
+  key.replace(/^drapes(\.[^.[]+|\[".*"\])/s, "drapes.*").replace(/\[\d+\]/g, "[]");
 
 /** Whether a path is a source key, or an item of the list that such a key holds. */
 function isSourcePath(path: string): boolean {
@@ -52,9 +61,7 @@ function mapValues<T>(scene: T, replace: (value: unknown, path: string) => unkno
     if (Array.isArray(value)) return value.map((item, index) => copy(item, `${path}[${index}]`, depth + 1));
     if (!isData(value)) return value;
     const entries = Object.entries(value).filter(([, item]) => item !== undefined);
-    return Object.fromEntries(
-      entries.map(([key, item]) => [key, copy(item, path ? `${path}.${key}` : key, depth + 1)]),
-    );
+    return Object.fromEntries(entries.map(([key, item]) => [key, copy(item, childKey(path, key), depth + 1)]));
   };
   return copy(scene, "", 0) as T;
 }

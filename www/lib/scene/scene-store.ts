@@ -9,7 +9,7 @@ import { loadStreamingCode } from "../load/lazy.ts";
 import { openScene, withAbsoluteUrls } from "../load/opening.ts";
 import type { OpenedScene } from "../load/types.ts";
 import type { Streaming, StreamingOwner } from "../streaming/index.ts";
-import type { DeepPartial, Source } from "../types.ts";
+import type { DeepPartial, LoadOptions, Source } from "../types.ts";
 import { applyPatch, isChangedBy, mapProgressive, mapSources } from "./scene-data.ts";
 import type { ShownScene } from "./shown-scene.ts";
 import { Snapshot } from "./snapshot.ts";
@@ -110,8 +110,8 @@ export class SceneStore {
 
   async #show({ scene, notes, fetched }: OpenedScene, signal: AbortSignal, options: ShowOptions): Promise<void> {
     const { isUpdate, movesCamera, upgraded, onProgress } = options;
-    // The attribution overlay is fetched with the code for streaming.
-    if (hasProgressiveSources(scene) || scene?.attribution) await this.#startStreaming();
+    // The overlays are fetched with the code for streaming.
+    if (hasProgressiveSources(scene) || scene?.attribution || scene?.drapes) await this.#startStreaming();
     const resident = this.streaming?.progressive.residentPart(scene, { isUpdate, upgraded }) ?? scene;
     await this.#owner.willShow(scene);
     const live = await this.#owner.liveInstance();
@@ -129,7 +129,8 @@ export class SceneStore {
       summary.info.assumptions.unshift(...(notes?.assumptions ?? []));
       summary.info.warnings.unshift(...(notes?.warnings ?? []));
       summary.info.streamed = [];
-      this.shown = { ...summary, scene, resident, notes };
+      const migrated = (given: Scene): Scene => summary.migration.reduce(applyPatch, given);
+      this.shown = { ...summary, scene: migrated(scene), resident: migrated(resident), notes };
       if (!isUpdate) this.streaming?.resetErrors();
       this.streaming?.setScene(instance, this.shown, streams);
       this.#tellSnapshots(instance);
@@ -142,7 +143,7 @@ export class SceneStore {
     if (mustRepeat) await this.#show({ scene, notes, fetched }, signal, options);
   }
 
-  async load(what: Source | File[] | Scene, callerSignal?: AbortSignal): Promise<void> {
+  async load(what: Source | File[] | Scene, { signal: callerSignal, terrain }: LoadOptions): Promise<void> {
     if (callerSignal?.aborted) throw aborted("The load was aborted.");
     // A copy, because the caller may change the object before its turn comes.
     const given = mapSources(what, (source) => source);
@@ -156,11 +157,12 @@ export class SceneStore {
       };
       report(0);
       const onDownload = (fraction: number): void => report(PROGRESS_AFTER.download * fraction);
-      const opened = await openScene(given, this.#assets, signal, onDownload);
+      const opened = await openScene(given, { assets: this.#assets, signal, onProgress: onDownload });
+      if (terrain) opened.scene = applyPatch(opened.scene, withAbsoluteUrls({ terrain }, document.baseURI));
       // Sorting out a bundle of thousands of files is work enough for one task.
       if (opened.notes) await nextTask();
       // If what was downloaded is only a scene file, nearly all of the work is still to come.
-      const start = opened.fetched ? reported : Math.min(reported, PROGRESS_AFTER.sceneFile);
+      const start = opened.fetched || opened.notes ? reported : Math.min(reported, PROGRESS_AFTER.sceneFile);
       const onProgress = (fraction: number): void => report(start + (PROGRESS_AFTER.decoding - start) * fraction);
       await this.#show(opened, signal, { isUpdate: false, movesCamera: true, onProgress });
     }, callerSignal);

@@ -16,6 +16,8 @@ export interface CogLevel {
   planes: number;
   offsets: Table;
   lengths: Table;
+  /** The offsets and lengths of the mask band's blocks. */
+  mask: [Table, Table] | null;
 }
 
 const blocksAlong = ({ size, chunk }: CogLevel, axis: 0 | 1): number => Math.ceil(size[axis] / chunk[axis]);
@@ -74,11 +76,16 @@ export class Cog {
   readonly read: ReadChunk = async (number, x, y, signal) => {
     const { name } = this.#file;
     const level = this.#levels[number] as CogLevel;
-    // The decoder reads the directories, and then takes one block for each plane.
+    // The decoder reads the directories, and then takes one block for each plane, and one of any mask.
     const files = [{ name, blob: this.#directories }];
     for (let plane = 0; plane < level.planes; plane++) {
       const block = (plane * blocksAlong(level, 1) + y) * blocksAlong(level, 0) + x;
       files.push({ name, blob: await this.#file.read(...(await this.#locate(level, block, signal)), signal) });
+    }
+    if (level.mask) {
+      const mask = { ...level, planes: 1, offsets: level.mask[0], lengths: level.mask[1] };
+      const [offset, length] = await this.#locate(mask, y * blocksAlong(level, 0) + x, signal);
+      files.push({ name, blob: await this.#file.read(offset, length, signal) });
     }
     return files;
   };

@@ -179,7 +179,7 @@ export class Fetcher {
       this.#workers = { decoders: new DecoderPool(this.#assets, end.signal), end };
     }
     const task = [...(this.#call((streams) => streams.task(id, level)) ?? [])];
-    return this.#workers.decoders.decodePacket(task, files);
+    return this.#workers.decoders.decodePacket(task, files, this.sources.get(id)?.isExtended);
   }
 
   #endWorkers(): void {
@@ -208,6 +208,18 @@ export class Fetcher {
     do await this.#nextResult();
     while (this.refresh());
     return false;
+  }
+
+  /** Calls `read` after each chunk that comes, until it gives a result. */
+  async whenFetched<T>(read: () => T | undefined): Promise<T> {
+    for (let result = read(); ; result = read()) {
+      if (result !== undefined) return result;
+      if (!this.refresh()) {
+        const errors = [...this.sources.values()].map((source) => this.#retriesOf(source).lastError);
+        throw asFailure(errors.findLast(Boolean));
+      }
+      await this.#nextResult();
+    }
   }
 
   /** Calls `read` while the finest heights at each x and z are resident. Calls must not overlap. */

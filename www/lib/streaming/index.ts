@@ -1,4 +1,4 @@
-// What goes on after a scene is first shown: fetching tiles, upgrading progressive sources, and the attribution.
+// What goes on after a scene is first shown: fetching tiles, upgrading progressive sources, the attribution and the legends.
 import { Queue } from "../async.ts";
 import type { Assets } from "../backend/assets.ts";
 import type { WasmInstance } from "../backend/wasm-instance.ts";
@@ -7,6 +7,7 @@ import { isPmtiles, isTiff } from "../load/signatures.ts";
 import { type Downloaded, download } from "../net/download.ts";
 import { RequestError } from "../net/request.ts";
 import { Attribution } from "../overlays/attribution.ts";
+import { type LegendOwner, Legends } from "../overlays/legend.ts";
 import { mapSources } from "../scene/scene-data.ts";
 import type { ShownScene } from "../scene/shown-scene.ts";
 import type { TerrainInfo, ViewerError } from "../types.ts";
@@ -24,8 +25,7 @@ const ERROR_REPEAT_MS = 60_000;
 const MAX_PINNED_TILES = 64;
 const TILE_CELLS = 256;
 
-export interface StreamingOwner extends ProgressiveOwner {
-  element: HTMLElement;
+export interface StreamingOwner extends ProgressiveOwner, LegendOwner {
   /** There is more detail to draw. */
   refine(): void;
 }
@@ -50,6 +50,7 @@ export class Streaming {
   readonly #lifetime: AbortSignal;
   readonly #fetcher: Fetcher;
   readonly #attribution: Attribution;
+  readonly #legends: Legends;
   readonly #queries = new Queue();
   /** By the kind of error. */
   readonly #lastErrorTimes = new Map<string, number>();
@@ -63,6 +64,7 @@ export class Streaming {
     this.#fetcher = new Fetcher(assets, { onChange: owner.refine, onError }, lifetime);
     this.progressive = new ProgressiveSources({ upgrade: owner.upgrade, onError }, lifetime);
     this.#attribution = new Attribution(owner.element);
+    this.#legends = new Legends(owner, lifetime);
   }
 
   #reportOnce(error: ViewerError): void {
@@ -79,7 +81,9 @@ export class Streaming {
   }
 
   /** Call as a scene is shown, with the streams opened for it. Adds their assumptions and warnings to its info. */
-  setScene(instance: WasmInstance, { scene, resident, info }: ShownScene, opened: StreamSources | undefined): void {
+  setScene(instance: WasmInstance, shown: ShownScene, opened: StreamSources | undefined): void {
+    const { scene, resident, info } = shown;
+    this.#legends.show(shown);
     this.attach(instance, opened);
     this.progressive.setScene(scene, resident);
     this.#cellSize = info.cellSize;
@@ -164,6 +168,11 @@ export class Streaming {
       this.#lifetime.throwIfAborted();
       return results.flat();
     });
+  }
+
+  /** `read` gives undefined while it lacks a chunk, which the engine then wants. */
+  fetchFor<T>(read: () => T | undefined): Promise<T> {
+    return this.#queries.add(() => this.#fetcher.whenFetched(read));
   }
 
   *#batchesOf(points: Point[]): Generator<Point[]> {

@@ -2,13 +2,13 @@
 import type { Assets } from "../backend/assets.ts";
 import type { Wasm, WasmInstance } from "../backend/wasm-instance.ts";
 import { failure, loadCode } from "../errors.ts";
-import type { Terrain } from "../generated/scene.ts";
+import type { Scene } from "../generated/scene.ts";
 import type { DecoderPool } from "../load/decoders.ts";
 import { isSceneFile } from "../load/scene-text.ts";
 import { isPmtiles, isTiff } from "../load/signatures.ts";
 import { isTemplate, MAX_WHOLE_BYTES } from "../load/streamable.ts";
 import { readTiffHead } from "../load/tiff-head.ts";
-import type { DecodeJob, InputFiles } from "../load/types.ts";
+import type { DecodeJob, InputFile, InputFiles } from "../load/types.ts";
 import { type Downloaded, download } from "../net/download.ts";
 import { withRetries } from "../net/retry.ts";
 import { nameOf } from "../net/urls.ts";
@@ -25,18 +25,20 @@ import { noteWholeFile } from "./whole-files.ts";
 
 export interface LoadContext {
   instance: WasmInstance;
-  pending: Wasm.Pending;
+  /** Throws once the load has ended. */
+  call<T>(use: (pending: Wasm.Pending) => T): T;
   assets: Assets;
   decoders: DecoderPool;
-  terrain: Terrain;
+  /** With an id in place of each source. */
+  files: { sceneWithIds: Scene; sidecarsOf(id: string): Promise<InputFile[] | undefined> };
   /** Aborted when the load ends, however it does. */
   signal: AbortSignal;
-  /** Resolves when the heights are decoded, or their stream is set up. */
+  /** Resolves when the heights are located. */
   heights(): Promise<unknown>;
 }
 
 /** What is needed to start a stream. */
-interface StreamPlan extends Omit<StreamSource, "src"> {
+interface StreamPlan extends Omit<StreamSource, "src" | "isExtended"> {
   /** The decoder's packet that gives the source's size, sample type and georeferencing. */
   description: Uint8Array;
   /** For a tile set: its bounds and zooms, as JSON. */
@@ -44,9 +46,13 @@ interface StreamPlan extends Omit<StreamSource, "src"> {
 }
 
 /** What a source turned out to be, with whatever was downloaded to find that out. */
-export type OpenResult = { kind: "stream" } | { kind: "grid"; files: InputFiles } | { kind: "file"; whole?: Blob };
+export type OpenResult =
+  { kind: "stream" | "left-out"; files?: never } | { kind: "grid"; files: InputFiles } | { kind: "file"; whole?: Blob };
 
 let lastId = 0;
+
+/** A whole heightmap needs it to be cropped, but a stream is cropped by the engine. */
+const needsExtended = (job: DecodeJob): boolean => job.isExtended && !job.isHeights;
 
 export class StreamOpener {
   readonly sources: StreamSources = new Map();
@@ -78,22 +84,23 @@ export class StreamOpener {
     return plan ? this.#addStream(job, source, plan) : { kind: "file", whole: file.whole };
   }
 
-  /** Throws once the load has ended, because the pending scene is then freed. */
-  #call<T>(use: (pending: Wasm.Pending) => T): T {
-    const { instance, pending, signal } = this.#load;
-    signal.throwIfAborted();
-    return instance.call(() => use(pending));
-  }
-
-  #addStream(job: DecodeJob, source: string | Blob, { description, tiles, ...stream }: StreamPlan): OpenResult {
+  /** In place of a plan, a string says why the map is left out. */
+  #addStream(job: DecodeJob, source: string | Blob, plan: StreamPlan | string): OpenResult {
+    if (typeof plan === "string") {
+      this.#load.call((pending) => pending.leaveOut(job.number, plan));
+      return { kind: "left-out" };
+    }
+    const { description, tiles, ...stream } = plan;
     const id = ++lastId;
-    this.#call((pending) => pending.stream(job.number, id, nameOf(source), description, tiles));
-    this.sources.set(id, { ...stream, src: source });
+    this.#load.call((pending) => pending.stream(job.number, id, nameOf(source), description, tiles));
+    this.sources.set(id, { ...stream, src: source, isExtended: needsExtended(job) });
     return { kind: "stream" };
   }
 
-  async #describe(task: number[] | null, files: InputFiles): Promise<Uint8Array> {
-    return (await this.#load.decoders.decodePacket(task ?? [], files)) ?? new Uint8Array();
+  /** `tileSet` is absent for a COG. */
+  async #describe(job: DecodeJob, files: InputFiles, tileSet?: TileSet): Promise<Uint8Array> {
+    const task = this.#load.call((pending) => pending.describing(job.number, !tileSet, tileSet?.encoding ?? ""));
+    return (await this.#load.decoders.decodePacket([...task], files, needsExtended(job))) ?? new Uint8Array();
   }
 
   async #tileSetIn(
@@ -121,25 +128,38 @@ export class StreamOpener {
     const read = (offset: number, length: number): Promise<Blob> =>
       withRetries(() => file.readSome(offset, length, signal), signal);
     const directories = await readTiffHead(read, file.head);
-    const description = await this.#describe(job.describeCog, [{ name: file.name, blob: directories }]);
-    const levels: CogLevel[] = JSON.parse(this.#call((pending) => pending.cogLevels(description)));
+    const sidecars = await this.#load.files.sidecarsOf(job.sources[0] as string);
+    const files: InputFiles = [{ name: file.name, blob: directories, sidecars }];
+    const describe = async (): Promise<[Uint8Array, CogLevel[], { level: number; x: number; y: number }[]]> => {
+      const description = await this.#describe(job, files);
+      const [levels, samples] = JSON.parse(this.#load.call((pending) => pending.cogLevels(description)));
+      return [description, levels, samples];
+    };
+    const [, levels, samples] = await describe();
     const cog = new Cog(file, directories, levels);
     if (levels.length === 0 || isSmall(file.size ?? (await withRetries(() => cog.size(signal), signal))))
       return undefined;
-    return { description, read: cog.read };
+    // What the pixels mean is judged from a few blocks of them, as it is from all of a file that is read whole.
+    const chunks = samples.map(({ level, x, y }) => withRetries(() => cog.read(level, x, y, signal), signal));
+    for (const chunk of await Promise.all(chunks)) files.push(...(chunk?.slice(1) ?? []));
+    const [description, usable] = await describe();
+    return usable.length > 0 ? { description, read: cog.read } : undefined;
   }
 
-  async #terrainBounds(name: string): Promise<Bounds> {
+  /** The part of a map's tile set that is under the terrain, if any is. */
+  async #boundsUnderTerrain({ name, bounds }: TileSet): Promise<Bounds | undefined> {
     await this.#load.heights();
-    const bounds = this.#call((pending) => pending.mercatorBounds());
-    if (bounds) return [...bounds] as Bounds;
-    const remedy = "Warp the heights with gdalwarp -t_srs EPSG:3857, or give this as a COG in their projection.";
-    throw failure("format", `${name}: tile sets are in Web Mercator, and the terrain is not. ${remedy}`);
+    const terrain = this.#load.call((pending) => pending.bounds());
+    if (terrain) return overlap([...terrain] as Bounds, bounds);
+    const remedy = "Use georeferenced heights, or set terrain.crs.";
+    throw failure("format", `${name}: a tile set needs terrain with a longitude and latitude on Earth. ${remedy}`);
   }
 
   /** For heights with no `terrain.bounds`. Many tools write the whole Earth as the bounds of any tile set. */
   async #boundsOf(tileSet: TileSet, assumptions: NonNullable<StreamSource["assumptions"]>): Promise<Bounds> {
     if (tileSet.bounds && !isWholeEarth(tileSet.bounds)) return tileSet.bounds;
+    // Scene version 1 showed all of such a set, and its cameras are placed for that.
+    if (this.#load.files.sceneWithIds.version === 1) return tileSet.bounds ?? WHOLE_EARTH;
     const found = await findBounds(tileSet, this.#load.signal);
     if (!found || (tileSet.bounds && isWholeEarth(found))) return tileSet.bounds ?? WHOLE_EARTH;
     const message = `The tile set does not state its extent. Its tiles were found within ${found.join(", ")}.`;
@@ -147,14 +167,15 @@ export class StreamOpener {
     return found;
   }
 
-  async #planTiles(job: DecodeJob, own: TileSet): Promise<StreamPlan> {
-    const { terrain, signal } = this.#load;
-    const { bounds: givenBounds, zoomRange } = job.isHeights ? terrain : ({} as Terrain);
+  async #planTiles(job: DecodeJob, own: TileSet): Promise<StreamPlan | string> {
+    const { files, signal } = this.#load;
+    const { zoomRange } = job;
     const stated = zoomRange ? { ...own, minZoom: zoomRange[0], maxZoom: zoomRange[1] } : own;
     const assumptions: StreamSource["assumptions"] = [];
     const bounds = job.isHeights
-      ? (givenBounds ?? (await this.#boundsOf(stated, assumptions)))
-      : overlap(await this.#terrainBounds(stated.name), stated.bounds);
+      ? (files.sceneWithIds.terrain.bounds ?? (await this.#boundsOf(stated, assumptions)))
+      : await this.#boundsUnderTerrain(stated);
+    if (!bounds) return "its tiles do not cover any of the terrain. Check their bounds.";
     const tileSet = job.isHeights ? stated : await withoutPlaceholder(stated, bounds, signal);
     const { tile, minZoom, maxZoom } = await discoverTiles(tileSet, bounds, signal);
     const message = `The tile set does not state its zooms. Those from ${minZoom} to ${maxZoom} were found.`;
@@ -163,7 +184,7 @@ export class StreamOpener {
     // The engine's x does not wrap at the antimeridian.
     const read: ReadChunk = (zoom, x, y, signal) => tileSet.read(zoom, (x + 2 ** zoom) % 2 ** zoom, y, signal);
     return {
-      description: await this.#describe(job.describeTile, tile),
+      description: await this.#describe(job, tile, tileSet),
       tiles: JSON.stringify({ bounds, minZoom, maxZoom }),
       read,
       attribution: tileSet.attribution,
@@ -175,7 +196,7 @@ export class StreamOpener {
   async fetchOverviews(): Promise<void> {
     const { instance, assets, signal } = this.#load;
     if (this.sources.size === 0) return;
-    const streams = this.#call((pending) => pending.streams());
+    const streams = this.#load.call((pending) => pending.streams());
     await new Promise((resolve, reject) => {
       const fetcher = new Fetcher(assets, { onChange: () => {}, onError: reject }, signal);
       fetcher.attach(instance, streams, this.sources);
@@ -184,9 +205,9 @@ export class StreamOpener {
   }
 }
 
-/** Gives the terrain's bounds if either crosses the antimeridian, or if they do not overlap. */
-function overlap(terrain: Bounds, map: Bounds | undefined): Bounds {
-  if (!map || map[0] > map[2] || terrain[0] > terrain[2]) return terrain;
+/** Gives the terrain's bounds if either crosses the antimeridian. */
+function overlap(terrain: Bounds, map: Bounds | undefined): Bounds | undefined {
+  if (!map || map[0] > map[2] || terrain[0] < -180 || terrain[2] > 180) return terrain;
   const both = terrain.map((side, index) => (index < 2 ? Math.max : Math.min)(side, map[index] as number)) as Bounds;
-  return both[0] < both[2] && both[1] < both[3] ? both : terrain;
+  return both[0] < both[2] && both[1] < both[3] ? both : undefined;
 }

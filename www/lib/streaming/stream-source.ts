@@ -12,6 +12,8 @@ export interface StreamSource {
   /** As the scene gives it. */
   src: Source;
   read: ReadChunk;
+  /** Its chunks need the extended decoder, whatever their format. */
+  isExtended: boolean;
   attribution?: string;
   assumptions?: TerrainInfo["assumptions"];
 }

@@ -1,13 +1,15 @@
 //! ESRI ASCII grids: lines of keys and values, then the samples, north first.
 
-use super::cell_unit::guess_cell_m;
 use crate::error::{Error, Result};
 use crate::geo::Georeference;
-use crate::import::raster::{Metadata, NumberType, Raster, check_size};
+use crate::import::gis::cell;
+use crate::import::raster::{Detail, Metadata, NumberType, Raster, check_size};
 use glam::DVec2;
 
 const KEYS: [&str; 10] =
     ["ncols", "nrows", "xllcorner", "yllcorner", "xllcenter", "yllcenter", "cellsize", "dx", "dy", "nodata_value"];
+
+const MAX_HEADER_BYTES: usize = 4096;
 
 fn key_of(word: &str) -> Option<usize> {
     KEYS.iter().position(|key| key.eq_ignore_ascii_case(word))
@@ -19,7 +21,7 @@ pub fn has_valid_header(head: &str) -> bool {
 }
 
 /// ArcGIS writes a decimal comma where Windows is set to one. Grids never have thousands separators.
-fn number(word: &str) -> Option<f64> {
+pub fn number(word: &str) -> Option<f64> {
     word.parse().or_else(|_| word.replacen(',', ".", 1).parse()).ok()
 }
 
@@ -27,8 +29,9 @@ fn malformed(cause: String) -> Error {
     Error::format(format!("the ASCII grid {cause}. Export it again."))
 }
 
-pub fn decode(bytes: &[u8]) -> Result<Raster> {
-    let text = String::from_utf8_lossy(bytes);
+pub fn decode(bytes: &[u8], detail: Detail) -> Result<Raster> {
+    let length = if detail == Detail::Outline { bytes.len().min(MAX_HEADER_BYTES) } else { bytes.len() };
+    let text = String::from_utf8_lossy(&bytes[..length]);
     let mut words = text.trim_start_matches('\u{feff}').split_whitespace().peekable();
     let excerpt = |word: &str| word.chars().take(24).collect::<String>();
     let mut header = [None; KEYS.len()];
@@ -56,6 +59,16 @@ pub fn decode(bytes: &[u8]) -> Result<Raster> {
     let cell =
         dx.or(cell).zip(dy.or(cell)).map(DVec2::from).filter(|cell| cell.is_finite() && cell.min_element() > 0.0);
     let cell = cell.ok_or_else(|| malformed("needs a cellsize, or dx and dy, above zero".into()))?;
+    let corner = |corner: Option<f64>, centre: Option<f64>, cell: f64| {
+        corner.or(centre.map(|centre| centre - cell / 2.0)).filter(|corner| corner.is_finite()).unwrap_or(0.0)
+    };
+    let corner = DVec2::new(corner(x_corner, x_centre, cell.x), corner(y_corner, y_centre, cell.y));
+    let georeference = Georeference::north_up(None, corner + cell * DVec2::new(0.5, rows as f64 - 0.5), cell);
+    cell::check(&georeference)?;
+    let metadata = Metadata { nodata, georeference: Some(georeference), ..Metadata::default() };
+    if detail == Detail::Outline {
+        return Ok(Raster::outline(size, 1, NumberType::Float, metadata));
+    }
 
     let expected = (columns * rows) as usize;
     // A header can claim far more than the file holds.
@@ -70,22 +83,5 @@ pub fn decode(bytes: &[u8]) -> Result<Raster> {
     if samples.len() != expected {
         return Err(malformed(format!("has {} values, and its header says {columns} x {rows}", samples.len())));
     }
-    let corner = |corner: Option<f64>, centre: Option<f64>, cell: f64| {
-        corner.or(centre.map(|centre| centre - cell / 2.0)).unwrap_or(0.0)
-    };
-    let corner = DVec2::new(corner(x_corner, x_centre, cell.x), corner(y_corner, y_centre, cell.y));
-    let (cell_m, projection, assumption) = guess_cell_m(cell, corner + cell * size.as_dvec2() / 2.0, size.as_dvec2());
-    let metadata = Metadata {
-        nodata,
-        metres_from_sample: Some([0.0, 1.0]),
-        cell_m: Some(cell_m),
-        georeference: Some(Georeference::north_up(
-            projection,
-            corner + cell * DVec2::new(0.5, rows as f64 - 0.5),
-            cell,
-        )),
-        assumptions: vec![assumption],
-        ..Metadata::default()
-    };
     Ok(Raster::from_floats(size, NumberType::Float, samples, metadata))
 }

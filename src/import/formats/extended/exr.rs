@@ -5,7 +5,20 @@ use crate::import::raster::{Metadata, NumberType, Raster, Samples, check_size};
 use exr::prelude::{FlatSamples, MetaData, ReadChannels, ReadLayers};
 use std::io::Cursor;
 
+/// The attribute's name, its type, and the length of its value.
+const COMPRESSION_ATTRIBUTE: &[u8] = b"compression\0compression\0\x01\0\0\0";
+
+fn is_htj2k(bytes: &[u8]) -> bool {
+    let mut windows = bytes.windows(COMPRESSION_ATTRIBUTE.len() + 1).take(1 << 16);
+    windows.any(|window| matches!(window.strip_prefix(COMPRESSION_ATTRIBUTE), Some([10 | 11])))
+}
+
 pub fn decode(bytes: &[u8]) -> Result<Raster> {
+    if is_htj2k(bytes) {
+        return Err(Error::format(
+            "the OpenEXR file uses HTJ2K compression, which Fellscape does not read. Convert it: exrmetrics --convert -z zip -o out.exr in.exr, or gdal_translate -of COG in.exr out.tif",
+        ));
+    }
     let damaged = |cause| Error::damaged("OpenEXR file", cause);
     for header in MetaData::read_from_buffered(bytes, false).map_err(damaged)?.headers {
         // The samples are held twice while they are interleaved, unless there is one channel.
@@ -51,5 +64,7 @@ pub fn decode(bytes: &[u8]) -> Result<Raster> {
             .zip(channel.sample_data.values_as_f32())
             .for_each(|(to, value)| *to = value);
     }
-    Ok(Raster { size, channels, samples: Samples::F32(samples), number_type, metadata: Metadata::default() })
+    let mut metadata = Metadata::default();
+    metadata.gis.is_premultiplied = true;
+    Ok(Raster { size, channels, samples: Samples::F32(samples), number_type, metadata })
 }

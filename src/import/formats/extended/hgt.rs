@@ -1,9 +1,9 @@
 //! SRTM tiles: one degree square of big-endian metres, north first, named for the south-west corner.
 
 use crate::error::{Error, Result};
-use crate::geo::{Georeference, Projection, metres_per_degree};
+use crate::geo::{DEGREES, Georeference, metres_per_degree};
 use crate::import::file::File;
-use crate::import::raster::{Metadata, NumberType, Raster};
+use crate::import::raster::{Detail, Metadata, NumberType, Raster};
 use crate::scene::Assumption;
 use glam::{DVec2, IVec2};
 
@@ -28,7 +28,7 @@ fn south_west_corner(name: &str) -> Option<DVec2> {
 }
 
 /// `None` if the file's name and size do not mark it as an SRTM tile.
-pub fn decode(file: &File) -> Option<Result<Raster>> {
+pub fn decode(file: &File, detail: Detail) -> Option<Result<Raster>> {
     let name = file.base_name();
     let corner = south_west_corner(&name);
     let has_extension = name.ends_with(".hgt");
@@ -43,15 +43,19 @@ pub fn decode(file: &File) -> Option<Result<Raster>> {
     let cell_m = metres_per_degree(corner.map_or(DEFAULT_LATITUDE, |corner| corner.y + 0.5)) / (size - 1).as_dvec2();
     let mut metadata = Metadata {
         nodata: Some(VOID),
-        metres_from_sample: Some([0.0, 1.0]),
+        vertical_unit_m: Some(1.0),
+        is_cell_final: corner.is_none(),
         cell_m: Some(cell_m.to_array()),
         georeference: corner
-            .map(|corner| Georeference::north_up(Projection::Degrees, corner + DVec2::Y, 1.0 / (size - 1).as_dvec2())),
+            .map(|corner| Georeference::north_up(Some(DEGREES.into()), corner + DVec2::Y, 1.0 / (size - 1).as_dvec2())),
         ..Metadata::default()
     };
     if corner.is_none() {
         let message = "The name does not give the tile's corner, as N42E001.hgt does. It is placed at latitude 45.";
         metadata.assumptions.push(Assumption::new("terrain.cellSize", format!("[{},{}]", cell_m.x, cell_m.y), message));
+    }
+    if detail == Detail::Outline {
+        return Some(Ok(Raster::outline(size, 1, NumberType::Signed { bits: 16 }, metadata)));
     }
     let samples = file.bytes.as_chunks().0.iter().map(|&pair| i16::from_be_bytes(pair).into()).collect();
     Some(Ok(Raster::from_floats(size, NumberType::Signed { bits: 16 }, samples, metadata)))

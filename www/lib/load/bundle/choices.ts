@@ -5,6 +5,7 @@ import type { BundleEntry } from "./paths.ts";
 export class Choices {
   readonly assumptions: TerrainInfo["assumptions"] = [];
   readonly #used = new Set<Blob>();
+  readonly #reasons = new Map<Blob, string>();
 
   assume(key: string, value: unknown, message: string): void {
     this.assumptions.push({ key, value, message });
@@ -17,12 +18,35 @@ export class Choices {
     return file;
   }
 
+  /** The same for one file, or for several that are joined. */
+  takeAll(entries: BundleEntry[], key: string, what: string): File | File[] {
+    const [first, second] = entries;
+    if (first && !second) return this.take(first, key, what);
+    const paths = entries.map(({ path }) => path);
+    this.assume(key, paths, `${paths[0]} and ${paths.length - 1} more are joined as ${what}.`);
+    for (const { file } of entries) this.use(file);
+    return entries.map(({ file }) => file);
+  }
+
   use(file: Blob): void {
     this.#used.add(file);
   }
 
+  /** Leaves a file unused, for a reason of its own. */
+  passOver({ file }: BundleEntry, why: string): void {
+    this.#reasons.set(file, why);
+  }
+
+  isFree({ file }: BundleEntry): boolean {
+    return !this.#used.has(file) && !this.#reasons.has(file);
+  }
+
   unused(entries: BundleEntry[], why: string): TerrainInfo["warnings"] {
     const left = entries.filter(({ file }) => !this.#used.has(file));
-    return left.map(({ path, file }) => ({ key: path, message: `${path} is not used. ${why}`, file }));
+    return left.map(({ path, file }) => ({
+      key: path,
+      message: `${path} is not used. ${this.#reasons.get(file) ?? why}`,
+      file,
+    }));
   }
 }

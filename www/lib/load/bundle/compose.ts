@@ -1,9 +1,12 @@
 // Makes a scene of a bundle that has no scene file.
 import type { Scene, Terrain } from "../../generated/scene.ts";
 import type { Choices } from "./choices.ts";
+import type { Inspector } from "./inspection.ts";
 import { makeLayers } from "./layers.ts";
+import { composeMapData } from "./map-data.ts";
 import { materialOf, type Role } from "./names.ts";
 import { type ClassifiedFile, chooseHeightmap, sameSubject } from "./roles.ts";
+import { isSheet, type Sheet } from "./sheets.ts";
 import { gaeaScale, unityRows } from "./sidecars.ts";
 
 const TERRAIN_MAPS: [Role, "colorMap" | "normalMap" | "occlusionMap", string][] = [
@@ -23,43 +26,59 @@ function spanScore(map: ClassifiedFile, heightmap: ClassifiedFile, items: Classi
   return map.isNamed ? 2 : 1;
 }
 
-/** The files whose paths differ from this one's only by their place in a grid, as in name_x0_y0. */
-function gridOf(entry: ClassifiedFile, all: ClassifiedFile[]): ClassifiedFile[] {
-  const withoutGridIndex = ({ path }: ClassifiedFile): string => path.replace(/x\d+[_-]?y\d+(?=[^/]*$)/i, "\0");
-  return all.filter((item) => item === entry || withoutGridIndex(item) === withoutGridIndex(entry));
-}
+const withoutGridIndex = ({ path }: ClassifiedFile): string =>
+  path.replace(/(x\d+[_-]?y\d+|y\d+[_-]?x\d+)(?=[^/]*$)/i, "\0");
 
-function takeGrid(grid: ClassifiedFile[], choices: Choices): File[] {
-  const paths = grid.map(({ path }) => path);
-  choices.assume("terrain.src", paths, `${paths[0]} and ${paths.length - 1} more are joined as the heightmap.`);
-  for (const { file } of grid) choices.use(file);
-  return grid.map(({ file }) => file);
-}
-
-export async function compose(name: string, all: ClassifiedFile[], choices: Choices): Promise<Scene> {
-  const heightmap = chooseHeightmap(name, all);
-  const grid = gridOf(heightmap, all);
+/** The terrain, and the files that are left for its maps. A grid's files differ only by their place, as in name_x0_y0. */
+async function composeTerrain(
+  heightmap: ClassifiedFile,
+  all: ClassifiedFile[],
+  choices: Choices,
+): Promise<[Scene, ClassifiedFile[]]> {
+  const grids = new Map<string, ClassifiedFile[]>();
+  for (const item of all) {
+    const name = withoutGridIndex(item);
+    if (!grids.get(name)?.push(item)) grids.set(name, [item]);
+  }
+  const grid = grids.get(withoutGridIndex(heightmap)) as ClassifiedFile[];
   // One file of a grid of maps would be stretched over all of the terrain.
-  const items = all.filter((item) => !grid.includes(item) && (grid.length === 1 || gridOf(item, all).length === 1));
+  const items = [...grids.values()].filter((own) => own !== grid && (grid.length === 1 || own.length === 1)).flat();
   const terrain: Terrain = {
-    src: grid.length > 1 ? takeGrid(grid, choices) : choices.take(heightmap, "terrain.src", "the heightmap"),
+    src: choices.takeAll(grid, "terrain.src", "the heightmap"),
     ...(await gaeaScale(items, choices)),
     ...unityRows(heightmap, items, choices),
   };
+  return [{ terrain }, items];
+}
+
+export async function compose(
+  name: string,
+  all: ClassifiedFile[],
+  inspector: Inspector,
+  choices: Choices,
+): Promise<Scene> {
+  const heightmap = chooseHeightmap(name, all);
+  const sheets = all.filter(isSheet).filter((item) => item.role === "height" || item.role === "color");
+  const others = (): ClassifiedFile[] => all.filter((item) => !sheets.includes(item as Sheet));
+  const [base, items] =
+    isSheet(heightmap) && heightmap.role === "height"
+      ? [await composeMapData(sheets, inspector, choices), others()]
+      : await composeTerrain(heightmap, all, choices);
+  const { terrain } = base;
 
   const scores = new Map<ClassifiedFile, number>();
   for (const [role, key, what] of TERRAIN_MAPS) {
     const maps = items.filter((item) => item.role === role);
     for (const map of maps) scores.set(map, spanScore(map, heightmap, items));
     const [map] = maps.filter((map) => scores.get(map)).sort((a, b) => Number(scores.get(b)) - Number(scores.get(a)));
-    if (map) terrain[key] = choices.take(map, `terrain.${key}`, what);
+    if (map) terrain[key] ??= choices.take(map, `terrain.${key}`, what);
     if (role !== "normal" || !map?.isDirectX) continue;
     terrain.normalConvention = "directx";
     choices.assume("terrain.normalConvention", "directx", `The name of ${map.path} says that green points down.`);
   }
 
   const rest = items.filter((item) => !scores.get(item));
-  const scene: Scene = { terrain, ...makeLayers(rest, terrain, choices) };
+  const scene: Scene = { ...base, ...makeLayers(rest, terrain, choices) };
   const sky = items.find(({ role }) => role === "sky");
   if (sky) scene.environment = { src: choices.take(sky, "environment.src", "the environment") };
   return scene;

@@ -13,7 +13,7 @@ export interface Header {
 }
 
 const HEADER_BYTES = 2 ** 16;
-const GRID_EXTENSIONS = /^(raw|r8|r16|r32|f16|f32|hgt|bil|flt)$/;
+const GRID_EXTENSIONS = /^(raw|r8|r16|r32|f16|f32|hgt|bil|bip|bsq|flt|xyz)$/;
 
 function png(view: DataView): Header {
   const type = view.getUint8(25);
@@ -65,8 +65,11 @@ function formatOf(signature: Signature | undefined, extension: string): Header["
   }
 }
 
-export async function readHeader({ path, file }: BundleEntry): Promise<Header> {
+export async function readHeader({ path, file, sidecars }: BundleEntry): Promise<Header> {
   const format = formatOf(await signatureOf(file), extensionOf(path));
+  // An ENVI file may have any extension.
+  if (format === "unknown" && sidecars?.some((sidecar) => extensionOf(sidecar.path) === "hdr"))
+    return { format: "grid" };
   const readers: Partial<Record<Header["format"], typeof exr>> = { png, jpeg, tga, exr };
   const read = readers[format];
   if (!read) return { format };

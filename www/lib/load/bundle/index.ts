@@ -2,40 +2,21 @@
 
 import { failure } from "../../errors.ts";
 import type { Scene } from "../../generated/scene.ts";
-import { checkFileSize } from "../../net/file-size.ts";
 import { nameOf } from "../../net/urls.ts";
 import { mapSources } from "../../scene/scene-data.ts";
 import { readSceneFile } from "../scene-text.ts";
-import { isZip } from "../signatures.ts";
-import type { OpenedScene } from "../types.ts";
-import type { Unzip } from "../unzip.ts";
+import type { InputFile, OpenContext, OpenedScene } from "../types.ts";
 import { Choices } from "./choices.ts";
 import { compose } from "./compose.ts";
-import { type BundleEntry, entriesOf, folderOf } from "./paths.ts";
+import { withSidecarsAttached } from "./gis-sidecars.ts";
+import { Inspector, inputOf } from "./inspection.ts";
+import { type BundleEntry, baseName, entriesOf, folderOf } from "./paths.ts";
 import { chooseHeightmap, classify } from "./roles.ts";
 import { findSceneFile, matchesOf, withBundleFiles } from "./scene-file.ts";
+import { inSets, isSheet } from "./sheets.ts";
+import { withZipsUnpacked } from "./zips.ts";
 
-/** Replaces each zip with its files. A zip within a zip is not unpacked, so that nesting cannot get past the limits. */
-async function withZipsUnpacked(
-  entries: BundleEntry[],
-  keptZipped: BundleEntry[],
-  unzip: Unzip,
-): Promise<BundleEntry[]> {
-  const opened: BundleEntry[] = [];
-  let unpackedBytes = 0;
-  for (const entry of entries) {
-    if (keptZipped.includes(entry) || !(await isZip(entry.file))) {
-      opened.push(entry);
-      continue;
-    }
-    for (const { path, file } of entriesOf(await unzip(entry.path, entry.file))) {
-      opened.push({ path: folderOf(entry.path) + path, file });
-      unpackedBytes += file.size;
-    }
-    checkFileSize(`${entry.path}, unpacked with the zips before it`, unpackedBytes);
-  }
-  return opened;
-}
+export { matchSidecars, withHeaderBeside } from "./gis-sidecars.ts";
 
 function fromSceneFile(given: Scene, sceneFile: BundleEntry, entries: BundleEntry[]): OpenedScene {
   const choices = new Choices();
@@ -50,40 +31,69 @@ function fromSceneFile(given: Scene, sceneFile: BundleEntry, entries: BundleEntr
   return { scene, notes: { assumptions: [], warnings: choices.unused(own, `${sceneFile.path} does not name it.`) } };
 }
 
-async function fromEntries(name: string, entries: BundleEntry[], signal: AbortSignal): Promise<OpenedScene> {
+async function fromEntries(name: string, entries: BundleEntry[], context: OpenContext): Promise<OpenedScene> {
   const sceneFile = await findSceneFile(entries);
   if (sceneFile) return fromSceneFile(await readSceneFile(sceneFile.path, sceneFile.file), sceneFile, entries);
   const [first, second] = entries;
   if (!first) throw failure("format", `${name}: there are no files to open. Give a heightmap, a scene file or a zip.`);
   if (!second) return { scene: { terrain: { src: first.file } } };
-  const choices = new Choices();
-  const scene = await compose(name, await classify(entries, signal), choices);
+  const [choices, inspector] = [new Choices(), new Inspector(context.assets, context.signal)];
+  const rasters = await withSidecarsAttached(entries);
+  const scene = await compose(name, await classify(rasters, inspector, context), inspector, choices);
+  // Those of unused files are listed too, so that they apply if such a file is used later. But a file with none would
+  // take those of its namesake in another folder.
+  const nameKey = ({ path }: BundleEntry): string => baseName(path).split(".", 1).join().toLowerCase();
+  const bare = new Set(rasters.filter((entry) => !entry.sidecars && !choices.isFree(entry)).map(nameKey));
+  const described = rasters.filter((entry) => !choices.isFree(entry) || !bare.has(nameKey(entry)));
+  const sidecars = [...new Set(described.flatMap((entry) => entry.sidecars?.map(({ file }) => file) ?? []))];
+  for (const file of sidecars) choices.use(file);
   const warnings = choices.unused(entries, "Put its role in its name, or name it in a scene file.");
-  return { scene, notes: { assumptions: choices.assumptions, warnings } };
+  return {
+    scene: sidecars.length > 0 ? { ...scene, sidecars } : scene,
+    notes: { assumptions: choices.assumptions, warnings },
+  };
 }
 
-export async function openFiles(files: File[], unzip: Unzip, signal: AbortSignal): Promise<OpenedScene> {
-  const entries = entriesOf(files);
-  const [first, second] = entries;
-  const name = first && !second ? nameOf(first.file) : "load";
+async function openEntries(
+  name: string,
+  entries: BundleEntry[],
+  depth: number,
+  context: OpenContext,
+): Promise<OpenedScene> {
   const sceneFile = await findSceneFile(entries);
-  if (!sceneFile) return fromEntries(name, await withZipsUnpacked(entries, [], unzip), signal);
+  if (!sceneFile) return fromEntries(name, await withZipsUnpacked(entries, [], depth, context), context);
 
   // A zip that the scene names is one of its sources.
   const named: BundleEntry[] = [];
-  const scene = mapSources(await readSceneFile(sceneFile.path, sceneFile.file), (source) => {
-    named.push(...matchesOf(String(source), sceneFile, entries));
+  const scene = await readSceneFile(sceneFile.path, sceneFile.file);
+  const zips = entries.filter(({ path }) => /\.zip$/i.test(path));
+  mapSources(scene, (source) => {
+    named.push(...matchesOf(String(source), sceneFile, zips));
     return source;
   });
-  return fromSceneFile(scene, sceneFile, await withZipsUnpacked(entries, named, unzip));
+  return fromSceneFile(scene, sceneFile, await withZipsUnpacked(entries, named, depth, context));
 }
 
-export function openUnzipped(name: string, files: File[], signal: AbortSignal): Promise<OpenedScene> {
-  return fromEntries(name, entriesOf(files), signal);
+export function openFiles(files: File[], context: OpenContext): Promise<OpenedScene> {
+  const entries = entriesOf(files);
+  const [first, second] = entries;
+  return openEntries(first && !second ? nameOf(first.file) : "load", entries, 0, context);
 }
 
-/** The file to use when a scene names a zip as a source: its only file, or else its heightmap. */
-export async function mainFile(name: string, files: File[], signal: AbortSignal): Promise<File> {
-  const [first, second] = files;
-  return first && !second ? first : chooseHeightmap(name, await classify(entriesOf(files), signal)).file;
+export function openUnzipped(name: string, files: File[], context: OpenContext): Promise<OpenedScene> {
+  return openEntries(name, entriesOf(files), 1, context);
+}
+
+/** The file to use when a scene names a zip as a source: its only raster, or else its heightmap and any sheets beside it. */
+export async function mainFile(name: string, files: File[], context: OpenContext): Promise<InputFile> {
+  const rasters = await withSidecarsAttached(entriesOf(files));
+  const [first, second] = rasters;
+  // It goes by both names, since either may be the one that the user knows.
+  const named = (entry: BundleEntry): InputFile => ({ ...inputOf(entry), name: `${name}/${entry.file.name}` });
+  if (first && !second) return named(first);
+  const items = await classify(rasters, new Inspector(context.assets, context.signal), context);
+  const main = chooseHeightmap(name, items);
+  const sheets = items.filter(isSheet).filter((item) => item !== main && item.role === main.role);
+  const [, ...neighbours] = isSheet(main) ? (inSets([main, ...sheets], () => true)[0] ?? []) : [];
+  return { ...named(main), neighbours: neighbours.map(named) };
 }

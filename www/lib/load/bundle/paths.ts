@@ -5,6 +5,8 @@ export interface BundleEntry {
   /** With forward slashes, and without any folder that wraps the whole bundle. */
   path: string;
   file: File;
+  /** Its world file, .prj and the like. */
+  sidecars?: BundleEntry[];
 }
 
 /** Some Windows tools write backslashes into zips. */

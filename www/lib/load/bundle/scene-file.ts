@@ -20,7 +20,8 @@ async function isScene(entry: BundleEntry): Promise<boolean> {
     return JSON.parse(text)?.terrain?.src !== undefined;
   } catch {
     // A scene with a mistake in it is to be reported, not passed over.
-    return /"terrain"\s*:/.test(text) && /"src"\s*:/.test(text);
+    const isWhole = entry.file.size <= SEARCHED_BYTES;
+    return /\bterrain\W?\s*:/.test(text) && (isWhole || /"src"\s*:/.test(text));
   }
 }
 

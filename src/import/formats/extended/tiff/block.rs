@@ -1,16 +1,18 @@
 //! Decodes one strip or tile on its own, from its bytes.
 
 use super::directory::{Directory, damaged, unsigned};
-use super::tags;
+use super::{lerc, tags};
 use crate::error::{Error, Result};
-use crate::import::formats::{image_decoder, jpeg};
+use crate::import::formats::extended::webp;
+use crate::import::formats::jpeg;
 use crate::import::raster::{NumberType, Raster, Samples};
-use image::codecs::webp::WebPDecoder;
-use std::io::{Cursor, Read};
+use std::io::Read;
 
 /// The markers SOI and EOI.
 const JPEG_START: [u8; 2] = [0xff, 0xd8];
 const JPEG_END: [u8; 2] = [0xff, 0xd9];
+
+const PHOTOMETRIC_YCBCR: u64 = 6;
 
 const NO_PREDICTOR: u64 = 1;
 const HORIZONTAL_PREDICTOR: u64 = 2;
@@ -20,15 +22,17 @@ const FLOAT_PREDICTOR: u64 = 3;
 enum Codec {
     None,
     Lzw,
-    Jpeg,
+    Jpeg { is_ycbcr: bool },
     Deflate,
     PackBits,
     Zstd,
     WebP,
+    Lerc { outer_codec: u64 },
 }
 
 pub struct BlockFormat<'a> {
     pub columns: usize,
+    rows: usize,
     /// 1 if each band has blocks of its own.
     pub channels: usize,
     pub bits: usize,
@@ -40,7 +44,7 @@ pub struct BlockFormat<'a> {
 }
 
 pub fn unsupported(what: &str) -> Error {
-    let remedy = "Convert it: gdal_translate -co COMPRESS=DEFLATE in.tif out.tif";
+    let remedy = "Convert it: gdal_translate -of COG -co COMPRESS=DEFLATE in.tif out.tif";
     Error::format(format!("the TIFF uses {what}, which Fellscape does not read. {remedy}"))
 }
 
@@ -64,7 +68,7 @@ fn decode_packbits(mut packed: &[u8], out: &mut [u8]) -> Option<()> {
 impl<'a> BlockFormat<'a> {
     pub fn new(
         directory: &Directory<'a>,
-        columns: usize,
+        [columns, rows]: [usize; 2],
         channels: usize,
         bits: usize,
         number_type: NumberType,
@@ -72,11 +76,15 @@ impl<'a> BlockFormat<'a> {
         let codec = match directory.integer(tags::COMPRESSION, 1)? {
             1 => Codec::None,
             5 => Codec::Lzw,
-            7 => Codec::Jpeg,
+            7 => Codec::Jpeg {
+                is_ycbcr: directory.integer(tags::PHOTOMETRIC_INTERPRETATION, PHOTOMETRIC_YCBCR)? == PHOTOMETRIC_YCBCR,
+            },
             8 | 32946 => Codec::Deflate,
             32773 => Codec::PackBits,
             50000 => Codec::Zstd,
-            34887 => return Err(unsupported("LERC compression")),
+            34887 => {
+                Codec::Lerc { outer_codec: directory.integers(tags::LERC_PARAMETERS)?.get(1).copied().unwrap_or(0) }
+            }
             34925 => return Err(unsupported("LZMA compression")),
             50001 => Codec::WebP,
             50002 | 52546 => return Err(unsupported("JPEG XL compression")),
@@ -96,6 +104,7 @@ impl<'a> BlockFormat<'a> {
         let jpeg_tables = directory.bytes(tags::JPEG_TABLES)?;
         Ok(Self {
             columns,
+            rows,
             channels,
             bits,
             number_type,
@@ -106,8 +115,8 @@ impl<'a> BlockFormat<'a> {
         })
     }
 
-    pub fn is_lossy(&self) -> bool {
-        self.codec == Codec::Jpeg
+    pub fn is_lossy(&self, block: &[u8]) -> bool {
+        matches!(self.codec, Codec::Jpeg { .. }) || (self.codec == Codec::WebP && webp::is_lossy(block))
     }
 
     pub fn row_bytes(&self) -> usize {
@@ -137,14 +146,19 @@ impl<'a> BlockFormat<'a> {
                 }
                 Ok(())
             }
-            Codec::Jpeg => {
+            Codec::Jpeg { is_ycbcr } => {
                 // The shared tables and the block are two JPEG streams. Joining them drops the end marker of the
                 // first and the start marker of the second.
                 let tables = self.jpeg_tables.strip_suffix(&JPEG_END).unwrap_or(&JPEG_START);
                 let scan = packed.get(JPEG_START.len()..).ok_or_else(incomplete)?;
-                self.copy_image(jpeg::decode(&[tables, scan].concat())?, out)
+                self.copy_image(jpeg::decode_components(&[tables, scan].concat(), is_ycbcr)?, out)
             }
-            Codec::WebP => self.copy_image(image_decoder::read("TIFF", WebPDecoder::new(Cursor::new(packed)))?, out),
+            Codec::WebP => self.copy_image(webp::decode(packed)?, out),
+            Codec::Lerc { outer_codec } => {
+                let shape =
+                    lerc::Shape { columns: self.columns, rows: self.rows, channels: self.channels, bits: self.bits };
+                lerc::decode(packed, outer_codec, &shape, out)
+            }
         }
     }
 

@@ -1,11 +1,12 @@
 //! Cloud Optimized GeoTIFF: tiled, with overviews, and with every directory in its first bytes.
 
 use super::directory::{Directory, damaged};
-use super::pixels::{BlockGrid, image_size, planes, read_image, read_metadata};
+use super::pixels::{
+    BlockGrid, MASK, apply_mask, apply_palette, find_mask, image_size, planes, read_image, read_metadata,
+};
 use super::tags;
 use crate::error::Result;
-use crate::import::raster::{Metadata, NumberType, Raster, Samples};
-use crate::protocol::HeightOptions;
+use crate::import::raster::{Metadata, Raster};
 use crate::stream::CogLevel;
 use glam::IVec2;
 
@@ -24,7 +25,7 @@ fn images(start: &[u8]) -> Result<impl Iterator<Item = Directory<'_>>> {
     Ok(Directory::all(start)?.enumerate().filter(is_level).map(|(_, image)| image))
 }
 
-fn level(image: &Directory) -> Option<CogLevel> {
+fn tiling(image: &Directory) -> Option<CogLevel> {
     let within = |sides: [u64; 2], max: u64| {
         sides.iter().all(|side| (1..=max).contains(side)).then(|| sides.map(|side| side as i32))
     };
@@ -35,37 +36,51 @@ fn level(image: &Directory) -> Option<CogLevel> {
         planes: planes(image).ok().filter(|&planes| planes <= MAX_PLANES)?,
         offsets: image.location(tags::TILE_OFFSETS)?,
         lengths: image.location(tags::TILE_BYTE_COUNTS)?,
+        mask: None,
     })
 }
 
-/// Returns a raster of one pixel with the file's sample type and metadata, and the file's levels.
-/// There are no levels if the file cannot be streamed.
-pub fn describe_cog(start: &[u8], heights: Option<&HeightOptions>) -> Result<(Raster, Vec<CogLevel>)> {
-    let levels: Option<Vec<_>> = images(start).ok().and_then(|images| images.map(|image| level(&image)).collect());
-    let Some(levels) = levels.filter(|levels| levels.len() > 1 && IVec2::from(levels[0].size).min_element() > 1) else {
-        return Ok((Raster::from_floats(IVec2::ONE, NumberType::Float, vec![0.0], Metadata::default()), Vec::new()));
-    };
-    // Decoding an empty block gives the sample type, and checks that the codec is supported.
-    let Raster { channels, number_type, .. } = decode_cog_block(start, 0, &[], heights)?;
-    let metadata = read_metadata(&Directory::first(start)?, heights.unwrap_or(&HeightOptions::default()))?;
-    // These channels differ and match no RGB height encoding, so the choice of a band is reported as an assumption.
-    let samples = Samples::U8((0..channels).map(|channel| 255 - channel as u8).collect());
-    Ok((Raster { size: IVec2::ONE, channels, samples, number_type, metadata }, levels))
+fn mask_of<'a>(start: &'a [u8], number: usize, image: &Directory) -> Option<Directory<'a>> {
+    find_mask(start, if number == 0 { MASK } else { MASK | REDUCED_RESOLUTION }, image_size(image).ok()?)
 }
 
-/// `blocks` has a block of level `number` for each plane. A block that is absent or has no bytes was never written, and
-/// is all nodata.
-pub fn decode_cog_block(
-    start: &[u8],
-    number: usize,
-    blocks: &[Vec<u8>],
-    heights: Option<&HeightOptions>,
-) -> Result<Raster> {
-    let image = images(start)?.nth(number).ok_or_else(|| damaged("an overview is missing"))?;
-    let size = level(&image).ok_or_else(|| damaged("an overview is not tiled"))?.chunk;
-    let metadata = heights.map(|options| read_metadata(&Directory::first(start)?, options)).transpose()?;
-    let lengths = blocks.iter().take(planes(&image)?).map(|block| block.len() as u64);
+fn level(start: &[u8], number: usize, image: &Directory) -> Option<CogLevel> {
+    let mut level = tiling(image)?;
+    if let Some(mask) = mask_of(start, number, image) {
+        let mask = tiling(&mask).filter(|mask| mask.chunk == level.chunk && mask.planes == 1)?;
+        level.mask = Some([mask.offsets, mask.lengths]);
+    }
+    Some(level)
+}
+
+/// Finest first. There are none if the file cannot be streamed.
+pub fn cog_levels(start: &[u8]) -> Vec<CogLevel> {
+    let levels: Option<Vec<_>> = images(start)
+        .ok()
+        .and_then(|images| images.enumerate().map(|(number, image)| level(start, number, &image)).collect());
+    levels.filter(|levels| levels.len() > 1 && IVec2::from(levels[0].size).min_element() > 1).unwrap_or_default()
+}
+
+fn read_block(image: &Directory, size: [i32; 2], blocks: &[Vec<u8>], metadata: Metadata) -> Result<Raster> {
+    let lengths = blocks.iter().map(|block| block.len() as u64);
     let byte_ranges = lengths.scan(0, |at, length| Some((std::mem::replace(at, *at + length), length))).collect();
     let grid = BlockGrid { size: size.map(|side| side as usize), across: 1, down: 1, byte_ranges };
-    read_image(&blocks.concat(), &image, size.map(|side| side as u64), metadata, |_, _| Ok(grid))
+    read_image(&blocks.concat(), image, size.map(|side| side as u64), metadata, |_, _| Ok(grid))
+}
+
+/// `blocks` has a block of level `number` for each plane, and then the mask's. A block that has no bytes was never
+/// written, and is all nodata. The metadata is that of the full image. With `are_numbers`, a palette is ignored.
+pub fn decode_cog_block(start: &[u8], number: usize, blocks: &[Vec<u8>], are_numbers: bool) -> Result<Raster> {
+    let (full, image) = (Directory::first(start)?, images(start)?.nth(number));
+    let image = image.ok_or_else(|| damaged("an overview is missing"))?;
+    let level = level(start, number, &image).ok_or_else(|| damaged("an overview is not tiled"))?;
+    let (planes, rest) = blocks.split_at(level.planes.min(blocks.len()));
+    let mut raster = read_block(&image, level.chunk, planes, read_metadata(&full)?)?;
+    if Some(raster.channels as u64) != full.integer(tags::SAMPLES_PER_PIXEL, 1).ok() {
+        return Err(damaged("an overview has other bands than the image"));
+    }
+    if let (Some(mask), Some(block)) = (mask_of(start, number, &image), rest.get(..1)) {
+        apply_mask(&mut raster, read_block(&mask, level.chunk, block, Metadata::default())?);
+    }
+    if are_numbers { Ok(raster) } else { apply_palette(raster, &full) }
 }

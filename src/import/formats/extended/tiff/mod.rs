@@ -3,12 +3,15 @@
 //! The container is read here and only the codecs come from libraries. The `tiff` crate needs a C compiler for ZSTD,
 //! refuses palettes, and cannot decode one block from bytes that were fetched on their own.
 
+mod bands;
 mod block;
 mod cog;
 mod directory;
+mod geo_keys;
 mod georeference;
+mod lerc;
 mod pixels;
 mod tags;
 
-pub use cog::{decode_cog_block, describe_cog};
+pub use cog::{cog_levels, decode_cog_block};
 pub use pixels::decode;

@@ -2,11 +2,13 @@
 
 use super::block::{BlockFormat, unsupported};
 use super::directory::{Directory, damaged, slice};
-use super::{georeference, tags};
+use super::{bands, georeference, tags};
 use crate::error::Result;
-use crate::import::raster::{Metadata, NumberType, Raster, Samples, check_size};
-use crate::protocol::HeightOptions;
+use crate::import::raster::{Detail, Metadata, NumberType, Raster, Samples, check_size};
 use glam::IVec2;
+
+/// The subfile type of a full-resolution mask.
+pub const MASK: u64 = 4;
 
 /// The samples' type, and the bits in each.
 fn sample_format(directory: &Directory) -> Result<(NumberType, usize)> {
@@ -97,54 +99,95 @@ pub fn planes(directory: &Directory) -> Result<usize> {
     if directory.integer(tags::PLANAR_CONFIGURATION, 1)? == 2 { channels(directory) } else { Ok(1) }
 }
 
-pub fn read_metadata(directory: &Directory, options: &HeightOptions) -> Result<Metadata> {
-    let size = IVec2::from(image_size(directory)?.map(|side| side as i32));
-    georeference::read(directory, size, sample_format(directory)?.0, options.band.map_or(0, |band| band.get() - 1))
+/// `directory` is that of the full image.
+pub fn read_metadata(directory: &Directory) -> Result<Metadata> {
+    let mut metadata = georeference::read(directory, IVec2::from(image_size(directory)?.map(|side| side as i32)))?;
+    bands::read(directory, channels(directory)?, &mut metadata)?;
+    Ok(metadata)
 }
 
-pub fn decode(file: &[u8], heights: Option<&HeightOptions>) -> Result<Raster> {
-    let directory = Directory::first(file)?;
-    let size = image_size(&directory)?;
-    let metadata = heights.map(|options| read_metadata(&directory, options)).transpose()?;
-    read_image(file, &directory, size, metadata, |planes, pixel_bytes| {
-        BlockGrid::new(&directory, size, planes, pixel_bytes)
+/// The colours of a palette image, as the file lists them: all the reds, the greens, and then the blues.
+fn palette(directory: &Directory) -> Result<Option<Vec<u64>>> {
+    let (palette, bits) = (directory.integers(tags::COLOR_MAP)?, sample_format(directory)?.1);
+    Ok((channels(directory)? == 1 && bits <= 16 && palette.len() == 3 << bits).then_some(palette))
+}
+
+/// Replaces indices by their colours. Pixels whose index is nodata go into the mask.
+pub fn apply_palette(mut raster: Raster, directory: &Directory) -> Result<Raster> {
+    let Some(palette) = palette(directory)? else { return Ok(raster) };
+    check_size(raster.size.x as u64, raster.size.y as u64, 3)?;
+    let mut metadata = std::mem::take(&mut raster.metadata);
+    let (nodata, count) = (metadata.nodata.take(), palette.len() / 3);
+    let mut colors = Vec::with_capacity(3 * raster.pixel_count());
+    raster.for_each_row(0, |first, row| {
+        for (pixel, &index) in (first..).zip(row) {
+            colors.extend(
+                [0, 1, 2].map(|channel| (palette[channel * count + (index as usize).min(count - 1)] >> 8) as u8),
+            );
+            if Some(index.into()) == nodata {
+                metadata.gis.mask_out(pixel, raster.pixel_count());
+            }
+        }
+    });
+    metadata.gis.bands.clear();
+    let number_type = NumberType::Unsigned { bits: 8 };
+    Ok(Raster { size: raster.size, channels: 3, samples: Samples::U8(colors), number_type, metadata })
+}
+
+/// Makes the pixels of a mask image the mask of `raster`, which is of the same size.
+pub fn apply_mask(raster: &mut Raster, mask: Raster) {
+    if let (Samples::U8(bytes), 1) = (mask.samples, mask.channels) {
+        raster.metadata.gis.mask = bytes;
+    }
+}
+
+/// The mask image of the given subfile type and size.
+pub fn find_mask(file: &[u8], subfile_type: u64, size: [u64; 2]) -> Option<Directory<'_>> {
+    Directory::all(file).ok()?.skip(1).find(|image| {
+        image.integer(tags::NEW_SUBFILE_TYPE, 0).ok() == Some(subfile_type) && image_size(image).ok() == Some(size)
     })
 }
 
-/// `metadata` is given for heights, where a palette is ignored.
+/// With `are_numbers`, a palette is ignored.
+pub fn decode(file: &[u8], are_numbers: bool, detail: Detail) -> Result<Raster> {
+    let directory = Directory::first(file)?;
+    let (size, metadata) = (image_size(&directory)?, read_metadata(&directory)?);
+    if detail == Detail::Outline {
+        // Its pixels may never be read as a whole, so only the size of a stream limits it.
+        let [Ok(columns @ 1..), Ok(rows @ 1..)] = size.map(i32::try_from) else {
+            return Err(damaged("it has an impossible size"));
+        };
+        let (channels, number_type) = match palette(&directory)? {
+            Some(_) if !are_numbers => (3, NumberType::Unsigned { bits: 8 }),
+            _ => (channels(&directory)?, sample_format(&directory)?.0),
+        };
+        return Ok(Raster::outline(IVec2::new(columns, rows), channels, number_type, metadata));
+    }
+    let read = |image: &Directory, metadata: Metadata| {
+        read_image(file, image, size, metadata, |planes, pixel_bytes| BlockGrid::new(image, size, planes, pixel_bytes))
+    };
+    let mut raster = read(&directory, metadata)?;
+    if let Some(mask) = find_mask(file, MASK, size) {
+        apply_mask(&mut raster, read(&mask, Metadata::default())?);
+    }
+    if are_numbers { Ok(raster) } else { apply_palette(raster, &directory) }
+}
+
 pub fn read_image(
     file: &[u8],
     directory: &Directory,
     [columns, rows]: [u64; 2],
-    metadata: Option<Metadata>,
+    metadata: Metadata,
     find_blocks: impl FnOnce(usize, u64) -> Result<BlockGrid>,
 ) -> Result<Raster> {
     let (number_type, bits) = sample_format(directory)?;
     let channels = channels(directory)?;
     let planes = planes(directory)?;
     let stored_bytes = if matches!(number_type, NumberType::Unsigned { bits: ..=16 }) { bits.div_ceil(8) } else { 4 };
-    let size = check_size(columns, rows, (stored_bytes * channels) as u64)?;
+    check_size(columns, rows, (stored_bytes * channels) as u64)?;
     let grid = find_blocks(planes, (bits.div_ceil(8) * channels / planes) as u64)?;
-    let format = BlockFormat::new(directory, grid.size[0], channels / planes, bits, number_type)?;
-
-    let shape = [columns as usize, rows as usize, channels];
-    let palette = directory.integers(tags::COLOR_MAP)?;
-    let Some(metadata) = metadata else {
-        if channels == 1 && bits <= 8 && palette.len() == 3 << bits {
-            check_size(columns, rows, 3)?;
-            let color = |index: u64| [0, 1, 2].map(|channel| (palette[(channel << bits) + index as usize] >> 8) as u8);
-            let samples = Samples::U8(read_samples(file, &grid, &format, shape, [0; 3], color)?.into_flattened());
-            return Ok(Raster {
-                size,
-                channels: 3,
-                samples,
-                number_type: NumberType::Unsigned { bits: 8 },
-                metadata: Metadata::default(),
-            });
-        }
-        return read_raster(file, &grid, &format, shape, Metadata::default());
-    };
-    read_raster(file, &grid, &format, shape, metadata)
+    let format = BlockFormat::new(directory, grid.size, channels / planes, bits, number_type)?;
+    read_raster(file, &grid, &format, [columns as usize, rows as usize, channels], metadata)
 }
 
 fn read_raster(
@@ -165,7 +208,8 @@ fn read_raster(
         }
         _ => Samples::F32(read_samples(file, grid, format, shape, absent as f32, |bits| format.value(bits))?),
     };
-    let metadata = Metadata { is_lossy: format.is_lossy(), ..metadata };
+    let mut blocks = grid.byte_ranges.iter().filter_map(|&(offset, length)| slice(file, offset, length));
+    let metadata = Metadata { is_lossy: blocks.any(|block| format.is_lossy(block)), ..metadata };
     Ok(Raster {
         size: [shape[0] as i32, shape[1] as i32].into(),
         channels: shape[2],

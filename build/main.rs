@@ -1,5 +1,8 @@
 //! Turns each WGSL file into a `Shader` static, which lists the files that it names in `#import` lines.
-//! Comments and indentation are left out, because they would be in every download.
+//! Comments and indentation are left out, because they would be in every download. With
+//! `FELLSCAPE_MINIFY=true`, names are shortened too.
+
+mod minify;
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -26,8 +29,8 @@ fn static_name(path: &str) -> String {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=shaders");
-    let mut statics = String::new();
-    let mut all = String::new();
+    println!("cargo::rerun-if-env-changed=FELLSCAPE_MINIFY");
+    let mut files = Vec::new();
     for file in wgsl_files(Path::new("shaders"))? {
         let path = file.strip_prefix("shaders")?.with_extension("").to_string_lossy().replace('\\', "/");
         let mut imports = String::new();
@@ -40,7 +43,16 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                 None => writeln!(code, "{line}")?,
             }
         }
-        let name = static_name(&path);
+        files.push((path, imports, code));
+    }
+
+    let all_code: String = files.iter().map(|(_, _, code)| code.as_str()).collect();
+    let names = (env::var("FELLSCAPE_MINIFY").as_deref() == Ok("true")).then(|| minify::short_names(&all_code));
+    let mut statics = String::new();
+    let mut all = String::new();
+    for (path, imports, code) in &files {
+        let code = names.as_ref().map_or(code.clone(), |names| minify::minify(code, names));
+        let name = static_name(path);
         let fields = format!("path: {path:?}, imports: &[{imports}], code: {code:?}");
         writeln!(statics, "pub static {name}: Shader = Shader {{ {fields} }};")?;
         write!(all, "&{name}, ")?;

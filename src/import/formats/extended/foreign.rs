@@ -1,0 +1,50 @@
+//! Names the GIS formats that are not read here, each with the command that converts it.
+
+use crate::error::{Error, Result};
+use crate::import::file::File;
+
+const TRANSLATE: &str = "gdal_translate -of COG";
+
+/// A USGS DEM has no signature. Its first record has the level and the pattern as numbers in fixed columns.
+fn is_usgs_dem(bytes: &[u8]) -> bool {
+    let field = |at: usize| bytes.get(at..at + 6).unwrap_or_default();
+    matches!(field(150), b"     1" | b"     4")
+        && matches!(field(156), b"     0" | b"     1" | b"     2" | b"     3" | b" -9999")
+}
+
+fn format_name(bytes: &[u8], head: &str, extension: &str) -> Option<&'static str> {
+    let starts = |signatures: &[&[u8]]| signatures.iter().any(|signature| bytes.starts_with(signature));
+    Some(match extension {
+        _ if starts(&[b"CDF\x01", b"CDF\x02", b"CDF\x05"]) => "a netCDF file",
+        _ if starts(&[b"\x89HDF\r\n"]) => "a netCDF or HDF5 file",
+        _ if starts(&[b"\x0e\x03\x13\x01"]) => "an HDF4 file",
+        _ if starts(&[b"EHFA_HEADER_TAG"]) => "an ERDAS Imagine file",
+        _ if starts(&[b"SQLite format 3"]) => "a GeoPackage or another SQLite database",
+        _ if starts(&[b"UHL1"]) || (starts(&[b"VOL", b"HDR"]) && head.contains("UHL1")) => "a DTED file",
+        _ if starts(&[b"DSAA", b"DSBB", b"DSRB"]) => "a Surfer grid",
+        _ if starts(&[b"\0\0\0\x0cjP  ", b"\xff\x4f\xff\x51"]) => "a JPEG 2000 file",
+        _ if starts(&[b"msid"]) => "a MrSID file",
+        _ if starts(&[b"GRIB"]) => "a GRIB file",
+        _ if head.starts_with('<') && head.contains("<VRTDataset") => "a GDAL VRT file",
+        _ if is_usgs_dem(bytes) => "a USGS DEM file",
+        "ecw" => "an ECW file",
+        _ => return None,
+    })
+}
+
+/// Fails if the file is in such a format. `head` is the start of the file, as text.
+pub fn refuse(file: &File, head: &str) -> Result<()> {
+    let name = file.base_name();
+    let (format, command) = if file.bytes.starts_with(b"LASF") {
+        let grid = "--writers.gdal.resolution=1 --writers.gdal.output_type=idw";
+        (
+            "a LAS or LAZ point cloud",
+            format!("pdal translate {name} out.tif {grid}, which writes a GeoTIFF through GDAL"),
+        )
+    } else if let Some(format) = format_name(&file.bytes, head, &file.extension()) {
+        (format, format!("{TRANSLATE} {name} out.tif"))
+    } else {
+        return Ok(());
+    };
+    Err(Error::format(format!("this is {format}, which Fellscape does not read. Convert it: {command}")))
+}

@@ -1,0 +1,78 @@
+// Rasters over the ground.
+import { html } from "lit-html";
+import { Trash2 } from "lucide";
+import { MAX_DRAPES, RAMPS } from "../../lib/generated/scene-tables.ts";
+import { childKey } from "../../lib/scene/scene-data.ts";
+import type { Editor } from "../model/editor.ts";
+import type { Changes, Pair } from "../model/keys.ts";
+import { nameOf, type Sources, stemOf } from "../model/names.ts";
+import {
+  button,
+  buttons,
+  group,
+  note,
+  number,
+  type Options,
+  type Part,
+  pair,
+  select,
+  slider,
+  text,
+  toggle,
+} from "../ui/controls.ts";
+import { fileSelect } from "../ui/files.ts";
+import { capital } from "../ui/format.ts";
+import { nodataRow } from "./land.ts";
+import type { Section } from "./section.ts";
+
+/** Enough to read the land through it. */
+const NEW_OPACITY = 0.8;
+
+export function withNewDrape({ scene }: Editor, src: Sources): Changes {
+  const stem = stemOf(nameOf(src));
+  // JavaScript puts keys that are whole numbers first, and a new drape goes on top.
+  let id = /^\d+$/.test(stem) ? `drape-${stem}` : stem;
+  for (let copy = 2; Object.hasOwn(scene.drapes ?? {}, id); copy++) id = `${stem}-${copy}`;
+  return { [childKey("drapes", id)]: { src, opacity: NEW_OPACITY, legend: capital(stem.replace(/[_-]+/g, " ")) } };
+}
+
+function rampRows(editor: Editor, key: string, range: Pair): Part {
+  const ramp = editor.at<string | string[]>(`${key}.ramp`);
+  const named: Options<string | string[]> = RAMPS.map((name) => [name, capital(name)]);
+  const legend = editor.at<string | undefined>(`${key}.legend`);
+  const { value: shownRange = range, set: setRange } = editor.at<Pair | undefined>(`${key}.range`);
+  return [
+    select("Colours", ramp, Array.isArray(ramp.value) ? [[ramp.value, "The scene’s own"], ...named] : named),
+    pair("Values", ["lowest", "highest"], { value: shownRange, set: setRange }, { isRange: true }),
+    text("Legend", { value: legend.value ?? "", set: (title) => legend.set(title || undefined, true) }, "None"),
+    nodataRow(editor, `${key}.nodata`),
+  ];
+}
+
+function drapeRows(editor: Editor, id: string, count: number): Part {
+  const key = childKey("drapes", id);
+  const ramp = Object.hasOwn(editor.info.ramps, id) ? editor.info.ramps[id] : undefined;
+  const remove = (): void => editor.edit({ [count > 1 ? key : "drapes"]: undefined });
+  return group(`Drape ${id}`, [
+    html`<p class="name">${id}</p>`,
+    fileSelect(editor, "File", editor.at(`${key}.src`)),
+    slider("Opacity", editor.at(`${key}.opacity`), { from: 0, to: 1, step: 0.05, bounds: { min: 0, max: 1 } }),
+    ramp && rampRows(editor, key, ramp.range),
+    count > 1 && number("Order", editor.at(`${key}.order`)),
+    toggle("Lit by the sun", editor.at(`${key}.lit`)),
+    buttons(button(`Remove ${id}`, remove, { icon: Trash2 })),
+  ]);
+}
+
+export const drapes: Section = {
+  title: "Drapes",
+  rows: (editor) => {
+    const ids = Object.keys(editor.scene.drapes ?? {});
+    const next = editor.bind<Sources | undefined>(undefined, (src) => (src ? withNewDrape(editor, src) : {}));
+    return [
+      ids.map((id) => drapeRows(editor, id, ids.length)),
+      ids.length === 0 && note("Lay a map, or values such as flood depth, over the ground."),
+      ids.length < MAX_DRAPES && fileSelect(editor, "Add", next, [[undefined, "None"]]),
+    ];
+  },
+};

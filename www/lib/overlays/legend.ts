@@ -1,0 +1,107 @@
+// The legends of a scene's drapes, in a corner of the picture. Each also gives the value under the pointer.
+import type { ShownScene } from "../scene/shown-scene.ts";
+
+const TICKS = 5;
+const STYLES = {
+  legends: {
+    position: "absolute",
+    left: "8px",
+    bottom: "24px",
+    display: "grid",
+    gap: "6px",
+    width: "min(15em, 100% - 16px)",
+    maxHeight: "calc(100% - 32px)",
+    overflow: "hidden",
+    font: "13px / 1.4 system-ui, sans-serif",
+    fontVariantNumeric: "tabular-nums",
+    pointerEvents: "none",
+  },
+  legend: { padding: "6px 10px", borderRadius: "6px", color: "#fff", background: "#1c2026e6" },
+  row: { display: "flex", justifyContent: "space-between", gap: "6px" },
+  title: { fontWeight: "600", overflowWrap: "anywhere" },
+  ramp: { height: "10px", margin: "4px 0 2px", borderRadius: "2px" },
+};
+
+export interface LegendOwner {
+  element: HTMLElement;
+  /** Takes CSS pixels from the element's top left. */
+  valueUnder(drape: string, x: number, y: number): Promise<number | null>;
+}
+
+function box(style: Partial<CSSStyleDeclaration>, ...children: (Node | string)[]): HTMLElement {
+  const element = document.createElement("div");
+  Object.assign(element.style, style);
+  element.append(...children);
+  return element;
+}
+
+/** With enough digits to tell apart a hundred steps of the range. */
+function formatter([low, high]: [number, number]): (value: number) => string {
+  const decimals = Math.min(Math.max(2 - Math.floor(Math.log10(Math.abs(high - low))), 0), 20);
+  return new Intl.NumberFormat(undefined, { maximumFractionDigits: decimals }).format;
+}
+
+export class Legends {
+  readonly #owner: LegendOwner;
+  readonly #element = box(STYLES.legends);
+  /** By the drape's id. */
+  #readouts = new Map<string, (value: number | null) => void>();
+  #pointer: [number, number] | undefined;
+  #isReading = false;
+
+  constructor(owner: LegendOwner, signal: AbortSignal) {
+    this.#owner = owner;
+    const follow = (event: PointerEvent): void => {
+      if (this.#readouts.size === 0) return;
+      const { left, top } = owner.element.getBoundingClientRect();
+      // A finger leaves as it lifts, and its value should stay.
+      if (event.type !== "pointerleave") this.#pointer = [event.clientX - left, event.clientY - top];
+      else if (event.pointerType !== "touch") this.#pointer = undefined;
+      void this.#read();
+    };
+    for (const type of ["pointermove", "pointerdown", "pointerleave"] as const)
+      owner.element.addEventListener(type, follow, { signal });
+  }
+
+  /** One reading at a time, since a streamed value may have to be fetched. */
+  async #read(): Promise<void> {
+    if (this.#isReading) return;
+    this.#isReading = true;
+    let pointer: [number, number] | undefined;
+    do {
+      pointer = this.#pointer;
+      for (const [id, show] of this.#readouts)
+        show(pointer ? await this.#owner.valueUnder(id, ...pointer).catch(() => null) : null);
+    } while (pointer !== this.#pointer);
+    this.#isReading = false;
+  }
+
+  show({ scene, info }: ShownScene): void {
+    this.#readouts = new Map();
+    const legends = Object.entries(info.ramps).flatMap(([id, { colors, range }]) => {
+      const { legend: title, opacity } = scene.drapes?.[id] ?? {};
+      if (!title || opacity === 0) return [];
+      const format = formatter(range);
+      const labels = Array.from({ length: TICKS }, (_, at) =>
+        format(range[0] + ((range[1] - range[0]) * at) / (TICKS - 1)),
+      );
+      // Long numbers leave room only for the ends and the middle.
+      const ticks = labels.join("").length > 24 ? labels.filter((_, at) => at % 2 === 0) : labels;
+      const readout = box({});
+      readout.part.add("legend-value");
+      this.#readouts.set(id, (value) => readout.replaceChildren(value === null ? "" : format(value)));
+      const legend = box(
+        STYLES.legend,
+        box(STYLES.row, box(STYLES.title, title), readout),
+        box({ ...STYLES.ramp, background: `linear-gradient(to right, ${colors.join()})` }),
+        box(STYLES.row, ...ticks.map((text) => box({}, text))),
+      );
+      legend.part.add("legend");
+      Object.assign(legend, { role: "figure", ariaLabel: `${title}: from ${labels[0]} to ${labels.at(-1)}` });
+      return legend;
+    });
+    this.#element.replaceChildren(...legends);
+    if (legends.length > 0) this.#owner.element.append(this.#element);
+    else this.#element.remove();
+  }
+}
