@@ -38,7 +38,7 @@ const FILES: [name: string, make: () => Uint8Array | string, code: ErrorCode, ca
   ["empty.png", () => "", "format", /is empty/],
   ["letter.pdf", () => `%PDF-1.7\n${"words ".repeat(50)}`, "format", /./],
   ["error-page.raw", () => "<!DOCTYPE html><html><body>Not found</body></html>".padEnd(512), "format", /web page|HTML/],
-  ["codec.tif", () => tiff(4, 34887), "format", /LERC.*gdal_translate/s],
+  ["codec.tif", () => tiff(4, 34925), "format", /LZMA.*gdal_translate/s],
   ["dot.png", () => bytesOf(png(1, () => 9)), "format", /1 ?(x|×|by) ?1/],
   ["void.asc", () => grid(2, "-9999 -9999\n-9999 -9999"), "format", /nodata|no data|missing/i],
   ["vast.tif", () => tiff(100_000, 1), "too-large", /limit|at most/],
@@ -76,7 +76,7 @@ test.describe("bad input is refused, and the scene stays", { tag: "@webgpu" }, (
   }
 
   for (const [key, changes] of Object.entries({
-    version: { version: 2 },
+    version: { version: 3 },
     "sun.elevation": { sun: { elevation: "high" } },
     "layers[1].tileSize": { layers: [{}, { tileSize: -1 }] },
     layers: { layers: range(17).map(() => ({ color: "#808080" })) },

@@ -1,6 +1,7 @@
 // Terrain in any coordinate system has the position, the scale and the north that PROJ gives it.
 import type { TerrainInfo, Vec3 } from "../../www/lib/types.ts";
 import { attempt, loadSet, test, text } from "./opening.ts";
+import { heightsCog, land } from "./streaming.ts";
 import { expect } from "./support/fixtures.ts";
 import {
   DEM,
@@ -286,6 +287,11 @@ test("bounds crop any georeferenced file, and keep its heights where they were @
   await expectCrop(reader, [9.003, 46.954, 9.009, 46.957]);
   const at = (await reader.call("fromCrs", 500505, 5200395)) as Pair;
   expect(await reader.call("heightAt", ...at)).toBeNear(dem(50, 40), 0.001);
+  const streamed = { src: heightsCog(), bounds: [7.72, 46.02, 7.74, 46.035] as [...Pair, ...Pair] };
+  expect(await reader.call("load", { terrain: streamed })).toMatchObject({ streamed: ["terrain.src"] });
+  await expectCrop(reader, streamed.bounds);
+  const inside = (await reader.call("fromCrs", 400000 + 1801, 5100000 - 2201)) as Pair;
+  expect(await reader.call("sampleHeight", ...inside)).toBeNear(land(1800, 2200), 0.01);
   expect(await reader.call("load", { terrain: { src, bounds: [-180, -90, 180, 90] } })).toMatchObject({
     columns: 120,
     rows: 80,

@@ -152,6 +152,10 @@ test.describe("the element", { tag: "@webgpu" }, () => {
       bounds: "6 45 7 46",
       "zoom-range": "2 9",
       attribution: "A survey",
+      crs: "EPSG:4326",
+      "stretch-maps": "",
+      "vertical-unit": "ft",
+      "true-scale-at": "6.5 45.5",
     };
     const rivals = { "cell-size": "3", fog: "false", "fog-visibility": "50" };
     expect(Object.keys({ ...attributes, ...rivals }).sort()).toEqual([...SCENE_ATTRIBUTES.keys()].sort());
@@ -173,6 +177,10 @@ test.describe("the element", { tag: "@webgpu" }, () => {
         occlusionMap: origin + map,
         bounds: [6, 45, 7, 46],
         zoomRange: [2, 9],
+        crs: "EPSG:4326",
+        stretchMaps: true,
+        verticalUnit: "ft",
+        trueScaleAt: [6.5, 45.5],
       },
       attribution: "A survey",
       layers: before.layers,

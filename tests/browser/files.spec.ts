@@ -84,7 +84,10 @@ test.describe("formats", { tag: "@webgpu" }, () => {
     expect(fetched.filter((url) => /rare|zip-|bundle-|streaming-|character-/.test(url))).toEqual([]);
     expect(await fetchedFor(file("grid.asc", GRID))).toEqual(["decoder-rare.wasm"]);
     const forZip = await fetchedFor(zip({ "h.png": slope(9) }));
-    expect(forZip.sort()).toEqual([expect.stringMatching(/^bundle-/), "zip-worker.js"]);
+    expect(forZip.filter((name) => !name.startsWith("chunk-")).sort()).toEqual([
+      expect.stringMatching(/^bundle-/),
+      "zip-worker.js",
+    ]);
   });
 
   test("an ASCII grid reads the same however it is written", async ({ reader }) => {

@@ -5,6 +5,7 @@ import type { Vec3 } from "../../www/lib/types.ts";
 import { attempt, test as base, bytesOf, slope } from "./opening.ts";
 import { type Fixtures, flat, gdal, heightsCog, land, pmtiles, STEP_M, serveTo } from "./streaming.ts";
 import { expect } from "./support/fixtures.ts";
+import type { Pair } from "./support/gdal.ts";
 import { file, inputFolder, png, solid } from "./support/inputs.ts";
 import { range } from "./support/maths.ts";
 import type { Stage } from "./support/stage.ts";
@@ -125,6 +126,22 @@ test.describe("hosts", { tag: "@webgpu" }, () => {
     const { columns, rows } = await reader.call("load", flat({ src: server.terrain.src, zoomRange: [0, 5] }));
     expect([columns, rows]).toEqual([8192, 8192]);
     expect(server.asked.filter(({ zoom = 0 }) => zoom > 2)).toEqual([]);
+    const [from, to] = [await reader.call("toWorld", 7, 46), await reader.call("toWorld", 8, 46)] as [Pair, Pair];
+    expect(await reader.call("groundDistance", from, to)).toBeNear(77_463, 10);
+    await reader.call("update", { terrain: { trueScaleAt: [7, 46] } });
+    // 8192 cells span 360°.
+    const cellSize = await reader.viewer.evaluate(({ terrain }) => terrain?.cellSize ?? null);
+    expect(cellSize).toBeNear(Array(2).fill((77_463 * 360) / 8192), 12);
+  });
+
+  test("TileJSON names the encoding of its heights", async ({ reader, serve }) => {
+    const server = await serve();
+    // 1000 m in hundredths, which would be 0 m in Terrain-RGB.
+    const body = bytesOf(png(256, () => [1, 134, 160]));
+    server.fault = ({ path }) => (path.endsWith(".json") ? undefined : { body });
+    const json = { tiles: [server.terrain.src], bounds: server.terrain.bounds, maxzoom: 13, encoding: "gsi" };
+    const { maxHeight } = await reader.call("load", flat({ src: file("gsi.json", JSON.stringify(json)) }));
+    expect(maxHeight).toBeNear(1000, 0.001);
   });
 
   test("a COG streams wherever its directories are, and a TIFF that cannot says why", async ({ reader, serve }) => {

@@ -52,6 +52,13 @@ test("sheets join by where they lie, whatever their names and however they are z
   const zips = grids.map((url, at) => [`${at}.zip`, zip({ "dem.asc": url, "dem.prj": beside(url, ".prj") })]);
   await expectUsualTerrain(reader, { "all.zip": zip(Object.fromEntries(zips)) });
   expect(metresApart((await reader.call("toLonLat", 0, 0)) as Pair, FIRST_SAMPLE)).toBeLessThan(1);
+
+  const floats = await Promise.all(
+    QUARTERS.map((corner) => raster("s.flt", { ...part(corner, [60, 40]), options: "-of EHdr" })),
+  );
+  const inFolders = floats.map((url, at) => [`${at}/x.zip`, zip({ "dem.flt": url, "dem.hdr": beside(url, ".hdr") })]);
+  await expectUsualTerrain(reader, Object.fromEntries(inFolders));
+  expect(await reader.call("load", { terrain: { src: zip(named) } })).toMatchObject({ columns: 120, rows: 80 });
 });
 
 test("a finer survey inside a coarser one wins there, and other values become a drape @webgpu", async ({ reader }) => {
@@ -109,6 +116,17 @@ test("sidecars are used, dropped, zipped or named in a scene @webgpu", async ({ 
     expect(await reader.call("load", what)).toMatchObject({ columns: 120, cellSize: [10, 10], minHeight: 1000 });
     expect(await reader.call("toCrs", 0, 0)).toEqual([500005, 5200795]);
   }
+});
+
+test("a file does not take the sidecars of its namesake @webgpu", async ({ reader }) => {
+  const png = await raster("site.png", { ...DEM, options: "-ot UInt16 -co WORLDFILE=YES" });
+  const photo = await raster("site.jpg", { size: [8, 8], pixel: () => GREEN });
+  const worldFiles = { "site.jgw": text("150\n0\n0\n-100\n500075\n5200750"), "site.pgw": beside(png, ".wld") };
+  await expectUsualTerrain(reader, { "site.jpg": photo, "site.png": png, ...worldFiles });
+
+  const moved = "<PAMDataset><GeoTransform>500000,20,0,5200800,0,-20</GeoTransform></PAMDataset>";
+  const survey = await raster("tile.tif", DEM);
+  await expectUsualTerrain(reader, { "a.tif": survey, "old/a.txt": text("notes"), "old/a.aux.xml": text(moved) });
 });
 
 test("a scene file with a mistake in it is reported, not passed over @webgpu", async ({ reader }) => {
@@ -229,4 +247,54 @@ pageTest("a set with a RAW that is not square opens whole, once its layout is gi
     colorMap: "files/color.png",
     raw: { columns: 120 },
   });
+});
+
+pageTest("the page crops, corrects and drapes map data without moving anything else @webgpu", async ({ openTool }) => {
+  const src = await raster("dem.tif", { ...DEM, pixel: (column, row) => (column < 5 ? -9999 : dem(column, row)) });
+  const viewpoints = [{ name: "Hut", position: [900, 1500, 600], target: [800, 1280, 400] }];
+  const scene = { terrain: { src }, layers: [{}], view: "albedo", water: { level: 1100 }, viewpoints };
+  const tool = await openTool(file("start.json", JSON.stringify(scene)));
+  const enter = async (name: string, typed: string): Promise<void> => {
+    await tool.control("textbox", name).fill(typed);
+    await tool.page.keyboard.press("Enter");
+    await tool.idle();
+  };
+  await tool.tab("Open");
+  await tool.press("Keep every value", "switch");
+  await tool.tab("Land");
+  await expect(tool.page.getByText(/^−9,999.* to 1,45\d m, from the file/)).toBeVisible();
+  // These lie in columns 60 and 100, and in rows 60 and 20.
+  const corners = await transformed("EPSG:32632", "OGC:CRS84", [
+    [500605, 5200195],
+    [501005, 5200595],
+  ]);
+  await enter("Crop to", corners.flat().join(", "));
+
+  await tool.tab("Layers");
+  const map = await raster("map.png", { size: [4, 4], pixel: () => GREEN });
+  const added = [
+    { "100.png": map, "100.pgw": text("50\n0\n0\n-50\n500625\n5200575") },
+    { "depth.tif": await raster("depth.tif", { ...DEM, pixel: () => 2 }) },
+  ];
+  for (const files of added) await tool.give(picked(files), () => tool.select("Add", "Choose a file…"));
+  await tool.press("Remove drape-100");
+  await tool.press("Undo");
+  const saved = sceneIn((await tool.download("Save scene")).buffer);
+  expect(saved).toMatchObject({ terrain: { nodata: false }, water: { level: 1100 }, sidecars: ["files/100.pgw"] });
+  expect(Object.keys(saved.drapes ?? {})).toEqual(["drape-100", "depth"]);
+  expect(saved.viewpoints?.[0]?.target ?? null).toBeNear([200, 1280, 200], 10.01);
+
+  await tool.tab("Land");
+  await tool.select("Heights in", "Centimetres");
+  await expect(tool.page.getByText(/^1[12]\.\d+ m to 13\.\d+ m, from the file/)).toBeVisible();
+});
+
+pageTest("the compass keeps to true north on a rotated grid @webgpu", async ({ openTool }) => {
+  // Its x axis bears 120°.
+  const src = await raster("dem.tif", { ...DEM, transform: [500000, 8.660254, -5, 5200800, -5, -8.660254] });
+  const camera = { position: [0, 1600, 400], target: [600, 1200, 400] };
+  const tool = await openTool(
+    file("start.json", JSON.stringify({ terrain: { src }, layers: [{}], view: "albedo", camera })),
+  );
+  await expect(tool.control("button", "Facing 120°. Face north")).toBeVisible();
 });

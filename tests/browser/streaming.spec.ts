@@ -196,7 +196,7 @@ test.describe("sources", { tag: "@webgpu" }, () => {
     const server = await serve();
     const { colorMap, terrain, origin } = server;
     const refusals = [
-      [flat({ src: origin + heightsCog(), colorMap }), /Web Mercator.*gdalwarp/],
+      [flat({ src: origin + heightsCog(), colorMap }), /colors.*no tile.*covers the terrain/],
       [{ terrain, layers: [{ albedo: colorMap }] }, /colors.*single file/],
       [flat({ src: file("other.json", '{ "name": 1 }') }), /other\.json.*not TileJSON/],
       [flat({ src: file("bad.pmtiles", "PMTiles\x03 and no more") }), /bad\.pmtiles.*version 3/],

@@ -96,7 +96,9 @@ export class SourceFiles {
     const name = builtIn || nameOf(source);
     checkFileSize(name, blob.size);
     onProgress(1);
-    if (!(await isZip(blob))) return { name, blob, sidecars: await this.sidecarsOf(id) };
+    // A file that was unzipped as the scene was opened goes by both names, as in `mainFile`.
+    const inner = blob instanceof File && blob !== given ? `/${blob.name}` : "";
+    if (!(await isZip(blob))) return { name: name + inner, blob, sidecars: await this.sidecarsOf(id) };
     const [{ mainFile }, files] = await Promise.all([loadBundleCode(), this.#unzip(name, blob)]);
     return mainFile(name, files, { assets: this.#assets, signal: this.#signal, onProgress: () => {} });
   }

@@ -39,7 +39,7 @@ export class TileSearch {
   }
 
   nothingFoundError(): Error {
-    const remedy = "Check the address, and give the area that it covers as terrain.bounds.";
+    const remedy = "Check the address, and that it covers the terrain. For heights, give their area as terrain.bounds.";
     const cause = this.#firstError ? ` The first request said: ${this.#firstError.message}` : "";
     return failure("network", `${this.#tileSet.name}: no tile was found. ${remedy}${cause}`);
   }
