@@ -26,5 +26,5 @@ mod task;
 
 pub use file::File;
 #[cfg(feature = "import-extended")]
-pub use inspect::inspect;
+pub use inspect::{inspect, survey};
 pub use task::run;

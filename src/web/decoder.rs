@@ -46,9 +46,9 @@ impl Decoder {
         }
     }
 
-    /// Says in JSON what the one source holds.
-    pub fn inspect(mut self) -> Result<String> {
+    /// Says in JSON what the one source holds, or with `is_survey`, what its pixels are like.
+    pub fn inspect(mut self, is_survey: bool) -> Result<String> {
         let file = self.files.pop().flatten().ok_or_else(|| Error::internal("there was no file to inspect"))?;
-        Ok(import::inspect(file)?.to_string())
+        Ok(if is_survey { import::survey(file) } else { import::inspect(file) }?.to_string())
     }
 }

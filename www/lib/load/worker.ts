@@ -10,8 +10,8 @@ export interface DecodeRequest {
   module: WebAssembly.Module;
   /** Whether `module` is the decoder that reads the extended formats too. */
   isExtended: boolean;
-  /** Serialised by the engine. "inspect" describes one file, as a packet of JSON. */
-  task: number[] | "inspect";
+  /** Serialised by the engine. "inspect" and "survey" describe one file, as a packet of JSON. */
+  task: number[] | "inspect" | "survey";
   files: InputFiles;
 }
 
@@ -33,7 +33,7 @@ addEventListener("message", async ({ data: { module, isExtended, task, files } }
       for (const { name, blob } of file?.sidecars ?? [])
         extended.addSidecar(name, new Uint8Array(await blob.arrayBuffer()));
     }
-    if (task === "inspect") reply({ packet: new TextEncoder().encode(extended.inspect()) });
+    if (typeof task === "string") reply({ packet: new TextEncoder().encode(extended.inspect(task === "survey")) });
     else decoder.run(Uint8Array.from(task), (packet: Uint8Array<ArrayBuffer>) => reply({ packet }));
     reply({ done: undefined });
   } catch (error) {

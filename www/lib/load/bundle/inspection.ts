@@ -1,4 +1,4 @@
-// Asks the decoder what a GIS file holds and where it lies, since names say little about that.
+// Asks the decoder what a file holds and where it lies, since names say little about that, and a canvas alters pixels.
 import type { Assets } from "../../backend/assets.ts";
 import { isFailure } from "../../errors.ts";
 import { DecoderPool } from "../decoders.ts";
@@ -25,6 +25,42 @@ export interface Inspection {
   description: string | null;
 }
 
+/** At most 64 texels a side, with straight alpha. Heights are stretched to their range. */
+export interface Preview {
+  columns: number;
+  rows: number;
+  rgba: Uint8ClampedArray<ArrayBuffer>;
+}
+
+type Rgba = [number, number, number, number];
+
+/** What an image's pixels are like. White is 1, and a share is a fraction of the pixels. */
+export interface Survey {
+  size: [columns: number, rows: number];
+  isGrey: boolean;
+  isHighPrecision: boolean;
+  /** Its colours look like encoded heights. */
+  isEncoded: boolean;
+  /** The range of each channel. */
+  low: Rgba;
+  high: Rgba;
+  /** Unit vectors that point out of the surface. */
+  normalShare: number;
+  /** Pixels whose channels sum to one. */
+  weightShare: number;
+  /** Pixels with an empty channel. */
+  sparseShare: number;
+  /** Pixels at the lowest value. */
+  floorShare: number;
+  /** How much neighbours differ, from 0 for smooth land to 1 for noise. */
+  grain: number;
+  /** Whether opposite edges continue each other. Null if they cannot show it. */
+  wraps: boolean | null;
+  /** For a normal map: toward -1 if green points up the image, and toward 1 if it points down. */
+  twist: number;
+  preview: Preview;
+}
+
 const TIFF_START_BYTES = 2 ** 16;
 /** A larger file is judged by its header alone, because reading it twice would cost more than the guess is worth. */
 const MAX_READ_BYTES = 2 ** 27;
@@ -34,6 +70,8 @@ export const inputOf = ({ path, file, sidecars }: BundleEntry): InputFile => ({
   blob: file,
   sidecars: sidecars?.map(inputOf),
 });
+
+const surveys = new WeakMap<Blob, Survey | undefined>();
 
 export class Inspector {
   readonly #decoders: DecoderPool;
@@ -49,9 +87,29 @@ export class Inspector {
     const isLarge = file.size > MAX_READ_BYTES;
     const readsHead = (depth === "header" || isLarge) && (await isTiff(file));
     const read = async (offset: number, length: number): Promise<Blob> => file.slice(offset, offset + length);
+    return this.#ask("inspect", entry, async () =>
+      readsHead ? readTiffHead(read, file.slice(0, TIFF_START_BYTES)) : file,
+    );
+  }
+
+  /** Undefined for a file that cannot be read, or is too large to be worth it. Each file is decoded only once. */
+  async survey(entry: BundleEntry): Promise<Survey | undefined> {
+    const { file } = entry;
+    if (file.size > MAX_READ_BYTES) return undefined;
+    if (surveys.has(file)) return surveys.get(file);
+    const survey = await this.#ask<Survey>("survey", entry, async () => file);
+    if (survey) survey.preview.rgba = Uint8ClampedArray.from(survey.preview.rgba);
+    surveys.set(file, survey);
+    return survey;
+  }
+
+  async preview(entry: BundleEntry): Promise<Preview | undefined> {
+    return (await this.survey(entry))?.preview;
+  }
+
+  async #ask<T>(task: "inspect" | "survey", entry: BundleEntry, read: () => Promise<Blob>): Promise<T | undefined> {
     try {
-      const blob = readsHead ? await readTiffHead(read, file.slice(0, TIFF_START_BYTES)) : file;
-      const packet = await this.#decoders.decodePacket("inspect", [{ ...inputOf(entry), blob }], true);
+      const packet = await this.#decoders.decodePacket(task, [{ ...inputOf(entry), blob: await read() }], true);
       return JSON.parse(new TextDecoder().decode(packet));
     } catch (error) {
       if (isFailure(error) && error.code !== "network") return undefined;

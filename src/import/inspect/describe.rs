@@ -1,20 +1,20 @@
 //! Says what one dropped file holds, so that the host can tell a terrain from a picture and from other values.
 
-use super::drapes::holds_values;
-use super::file::File;
-use super::formats;
-use super::gis::outer_bounds;
-use super::heights::HeightBand;
-use super::heights::encoding::recognise;
-use super::heights::rows::{for_each_row, range_without};
-use super::raster::{NumberType, Raster, Samples};
 use crate::error::Result;
+use crate::import::drapes::holds_values;
+use crate::import::file::File;
+use crate::import::formats;
+use crate::import::gis::outer_bounds;
+use crate::import::heights::HeightBand;
+use crate::import::heights::encoding::recognise;
+use crate::import::heights::rows::{for_each_row, range_without};
+use crate::import::raster::{NumberType, Raster, Samples};
 use crate::protocol::HeightOptions;
 use crate::scene::Encoding;
 use serde_json::{Value, json};
 
 /// The raster with its pixels; or without them, for a TIFF whose blocks cannot be read.
-fn decode(file: &File) -> Result<Raster> {
+pub fn decode(file: &File) -> Result<Raster> {
     // The first keeps a palette's colours, and the second reads headerless heights.
     formats::decode(file, None).or_else(|_| match &file.bytes[..] {
         [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => formats::outline(file, None),
