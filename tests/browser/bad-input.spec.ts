@@ -53,7 +53,7 @@ const FILES: [name: string, make: () => Uint8Array | string, code: ErrorCode, ca
   ["no-heights.zip", () => zipBytes({ "normal.png": solid(9), "a.txt": text("x") }), "format", /no heightmap/],
   ["vast.zip", () => alteredZip(24, 2 ** 31), "too-large", /2048 MiB.*1536 MiB/],
   ["crowded.zip", manyFiles, "too-large", /4097.*4096/],
-  ["broken.json", () => '{"terrain": {"src": "a.png",}}', "scene", /not valid JSON/],
+  ["broken.json", () => '{"terrain": {"src": "a.png",,}}', "scene", /not valid JSON at line 1, column 29/],
 ];
 
 test.describe("bad input is refused, and the scene stays", { tag: "@webgpu" }, () => {
