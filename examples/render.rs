@@ -45,7 +45,7 @@ mod native {
                 let files =
                     job.sources.into_iter().map(|source| source.map(read).transpose()).collect::<Outcome<_>>()?;
                 let mut packets = Vec::new();
-                import::run(&job.task, files, &mut |packet| packets.push(packet))?;
+                import::run(&job.request(), files, &mut |packet| packets.push(packet))?;
                 packets.into_iter().try_for_each(|packet| builder.accept(number, packet))?;
             }
             builder.read_systems(&|_, _| System::unread("The projection library runs only in a browser."));

@@ -18,6 +18,7 @@ mod random;
 pub mod render;
 pub mod scene;
 mod sort;
+mod splat;
 pub mod stream;
 pub mod terrain;
 #[cfg(feature = "render")]

@@ -1,6 +1,7 @@
 //! A layer's tiling textures, packed for the two texture arrays.
 
 use crate::color::{Rgba, mix_texels};
+use crate::scene::Packing;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 
@@ -15,6 +16,10 @@ pub struct Material {
     #[serde(with = "crate::pod_bytes")]
     pub normal: Vec<Rgba>,
     pub has_height: bool,
+    /// The width of its images over their height.
+    pub aspect: f64,
+    /// If its roughness map was recognised as packed: how it was read, and how scene version 1 read it.
+    pub roughness_packings: Option<[Packing; 2]>,
 }
 
 impl Material {

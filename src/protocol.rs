@@ -7,7 +7,7 @@ use crate::geo::Georeference;
 use crate::light::Hdri;
 use crate::material::Material;
 pub use crate::scene::defaults::Values;
-use crate::scene::{Assumption, Encoding, Grid, Raw, Source};
+use crate::scene::{Assumption, Encoding, Grid, Packing, Raw, Source, SplatAlpha};
 use crate::stream::{Chunk, CogLevel};
 use crate::terrain::{HeightTile, Tile, TileKey};
 use serde::{Deserialize, Serialize};
@@ -22,27 +22,37 @@ pub const NO_NODATA: f64 = f64::INFINITY;
 pub struct Job {
     pub task: Task,
     pub sources: Vec<Option<Source>>,
+    /// As `terrain.asStored`.
+    pub is_as_stored: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Task {
     /// From one file, or from the files of a mosaic.
     Heights(HeightOptions),
-    /// From a splat map and four masks, any of which may be absent, for layers 4 * `group` onward.
+    /// From a splat map and four masks, any of which may be absent, as weight map number `group`.
     Weights {
         group: usize,
+        /// Of the masks.
+        packings: [Packing; 4],
+        alpha: Option<SplatAlpha>,
     },
     /// Its texels are premultiplied by alpha, in sRGB. With `is_opaque`, alpha, masks and nodata are ignored.
     ColorMap {
         is_opaque: bool,
     },
     NormalMap,
-    OcclusionMap,
+    OcclusionMap(Packing),
     /// From one file, or from the files of a mosaic. It gives a picture, as `ColorMap` does, or values.
     Drape(DrapeOptions),
     /// From a built-in strip, an albedo, a normal map, a height map and a roughness map, any of which may be absent.
-    Material,
+    Material {
+        height: Packing,
+        roughness: Packing,
+    },
     Environment,
+    /// Another task, which is to ignore what its files declare about how to show them.
+    AsStored(Box<Task>),
     /// Prepares to stream the source of `task`. It takes one tile of a set; or a TIFF's directories, followed by the
     /// blocks of any chunks that an earlier description of it listed in `samples`.
     Describe {
@@ -107,6 +117,8 @@ pub enum Packet {
     Chunk(Chunk),
     /// The fraction of a job of many files that is done.
     Progress(f32),
+    /// A file declared an orientation, a polarity or a gain map, which scene version 1 ignored.
+    ObeyedDeclaration,
 }
 
 /// The metadata that is needed to stream a source.
@@ -174,18 +186,27 @@ pub struct MapHeader {
     pub assumptions: Vec<Assumption>,
     /// Why the map is left out, as a sentence. No tiles follow then.
     pub refusal: Option<String>,
+    /// In a weight map: whether each channel is a mask with translucent paint, which scene version 1 took for opaque.
+    pub translucent_masks: [bool; 4],
+    /// The alpha of its splat was taken for opacity. In scene version 1 it was a weight.
+    pub has_splat_opacity: bool,
 }
 
 impl Job {
+    /// The task that the decoder is to run.
+    pub fn request(&self) -> Task {
+        if self.is_as_stored { Task::AsStored(Box::new(self.task.clone())) } else { self.task.clone() }
+    }
+
     /// The task that reads the metadata of this job's source, if the job has one source and can be streamed.
     pub fn describing(&self, is_cog: bool) -> Option<Task> {
-        let can_stream = !matches!(self.task, Task::Material | Task::Environment);
+        let can_stream = !matches!(self.task, Task::Material { .. } | Task::Environment);
         (can_stream && self.sources[1..].iter().all(Option::is_none))
             .then(|| Task::Describe { task: Box::new(self.task.clone()), is_cog })
     }
 
     pub(crate) fn new<'a>(task: Task, sources: impl IntoIterator<Item = Option<&'a Source>>) -> Option<Self> {
         let sources: Vec<_> = sources.into_iter().map(Option::<&Source>::cloned).collect();
-        sources.iter().any(Option::is_some).then_some(Self { task, sources })
+        sources.iter().any(Option::is_some).then_some(Self { task, sources, is_as_stored: false })
     }
 }

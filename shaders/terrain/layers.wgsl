@@ -112,6 +112,11 @@ fn projection_weights(normal: vec3f) -> vec3f {
     return vec3f(top, (1.0 - top) * east, (1.0 - top) * (1.0 - east));
 }
 
+// A phase of `LocalOrigin`, in the coordinates of a projection.
+fn projected_phase(phase: vec4f, right: vec3f, up: vec3f) -> vec2f {
+    return vec2f(dot(phase.xyz, right), -dot(phase.xyw, up));
+}
+
 // `strength` fades the textures toward their means.
 fn sample_layer(index: i32, position: vec3f, normal: vec3f, footprint: Footprint, strength: f32) -> LayerSample {
     let repeats = surface.layers[index].repeats_per_metre;
@@ -135,7 +140,8 @@ fn sample_layer(index: i32, position: vec3f, normal: vec3f, footprint: Footprint
         let right = vec3f(1.0 - chosen.y, 0.0, chosen.y);
         let up = vec3f(0.0, 1.0 - chosen.x, -chosen.x);
         let facing = vec3f(chosen.y * sign(normal.x), chosen.x, chosen.z * sign(normal.z));
-        let uv_from_world = transpose(mat2x3f(right, -up));
+        let aspect = surface.layers[index].aspect;
+        let uv_from_world = transpose(mat2x3f(right, -up * aspect));
         let dx = uv_from_world * footprint.dx;
         let dy = uv_from_world * footprint.dy;
         let level = 0.5 * log2(max(dot(dx, dx), dot(dy, dy))) + log2(surface.texture_size);
@@ -144,9 +150,9 @@ fn sample_layer(index: i32, position: vec3f, normal: vec3f, footprint: Footprint
         for (var step = select(1, 0, octave_weights.x > 0.0); step < select(1, 2, octave_weights.y > 0.0); step++) {
             let shrink = exp2(-3.0 * (octave + f32(step)));
             // The exact phase is good for two octaves. Beyond them, f32 is finer than a texel.
-            let phase = select(local_origin.position * repeats, local_origin.phases[2 * index].xyz, shrink > 0.1);
+            let phase = select(uv_from_world * local_origin.position * repeats, projected_phase(local_origin.phases[2 * index], right, up), shrink > 0.1);
             let per_metre = repeats * shrink;
-            let at = Lookup(uv_from_world * (position * repeats + phase) * shrink, dx * per_metre, dy * per_metre, level + log2(per_metre));
+            let at = Lookup((uv_from_world * position * repeats + phase) * shrink, dx * per_metre, dy * per_metre, level + log2(per_metre));
             let fetched = fetch_texels(index, at, mean);
             let share = select(octave_weights.y, octave_weights.x, step == 0);
             let gain = select(vec2f(distant, DISTANT_HEIGHT_GAIN), vec2f(1.0), shrink == 1.0) * share;
@@ -159,9 +165,9 @@ fn sample_layer(index: i32, position: vec3f, normal: vec3f, footprint: Footprint
         if DETAIL_NORMALS {
             let slot = surface.layers[index].detail_slot;
             if slot >= 0 {
-                let per_metre = surface.layers[index].detail_repeats_per_metre;
-                let uv = uv_from_world * (position * per_metre + local_origin.phases[2 * index + 1].xyz);
-                let texel = fetch_normal(Lookup(uv, dx * per_metre, dy * per_metre, level + log2(per_metre)), vec2f(0.0), slot);
+                let per_metre = surface.layers[index].detail_repeats_per_metre * vec2f(1.0, surface.layers[index].detail_aspect / aspect);
+                let uv = uv_from_world * position * per_metre + projected_phase(local_origin.phases[2 * index + 1], right, up);
+                let texel = fetch_normal(Lookup(uv, dx * per_metre, dy * per_metre, level + log2(per_metre.x)), vec2f(0.0), slot);
                 bumped = reorient(bumped, unpack_normal(texel.xyz, surface.layers[index].detail_strength * strength));
             }
         }

@@ -59,5 +59,9 @@ fn place_vertex(geometry: PatchGeometry, vertex: vec3f) -> PatchPoint {
     let distance = length(vec3f(ground.x, heights.x, ground.y));
     let morph = max(min((distance * geometry.morph.x - MORPH_START) / (1.0 - MORPH_START), geometry.morph.z), geometry.morph.y);
     let skirt = select(0.0, distance * frame.skirt_per_metre, (skirt_bits & SKIRT_LOWERED) != 0);
-    return PatchPoint(vec3f(ground.x, mix(heights.x, heights.y, morph) - skirt, ground.y), cell, morph, f32(is_missing));
+    let top = mix(heights.x, heights.y, morph);
+    // A skirt stops at the block's base. Its hem moves away from the eye, so that it covers the same pixels but stays
+    // behind any wall that it meets.
+    let hem = vec3f(ground.x, max(top - skirt, min(top, frame.base_y)), ground.y);
+    return PatchPoint(hem * (1.0 + (top - hem.y) / max(distance, 1e-6)), cell, morph, f32(is_missing));
 }

@@ -22,6 +22,12 @@ struct Layer {
     height_contrast: f32,
     roughness: f32,
     metalness: f32,
+    // The width of one repeat over its length.
+    aspect: f32,
+    detail_aspect: f32,
+    // 4 times its weight map, plus its channel of that.
+    weight_slot: i32,
+    padding: f32,
     // Lowest and highest Y, then least and most slope in radians.
     rule: vec4f,
 }
@@ -72,7 +78,8 @@ struct Surface {
 
 // The eye, or a page's corner. Phases are worked out in f64, so that textures stay sharp far from the world's origin.
 struct LocalOrigin {
-    // For each layer, where the origin is in its textures, then in its detail normal.
+    // For each layer, where the origin is in its textures, then in its detail normal: x and z in widths of a repeat
+    // are in `xz`, and y and z in lengths are in `yw`.
     phases: array<vec4f, 36>,
     position: vec3f,
     padding: f32,

@@ -12,6 +12,8 @@ override GROUPS = 0;
 // One bit for each layer that is weighted by a map, and not by a rule.
 override MAPPED_LAYERS = 0;
 override RULES = false;
+// Some layer's weight is not in the slot of its own place in the list.
+override REROUTED = false;
 // Each map's plane in a map tile, or -1.
 override WEIGHTS_0 = -1;
 override WEIGHTS_1 = -1;
@@ -49,6 +51,20 @@ fn total_weight(weights: mat4x4f) -> f32 {
     return dot(weights * vec4f(1.0), vec4f(1.0));
 }
 
+fn in_layer_order(maps: mat4x4f) -> mat4x4f {
+    if !REROUTED {
+        return maps;
+    }
+    var ordered = mat4x4f();
+    for (var index = 0; index < 4 * GROUPS; index++) {
+        let slot = surface.layers[index].weight_slot;
+        let weight = one_hot(index & 3) * dot(maps * one_hot(slot >> 2u), one_hot(slot & 3));
+        let group = one_hot(index >> 2u);
+        ordered += mat4x4f(weight * group.x, weight * group.y, weight * group.z, weight * group.w);
+    }
+    return ordered;
+}
+
 // Column g holds the weights of layers 4g to 4g + 3. Whatever they leave short of one is the colour map's.
 fn layer_weights(point: ShadingPoint, variation: Variation) -> mat4x4f {
     let normal = point.relief.normal;
@@ -70,7 +86,7 @@ fn layer_weights(point: ShadingPoint, variation: Variation) -> mat4x4f {
         return mat4x4f(weights[0], weights[1], vec4f(0.0), vec4f(0.0)) * (1.0 - map_alpha);
     }
 
-    let mapped = mat4x4f(weight_map(point, WEIGHTS_0), weight_map(point, WEIGHTS_1), weight_map(point, WEIGHTS_2), weight_map(point, WEIGHTS_3));
+    let mapped = in_layer_order(mat4x4f(weight_map(point, WEIGHTS_0), weight_map(point, WEIGHTS_1), weight_map(point, WEIGHTS_2), weight_map(point, WEIGHTS_3)));
     var weights = mat4x4f(mapped[0] * mapped_layers(0u), mapped[1] * mapped_layers(1u), mapped[2] * mapped_layers(2u), mapped[3] * mapped_layers(3u));
     let total = total_weight(weights);
     if COLOR_MAP >= 0 && !COLOR_MAP_GAPS {

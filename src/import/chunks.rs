@@ -1,5 +1,6 @@
 //! Describes a tile set from one of its tiles, and decodes the chunks of any stream: a COG's blocks, or tiles.
 
+use super::channels;
 use super::file::File;
 use super::formats;
 use super::heights::{HeightBand, assume_metres, orient};
@@ -42,6 +43,8 @@ fn texels(raster: Raster, mut reading: Reading) -> Result<Vec<u32>> {
         #[cfg(feature = "import-extended")]
         Content::Values => return Ok(bytemuck::cast_vec(drapes::ValueBand::new(raster, &mut reading.options)?.values)),
         Content::Channels => RgbaImage::new(&raster),
+        Content::Normals => channels::normals(&raster),
+        Content::Grey(packing) => channels::grey(&raster, packing),
         #[cfg(feature = "import-extended")]
         _ => drapes::picture(&raster, &reading),
         #[cfg(not(feature = "import-extended"))]

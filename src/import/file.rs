@@ -1,6 +1,35 @@
 //! An input file.
 
 use crate::error::Result;
+use std::cell::Cell;
+use std::rc::Rc;
+
+/// What an image is wanted for, which chooses among the layers of a file that has several.
+#[derive(Clone, Copy, Default)]
+pub enum Role {
+    #[default]
+    Color,
+    Normal,
+    Height,
+    Roughness,
+    Occlusion,
+    Weights,
+}
+
+/// Whether the files of one job have their orientation, polarity and gain map applied.
+#[derive(Default)]
+pub struct Declarations {
+    pub are_ignored: bool,
+    pub were_obeyed: Cell<bool>,
+}
+
+impl Declarations {
+    /// Call it for a file that declares something. Returns whether to apply that.
+    pub fn obey(&self) -> bool {
+        self.were_obeyed.set(!self.are_ignored);
+        !self.are_ignored
+    }
+}
 
 pub struct File {
     /// The path, as the user would know it.
@@ -8,11 +37,13 @@ pub struct File {
     pub bytes: Vec<u8>,
     /// The files that describe this one, such as its world file. Only the extended decoder reads them.
     pub sidecars: Vec<File>,
+    pub role: Role,
+    pub declarations: Rc<Declarations>,
 }
 
 impl File {
     pub fn new(name: String, bytes: Vec<u8>) -> Self {
-        Self { name, bytes, sidecars: Vec::new() }
+        Self { name, bytes, sidecars: Vec::new(), role: Role::default(), declarations: Rc::default() }
     }
 
     /// The name without its folders, in lower case.

@@ -1,6 +1,7 @@
 //! Maps that span the terrain: weights, colour, normals and occlusion.
 
-use super::file::File;
+use super::channels;
+use super::file::{File, Role};
 #[cfg(feature = "import-extended")]
 use super::gis::SharedExtent;
 use super::raster::{self, Raster};
@@ -8,7 +9,8 @@ use super::rgba_image::{RgbaImage, decode_raster};
 use crate::color::ColorSpace;
 use crate::error::Result;
 use crate::protocol::{MapHeader, Packet, Task};
-use crate::scene::Assumption;
+use crate::scene::{Assumption, Packing, SplatAlpha};
+use crate::splat::AlphaEvidence;
 use crate::terrain::build_map_tiles;
 use glam::IVec2;
 
@@ -18,35 +20,51 @@ pub fn emit_map(image: RgbaImage, space: ColorSpace, header: MapHeader, emit: &m
 }
 
 pub fn import_map(task: &Task, file: File, emit: &mut dyn FnMut(Packet)) -> Result<()> {
-    let mut raster = decode_raster(file)?;
+    let role = match task {
+        Task::NormalMap => Role::Normal,
+        Task::OcclusionMap(_) => Role::Occlusion,
+        _ => Role::Color,
+    };
+    let raster = decode_raster(file, role)?;
     let (image, space) = match *task {
-        Task::NormalMap => (RgbaImage::normals(&raster), ColorSpace::Linear),
-        Task::OcclusionMap => (RgbaImage::grey(&raster), ColorSpace::Linear),
+        Task::NormalMap => (channels::normals(&raster), ColorSpace::Linear),
+        Task::OcclusionMap(packing) => (channels::grey(&raster, packing), ColorSpace::Linear),
         _ => {
             let is_opaque = matches!(task, Task::ColorMap { is_opaque: true });
             (RgbaImage::color(&raster).premultiplied(is_opaque), ColorSpace::Srgb)
         }
     };
-    let header = MapHeader { georeference: raster.metadata.georeference.take(), ..MapHeader::default() };
-    drop(raster);
-    emit_map(image, space, header, emit);
+    let Raster { samples, mut metadata, .. } = raster;
+    drop(samples);
+    let assumptions = metadata.take_image_assumptions();
+    emit_map(
+        image,
+        space,
+        MapHeader { georeference: metadata.georeference, assumptions, ..MapHeader::default() },
+        emit,
+    );
     Ok(())
 }
 
-fn splat(group: usize, raster: &Raster, name: &str, assumptions: &mut Vec<Assumption>) -> RgbaImage {
+fn splat(group: usize, raster: &Raster, name: &str, given: Option<SplatAlpha>, header: &mut MapHeader) -> RgbaImage {
     let mut image = RgbaImage::new(raster);
-    if image.texels.iter().all(|texel| texel[3] == 255) {
-        image.texels.iter_mut().for_each(|texel| texel[3] = 0);
-        if raster.has_alpha() {
-            let message = format!(
-                "The alpha of {name} is opaque everywhere, so it is unused. To cover the ground with layers[{}], give it a mask.",
-                4 * group + 3
-            );
-            assumptions.push(Assumption::new(format!("splats[{group}]"), "\"rgb\"", message));
-        }
-    }
     if !raster.has_color() {
         image.texels.iter_mut().for_each(|texel| texel[1..3].fill(0));
+    }
+    let alpha = AlphaEvidence::new(given).including(&image.texels);
+    alpha.apply(&mut image.texels);
+    header.has_splat_opacity = !alpha.is_weight() && !alpha.is_opaque();
+    if raster.has_alpha() && !alpha.is_weight() && given.is_none() {
+        let message = if alpha.is_opaque() {
+            format!(
+                "The alpha of {name} is opaque everywhere, so it is unused. To cover the ground with a layer, give it a mask."
+            )
+        } else {
+            format!(
+                "With its alpha, the weights of {name} would sum to more than one. It is read as opacity. To make it a weight, set splatAlpha."
+            )
+        };
+        header.assumptions.push(Assumption::new(format!("splats[{group}]"), "\"rgb\"", message));
     }
     image
 }
@@ -54,8 +72,8 @@ fn splat(group: usize, raster: &Raster, name: &str, assumptions: &mut Vec<Assump
 /// Packs a splat map and the masks that replace its channels into one map, as large as the largest of them.
 pub fn import_weights(
     group: usize,
-    splat_file: Option<File>,
-    masks: [Option<File>; 4],
+    (splat_file, splat_alpha): (Option<File>, Option<SplatAlpha>),
+    masks: [(Option<File>, Packing); 4],
     emit: &mut dyn FnMut(Packet),
 ) -> Result<()> {
     let mut header = MapHeader::default();
@@ -63,17 +81,20 @@ pub fn import_weights(
     #[cfg(feature = "import-extended")]
     let mut extent = SharedExtent::default();
     let [red, green, blue, alpha] = masks;
-    for (number, file) in [splat_file, red, green, blue, alpha].into_iter().enumerate() {
+    for (number, (file, packing)) in [(splat_file, Packing::default()), red, green, blue, alpha].into_iter().enumerate()
+    {
         let Some(file) = file else { continue };
         let name = file.name.clone();
-        let raster = decode_raster(file)?;
+        let mut raster = decode_raster(file, Role::Weights)?;
+        header.assumptions.append(&mut raster.metadata.take_image_assumptions());
         #[cfg(feature = "import-extended")]
         extent.include(&name, raster.size, raster.metadata.georeference.as_ref())?;
         let Some(channel) = number.checked_sub(1) else {
-            weights = splat(group, &raster, &name, &mut header.assumptions);
+            weights = splat(group, &raster, &name, splat_alpha, &mut header);
             continue;
         };
-        let mask = RgbaImage::grey(&raster);
+        let mask;
+        (mask, header.translucent_masks[channel]) = channels::mask(&raster, packing);
         drop(raster);
         let size = weights.size.max(mask.size);
         raster::check_size(size.x as u64, size.y as u64, 4)?;

@@ -3,6 +3,7 @@
 //! `formats` turns a file's bytes into a `Raster`. The other modules give a raster its meaning, whatever its format.
 //! What only map data needs is built with the `import-extended` feature, which a plain heightmap never downloads.
 
+mod channels;
 mod chunks;
 #[cfg(feature = "import-extended")]
 mod cog;
@@ -16,13 +17,13 @@ mod heights;
 #[cfg(feature = "import-extended")]
 mod inspect;
 mod maps;
-mod material;
 #[cfg(feature = "import-extended")]
 mod mosaic;
 mod raster;
 mod reading;
 mod rgba_image;
 mod task;
+mod textures;
 
 pub use file::File;
 #[cfg(feature = "import-extended")]

@@ -47,6 +47,8 @@ impl NumberType {
 #[derive(Default)]
 pub struct Metadata {
     pub is_lossy: bool,
+    /// The value of the orientation tag, until it is applied.
+    pub orientation: u8,
     /// The file is one tile of a {z}/{x}/{y} set.
     pub is_map_tile: bool,
     pub nodata: Option<f64>,
@@ -61,6 +63,14 @@ pub struct Metadata {
     pub version_1_keys: String,
     #[cfg(feature = "import-extended")]
     pub gis: GisMetadata,
+}
+
+impl Metadata {
+    /// The guesses about the image as a whole, which have no key. The others are about heights.
+    pub fn take_image_assumptions(&mut self) -> Vec<Assumption> {
+        self.assumptions.retain(|assumption| assumption.key.is_empty());
+        std::mem::take(&mut self.assumptions)
+    }
 }
 
 pub struct Raster {
@@ -136,7 +146,7 @@ impl Raster {
     }
 
     /// Every pixel as RGBA in 0..1, through `convert`.
-    fn map<T>(&self, convert: impl Fn([f32; 4]) -> T) -> Vec<T> {
+    pub fn map<T>(&self, convert: impl Fn([f32; 4]) -> T) -> Vec<T> {
         let width = self.size.x as usize;
         let per_unit = 1.0 / self.full_scale() as f32;
         let mut rows = [(); 4].map(|()| vec![self.full_scale() as f32; width]);

@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::protocol::{HeightOptions, Task};
+use crate::scene::{Channel, Packing};
 use serde::{Deserialize, Serialize};
 
 /// Limits the sample noise of a streamed source. One flat tile can look like 8 bits saved as 16, and the noise of
@@ -17,8 +18,10 @@ pub enum Content {
     Picture,
     /// Colours, with alpha, masks and nodata ignored.
     OpaquePicture,
-    /// Weights, normals or occlusion, whose channels are independent.
+    /// Weights, whose channels are independent.
     Channels,
+    Normals,
+    Grey(Packing),
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -47,6 +50,11 @@ impl Reading {
             }
             Task::ColorMap { is_opaque: true } => Content::OpaquePicture,
             Task::ColorMap { is_opaque: false } => Content::Picture,
+            Task::NormalMap => Content::Normals,
+            // One chunk is too little to choose a channel from.
+            Task::OcclusionMap(given) => {
+                Content::Grey(Packing { channel: given.channel.or(Some(Channel::R)), ..*given })
+            }
             _ => Content::Channels,
         };
         Self { content, options, stretch: None, blend_limit: None }

@@ -1,6 +1,6 @@
-//! An image as 8-bit RGBA, decoded for its use: colour, normals or a grey value.
+//! An image as 8-bit RGBA, and its use as colour.
 
-use super::file::File;
+use super::file::{File, Role};
 use super::formats;
 use super::raster::{NumberType, Raster};
 use crate::color::{Rgba, mix_texels, srgb_from_linear};
@@ -8,16 +8,20 @@ use crate::error::Result;
 use glam::{DVec2, IVec2};
 
 pub const FLAT_NORMAL: Rgba = [128, 128, 255, 255];
-/// A texel of a normal map is black if all its channels are below this.
-const BLACK_THRESHOLD: u8 = 16;
 
 pub struct RgbaImage {
     pub size: IVec2,
     pub texels: Vec<Rgba>,
 }
 
-pub fn decode_raster(file: File) -> Result<Raster> {
-    file.decode_with(|file| formats::decode(&file, None))
+pub fn decode_raster(file: File, role: Role) -> Result<Raster> {
+    File { role, ..file }.decode_with(|file| {
+        #[cfg_attr(not(feature = "import-extended"), expect(unused_mut, reason = "only a TIFF has a polarity"))]
+        let mut raster = formats::decode(&file, None)?;
+        #[cfg(feature = "import-extended")]
+        formats::make_black_zero(&mut raster, &file);
+        Ok(raster)
+    })
 }
 
 impl RgbaImage {
@@ -42,28 +46,6 @@ impl RgbaImage {
             texel[3] = alpha;
         }
         self
-    }
-
-    /// Black, which marks where nothing was baked, becomes flat.
-    pub fn normals(raster: &Raster) -> Self {
-        let mut image = Self::new(raster);
-        image
-            .texels
-            .iter_mut()
-            .filter(|texel| texel[..3].iter().all(|&value| value < BLACK_THRESHOLD))
-            .for_each(|texel| *texel = FLAT_NORMAL);
-        image
-    }
-
-    /// One value in all four channels: the grey, or the alpha where an artist has packed the value there.
-    pub fn grey(raster: &Raster) -> Self {
-        let mut image = Self::new(raster);
-        let first = image.texels[0];
-        let varies = |channel: usize| image.texels.iter().any(|texel| texel[channel] != first[channel]);
-        let is_colored = image.texels.iter().any(|texel| texel[0] != texel[1] || texel[1] != texel[2]);
-        let channel = if varies(3) && (is_colored || !varies(0)) { 3 } else { 0 };
-        image.texels.iter_mut().for_each(|texel| *texel = [texel[channel]; 4]);
-        image
     }
 
     /// Bilinear, with the corner texels kept at the corners.

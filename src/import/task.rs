@@ -1,13 +1,14 @@
 //! Runs one decoding task.
 
-use super::file::File;
+use super::file::{Declarations, File};
 use super::reading::Reading;
-use super::{chunks, formats, heights, maps, material, raster};
+use super::textures::{environment, material};
+use super::{chunks, heights, maps};
 #[cfg(feature = "import-extended")]
 use super::{cog, drapes};
 use crate::error::{Error, Result};
-use crate::light::Hdri;
 use crate::protocol::{Packet, Task};
+use std::rc::Rc;
 
 /// The blocks of a COG, which follow its directories. One that was never written is empty.
 fn blocks(files: impl Iterator<Item = Option<File>>) -> Vec<Vec<u8>> {
@@ -15,7 +16,19 @@ fn blocks(files: impl Iterator<Item = Option<File>>) -> Vec<Vec<u8>> {
 }
 
 /// `files` are the job's sources, in order. The result is given to `emit` as one or more packets.
-pub fn run(task: &Task, files: Vec<Option<File>>, emit: &mut dyn FnMut(Packet)) -> Result<()> {
+pub fn run(task: &Task, mut files: Vec<Option<File>>, emit: &mut dyn FnMut(Packet)) -> Result<()> {
+    let (task, are_ignored) = if let Task::AsStored(task) = task { (&**task, true) } else { (task, false) };
+    let declarations = Rc::new(Declarations { are_ignored, ..Declarations::default() });
+    files.iter_mut().flatten().for_each(|file| file.declarations = declarations.clone());
+    dispatch(task, files, emit)?;
+    // A stream's tasks give one packet each.
+    if declarations.were_obeyed.get() && !matches!(task, Task::Describe { .. } | Task::Chunk { .. }) {
+        emit(Packet::ObeyedDeclaration);
+    }
+    Ok(())
+}
+
+fn dispatch(task: &Task, files: Vec<Option<File>>, emit: &mut dyn FnMut(Packet)) -> Result<()> {
     let mut files = files.into_iter();
     let mut next = || files.next().flatten();
     let mut required = || next().ok_or_else(|| Error::internal("a job had no file"));
@@ -35,21 +48,18 @@ pub fn run(task: &Task, files: Vec<Option<File>>, emit: &mut dyn FnMut(Packet)) 
             let blocks = blocks(files);
             file.decode_with(|file| chunks::decode(&file, &blocks, level, reading)).map(Packet::Chunk).map(emit)
         }
-        Task::Weights { group } => maps::import_weights(group, next(), [(); 4].map(|()| next()), emit),
+        Task::Weights { group, packings, alpha } => {
+            maps::import_weights(group, (next(), alpha), packings.map(|packing| (next(), packing)), emit)
+        }
         #[cfg(feature = "import-extended")]
         Task::ColorMap { .. } | Task::Drape(_) => drapes::import(task, files.flatten().collect(), emit),
         #[cfg(not(feature = "import-extended"))]
         Task::ColorMap { .. } | Task::Drape(_) => maps::import_map(task, required()?, emit),
-        Task::NormalMap | Task::OcclusionMap => maps::import_map(task, required()?, emit),
-        Task::Material => material::import([(); 5].map(|()| next())).map(Packet::Material).map(emit),
-        Task::Environment => {
-            let raster = required()?.decode_with(|file| {
-                let raster = formats::decode(&file, None)?;
-                // The radiance is held as three floats, whatever the file had.
-                raster::check_size(raster.size.x as u64, raster.size.y as u64, 24).map(|_| raster)
-            })?;
-            emit(Packet::Environment(Hdri::new(raster.size, raster.radiance())));
-            Ok(())
+        Task::NormalMap | Task::OcclusionMap(_) => maps::import_map(task, required()?, emit),
+        Task::Material { height, roughness } => {
+            material::import([(); 5].map(|()| next()), height, roughness).map(Packet::Material).map(emit)
         }
+        Task::Environment => required()?.decode_with(environment::import).map(Packet::Environment).map(emit),
+        Task::AsStored(_) => Err(Error::internal("a task was wrapped twice")),
     }
 }

@@ -5,6 +5,8 @@
 //! - `terrain.heightRange`, if the file's samples are already metres. Only then are they taken for real elevations.
 //! - The keys that say how to decode the heights, such as `terrain.encoding`. The decoder reads them from the file.
 //! - `layers`, whose absence places the built-in materials automatically.
+//! - `splatAlpha`, and a grey input's `channel` and `invert`, which the decoder works out from each file.
+//! - A layer's `splat`, which then follows the layer's place in the list.
 //! - `where` and `where.height`. A `where` paints over earlier layers, and a height replaces the tree line.
 //! - `macroVariation`, on a colour map with no textured layer. There is then no variation, but the map has grain.
 //! - The sun's angles, under an HDRI that has no sun. Giving either of them adds a sun.
@@ -73,6 +75,7 @@ fn fill_terrain(terrain: &mut Terrain, data: &DataDefaults) {
     terrain.exaggeration.get_or_insert(NonNegative(1.0));
     terrain.fill_holes.get_or_insert(false);
     terrain.stretch_maps.get_or_insert(false);
+    terrain.as_stored.get_or_insert(false);
     terrain.normal_strength.get_or_insert(NonNegative(1.0));
     terrain.normal_convention.get_or_insert(NormalConvention::OpenGl);
 }
@@ -109,7 +112,8 @@ pub fn fill_layer(layer: &mut Layer) {
     layer.normal_convention.get_or_insert(NormalConvention::OpenGl);
     layer.no_tile.get_or_insert(true);
     layer.triplanar.get_or_insert(true);
-    layer.tint.get_or_insert(Color([0xff; 3]));
+    layer.stretch.get_or_insert(false);
+    layer.tint.get_or_insert(Tint::Color(Color([0xff; 3])));
     layer.saturation.get_or_insert(NonNegative(1.0));
     fill_rule(&mut layer.rule);
 }

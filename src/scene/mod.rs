@@ -6,6 +6,7 @@
 //! `x-alternatives` lists groups of an object's keys, of which only one group may be given.
 
 mod camera;
+mod channels;
 pub mod defaults;
 mod drape;
 mod keyed;
@@ -16,6 +17,7 @@ mod values;
 mod vegetation;
 
 pub use camera::Camera;
+pub use channels::*;
 pub use drape::{Drape, MAX_DRAPES};
 pub use keyed::Keyed;
 pub use parse::{Warning, parse, to_json};
@@ -54,9 +56,11 @@ scene_types! {
         pub terrain: Terrain,
         /// World files, .prj, .hdr and .aux.xml files. Each describes the source that has the same name.
         pub sidecars: Option<Vec<Source>>,
-        /// Weight maps. Channel c of splat s weights layer 4s + c.
+        /// Weight maps. Channel c of splat s weights layer 4s + c, unless the layers name their channels.
         #[cfg_attr(feature = "schema", schemars(length(max = MAX_SPLATS)))]
         pub splats: Option<Vec<Sources>>,
+        /// Whether the splats' alpha is a fourth weight, or multiplies the other three.
+        pub splat_alpha: Option<SplatAlpha>,
         /// The ground's materials. Without layers or a colour map, built-in ones are placed by height and slope.
         #[cfg_attr(feature = "schema", schemars(length(max = MAX_LAYERS)))]
         pub layers: Option<Vec<Layer>>,
@@ -136,9 +140,11 @@ scene_types! {
         /// The ground's colour wherever the layers' weights sum to less than one.
         pub color_map: Option<Sources>,
         /// A whole-terrain ambient occlusion map: white is open, black is hidden from the sky.
-        pub occlusion_map: Option<Sources>,
+        pub occlusion_map: Option<Grey>,
         /// Makes each map that is read whole span the terrain, whatever its georeferencing and transparency.
         pub stretch_maps: Option<bool>,
+        /// Ignores the orientation, the polarity and the gain map that any of the scene's images declares.
+        pub as_stored: Option<bool>,
     }
 
     #[derive(Default)]
@@ -157,24 +163,28 @@ scene_types! {
         pub normal_convention: Option<NormalConvention>,
         pub detail_normal: Option<DetailNormal>,
         /// A tiling grey map. Where layers meet, the higher one shows.
-        pub height_map: Option<Sources>,
+        pub height_map: Option<Grey>,
         /// A tiling grey map, which `roughness` multiplies.
-        pub roughness_map: Option<Sources>,
+        pub roughness_map: Option<Grey>,
         pub roughness: Option<Fraction>,
         pub metalness: Option<Fraction>,
-        /// Metres covered by one repeat of the textures.
+        /// The width in metres of one repeat of the textures. Its length follows from their shape.
         pub tile_size: Option<Positive>,
+        /// Makes each repeat square, whatever the textures' shape.
+        pub stretch: Option<bool>,
         /// Hides the textures' repetition.
         pub no_tile: Option<bool>,
         /// Projects the textures from the side on steep ground.
         pub triplanar: Option<bool>,
-        /// Multiplies the colour.
-        pub tint: Option<Color>,
+        /// Multiplies the colour: by another colour, or by three linear factors.
+        pub tint: Option<Tint>,
         /// 0 is grey and 1 leaves the colour as it is.
         pub saturation: Option<NonNegative>,
+        /// The splat channel that weights it, or false for none. The default follows from its place in the list.
+        pub splat: Option<OrFalse<SplatChannel>>,
         /// A grey weight map that spans the terrain, in place of a splat channel.
-        pub mask: Option<Sources>,
-        /// A rule that places the layer, in place of a splat channel. It paints over earlier layers.
+        pub mask: Option<Grey>,
+        /// A rule that paints the layer over earlier ones, within its `mask` or its `splat` if it names one.
         #[serde(rename = "where")]
         pub rule: Option<Rule>,
     }
@@ -210,7 +220,7 @@ scene_types! {
 
     #[derive(Copy, Eq)]
     #[serde(rename_all = "kebab-case")]
-    pub enum Encoding { Grey, TerrainRgb, Terrarium, Gsi }
+    pub enum Encoding { Grey, TerrainRgb, Terrarium, Gsi, RedGreen }
 
     #[derive(Copy, Eq)]
     #[serde(rename_all = "lowercase")]

@@ -88,6 +88,10 @@ fn check_relations(scene: &Scene) -> Result<()> {
         let colors = [layer.albedo.is_some(), layer.color.is_some(), layer.material.is_some()];
         require(colors.iter().filter(|&&set| set).count() <= 1, &key, "give only one of albedo, color and material.")?;
         check_rule(layer.rule.as_ref(), &key)?;
+        if let Some(OrFalse(Some(splat))) = layer.splat {
+            let missing = format!("the scene has {} splats, counted from 0. Name one, or add it.", splats.len());
+            require((splat.index as usize) < splats.len(), &(key + ".splat.index"), &missing)?;
+        }
     }
     for (index, plant) in vegetation.iter().enumerate() {
         let key = format!("vegetation[{index}]");

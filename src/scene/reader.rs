@@ -10,6 +10,9 @@ use std::fmt;
 /// The Jaro-Winkler similarity from which an unknown key is taken for a misspelling.
 const MIN_SIMILARITY: f64 = 0.8;
 
+/// As the name of a newtype, it asks for an object as that newtype, and for any other value as it is.
+pub const OBJECT_OR_OTHER: &str = "?";
+
 /// Boxed, because every key's reader passes one on, and a larger one would add kilobytes to the download.
 #[derive(Debug)]
 pub struct ReadError(pub Box<Mistake>);
@@ -219,9 +222,10 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
         visitor.visit_enum(name.into_deserializer())
     }
 
-    /// Only `OrFalse` asks for this.
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, ReadError> {
+    /// Only `OrFalse` and `Grey` ask for this.
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &str, visitor: V) -> Result<V::Value, ReadError> {
         match self.value {
+            other if name == OBJECT_OR_OTHER && !other.is_object() => self.deserialize_any(visitor),
             Value::Bool(false) => visitor.visit_bool(false),
             _ => visitor.visit_newtype_struct(self),
         }

@@ -179,6 +179,41 @@ impl<'de> Deserialize<'de> for Color {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum Tint {
+    Color(Color),
+    /// Linear, for red, green and blue.
+    Factors([NonNegative; 3]),
+}
+
+schema!(Tint, "Tint", inline: true, { "anyOf": [
+    { "type": "string", "pattern": "^#([0-9a-fA-F]{3}){1,2}$" },
+    { "type": "array", "items": { "type": "number", "minimum": 0, "maximum": 1e12 }, "minItems": 3, "maxItems": 3 },
+] });
+
+impl<'de> Deserialize<'de> for Tint {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        const EXPECTED: &str = "a hex colour such as \"#74bbd0\", or three multipliers";
+        struct Either;
+        impl<'de> Visitor<'de> for Either {
+            type Value = Tint;
+
+            fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+                formatter.write_str(EXPECTED)
+            }
+            fn visit_str<E: de::Error>(self, text: &str) -> Result<Tint, E> {
+                Color::from_hex(text, EXPECTED).map(Tint::Color)
+            }
+            fn visit_seq<A: de::SeqAccess<'de>>(self, items: A) -> Result<Tint, A::Error> {
+                let factors = Vec::deserialize(de::value::SeqAccessDeserializer::new(items))?;
+                factors[..].try_into().map(Tint::Factors).map_err(|_| de::Error::invalid_length(factors.len(), &self))
+            }
+        }
+        deserializer.deserialize_any(Either)
+    }
+}
+
 /// A colour, or `None` for "transparent".
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ColorOrTransparent(pub Option<Color>);

@@ -1,6 +1,6 @@
 //! The scene's plants, and the wind that moves them.
 
-use super::{Fraction, Number, PlantSize, Rule, Source, WindSpeed, scene_types};
+use super::{Fraction, Grey, Number, PlantSize, Rule, WindSpeed, scene_types};
 use serde::{Deserialize, Serialize};
 
 pub const MAX_VEGETATION: usize = 8;
@@ -13,7 +13,7 @@ scene_types! {
         /// The layer that it stands on, counted from 0.
         pub layer: Option<u32>,
         /// A grey density map that spans the terrain.
-        pub mask: Option<Source>,
+        pub mask: Option<Grey>,
         /// The heights and slopes that it keeps to.
         #[serde(rename = "where")]
         pub rule: Option<Rule>,

@@ -2,6 +2,7 @@
 
 use super::resample::{Chunk, Resampler};
 use crate::color::Rgba;
+use crate::splat::AlphaEvidence;
 use crate::terrain::{HeightField, Map, Pyramid, TILE_CELLS, Texel, Tile, TileKey};
 use glam::IVec2;
 use std::cell::Cell;
@@ -14,23 +15,26 @@ pub enum Target {
         map: Rc<Map>,
         /// The texel for ground where the source has no data.
         blank: Rgba,
-        /// For a splat map: whether any alpha so far has been less than opaque, and so is a weight.
-        uses_alpha: Option<Cell<bool>>,
+        /// For a splat map: what its chunks so far say of its alpha.
+        splat_alpha: Option<Cell<AlphaEvidence>>,
     },
 }
 
+/// `restore` makes a texel of the pyramid like one of a chunk.
 fn build_tile<T: Texel>(
     pyramid: &Pyramid<T>,
     key: TileKey,
     resampler: &Resampler,
     chunks: &[Option<&Chunk>],
     blank: T,
+    restore: impl Fn(&mut T),
 ) -> Tile<T> {
     let mut values = vec![blank; resampler.extent.element_product() as usize];
     if chunks.iter().any(Option::is_none) && pyramid.resident_level(key).is_some() {
         for (y, row) in (0..).zip(values.chunks_exact_mut(resampler.extent.x as usize)) {
             pyramid.read_row(key.level, key.index() * TILE_CELLS + IVec2::new(0, y), row);
         }
+        values.iter_mut().for_each(restore);
     }
     resampler.resample(chunks, &mut values);
     Tile { key, width: resampler.extent.x, values }
@@ -56,20 +60,24 @@ impl Target {
 
     /// Records whether a splat map's chunk uses its alpha.
     pub fn detect_alpha(&self, chunk: &Chunk) {
-        if let Self::Map { uses_alpha: Some(uses_alpha), .. } = self {
-            uses_alpha.set(uses_alpha.get() || chunk.texels.iter().any(|texel| texel.to_ne_bytes()[3] < 255));
+        if let Self::Map { splat_alpha: Some(evidence), .. } = self {
+            evidence.set(evidence.get().including(bytemuck::cast_slice(&chunk.texels)));
         }
     }
 
     /// Where a chunk is `None`, the tile gets the samples of its nearest resident ancestor.
     pub fn insert(&self, key: TileKey, resampler: &Resampler, chunks: &[Option<&Chunk>]) {
         match self {
-            Self::Heights(field) => field.insert_streamed(build_tile(&field.samples, key, resampler, chunks, f32::NAN)),
-            Self::Values(values) => values.insert(build_tile(values, key, resampler, chunks, f32::NAN)),
-            Self::Map { map, blank, uses_alpha } => {
-                let mut tile = build_tile(map, key, resampler, chunks, *blank);
-                if uses_alpha.as_ref().is_some_and(|uses_alpha| !uses_alpha.get()) {
-                    tile.values.iter_mut().for_each(|texel| texel[3] = 0);
+            Self::Heights(field) => {
+                field.insert_streamed(build_tile(&field.samples, key, resampler, chunks, f32::NAN, |_| {}))
+            }
+            Self::Values(values) => values.insert(build_tile(values, key, resampler, chunks, f32::NAN, |_| {})),
+            Self::Map { map, blank, splat_alpha } => {
+                let has_opacity = splat_alpha.as_ref().is_some_and(|evidence| !evidence.get().is_weight());
+                let restore = |texel: &mut Rgba| texel[3] = if has_opacity { 255 } else { texel[3] };
+                let mut tile = build_tile(map, key, resampler, chunks, *blank, restore);
+                if let Some(evidence) = splat_alpha {
+                    evidence.get().apply(&mut tile.values);
                 }
                 map.insert(tile);
             }

@@ -20,6 +20,7 @@ struct DecodeJob {
     number: usize,
     is_heights: bool,
     is_extended: bool,
+    is_sky: bool,
     can_stream: bool,
     can_join: bool,
     zoom_range: Option<[f64; 2]>,
@@ -51,10 +52,11 @@ impl Pending {
                 number,
                 is_heights: matches!(job.task, Task::Heights(_)),
                 is_extended,
+                is_sky: job.task == Task::Environment,
                 can_stream: job.describing(true).is_some(),
                 can_join: matches!(job.task, Task::Heights(_) | Task::ColorMap { .. } | Task::Drape(_)),
                 zoom_range,
-                task: postcard::to_allocvec(&job.task).map_err(Error::internal)?,
+                task: postcard::to_allocvec(&job.request()).map_err(Error::internal)?,
                 sources: job.sources,
             });
         }

@@ -31,6 +31,7 @@ pub struct WorldBuilder {
     notes: Notes,
     jobs: Jobs,
     locator: Locator,
+    has_obeyed_declarations: bool,
     previous_jobs: Option<Jobs>,
     previous_lighting: Option<Lighting>,
     previous_streams: Option<Rc<Streams>>,
@@ -53,6 +54,7 @@ impl WorldBuilder {
             scene,
             notes: Notes { warnings, ..Notes::default() },
             locator: Locator::default(),
+            has_obeyed_declarations: false,
             previous_jobs: previous.map(|world| world.jobs.clone()),
             previous_lighting: previous.map(|world| world.lighting.clone()),
             previous_streams: previous.map(|world| world.streams.clone()),
@@ -64,7 +66,7 @@ impl WorldBuilder {
         let mut pending = Vec::new();
         for (number, (job, output)) in self.jobs.list.iter().enumerate() {
             let Output::Pending = output else { continue };
-            let mut job = job.clone();
+            let mut job = Job { is_as_stored: self.jobs.is_as_stored, ..job.clone() };
             if let Task::Heights(options) = &mut job.task {
                 options.window = self.locator.window;
             }
@@ -91,6 +93,7 @@ impl WorldBuilder {
                 *output = Output::Environment(Rc::new(hdri.environment_map), hdri.sun)
             }
             (Packet::Progress(_), _) => {}
+            (Packet::ObeyedDeclaration, _) => self.has_obeyed_declarations = true,
             _ => return Err(out_of_turn()),
         }
         Ok(())
@@ -167,7 +170,7 @@ impl WorldBuilder {
         if is_last_step {
             migration::patch(&self.scene, heights, &self.jobs)
         } else {
-            Ok(migration::decoding_patch(heights))
+            Ok(migration::decoding_patch(heights, self.has_obeyed_declarations))
         }
     }
 
@@ -193,13 +196,9 @@ impl WorldBuilder {
         let (heights, streams) =
             jobs.heights().cloned().zip(previous_streams).filter(|_| is_complete).ok_or_else(out_of_turn)?;
         let header = &heights.header;
-        let layers = scene.layers.as_ref().map_or(0, Vec::len);
-        for group in layers.div_ceil(4)..scene.splats.as_ref().map_or(0, Vec::len) {
-            notes
-                .warn(&format!("splats[{group}]"), format!("splats[{group}] has no layers to weight, and is ignored."));
-        }
         notes.add_heights(&scene, &heights);
         notes.add_maps(&scene, &jobs);
+        notes.add_layers(&scene, &jobs);
         let (scale, assumptions) = fill_defaults(&mut scene, &heights, &jobs);
         notes.assumptions.splice(..0, assumptions);
 

@@ -5,10 +5,11 @@ use super::ByAddress;
 use super::built_in::{automatic_layers, grain_layers};
 use super::outputs::{Heights, MapOutput, OpenStream};
 use super::streamed::StreamSource;
+use super::weights::{WeightPlan, weight_job};
 use crate::light::{EnvironmentMap, Sunlight};
 use crate::material::Material;
 use crate::protocol::{BUILT_IN_SCHEME, DrapeOptions, HeightOptions, Job, NO_NODATA, Task};
-use crate::scene::{Drape, Layer, MAX_SPLATS, MAX_VEGETATION, OrFalse, Scene, Source, Sources};
+use crate::scene::{Drape, Grey, Layer, MAX_VEGETATION, OrFalse, Packing, Scene, Source, Sources};
 use crate::terrain::PlacedMap;
 use std::rc::Rc;
 
@@ -52,6 +53,7 @@ pub(super) struct Jobs {
     /// False until it is known. The built-in materials are then needed for the gaps, if there are no layers.
     pub color_map_has_gaps: bool,
     pub stretches_maps: bool,
+    pub is_as_stored: bool,
     /// Each drape's job, by the drape's id.
     drapes: Vec<(String, Option<Job>)>,
 }
@@ -59,12 +61,15 @@ pub(super) struct Jobs {
 impl Jobs {
     pub fn new(scene: &Scene, previous: Option<&Self>) -> Self {
         let stretches_maps = scene.terrain.stretch_maps == Some(true);
+        let is_as_stored = scene.terrain.as_stored == Some(true);
+        let previous = previous.filter(|previous| previous.is_as_stored == is_as_stored);
         let is_same_terrain = previous.is_some_and(|previous| previous.output(&heights(scene)).is_some());
-        let mut jobs = Self { list: Vec::new(), color_map_has_gaps: false, stretches_maps, drapes: Vec::new() };
+        let mut jobs =
+            Self { list: Vec::new(), color_map_has_gaps: false, stretches_maps, is_as_stored, drapes: Vec::new() };
         jobs.add(&[heights(scene)], previous, true);
         let keeps_places =
             is_same_terrain && previous.is_some_and(|previous| previous.stretches_maps == stretches_maps);
-        jobs.add(&weight_maps(scene), previous, keeps_places);
+        jobs.add(&WeightPlan::new(scene).jobs(), previous, keeps_places);
         for layers in
             [scene.layers.as_deref().unwrap_or_default(), &automatic_layers(scene, false), &grain_layers(scene)]
         {
@@ -164,22 +169,10 @@ fn environment(scene: &Scene) -> Option<Job> {
     Job::new(Task::Environment, [scene.environment.as_ref().and_then(|environment| environment.src.as_ref())])
 }
 
-/// One for each group of four layers, from the group's splat and its layers' masks.
-pub(super) fn weight_maps(scene: &Scene) -> [Option<Job>; MAX_SPLATS] {
-    std::array::from_fn(|group| {
-        let layers = scene.layers.as_ref()?.get(4 * group..).filter(|layers| !layers.is_empty())?;
-        let masks = (0..4).map(|channel| layers.get(channel).and_then(|layer| Sources::finest(&layer.mask)));
-        let splat = scene.splats.as_ref().and_then(|splats| splats.get(group)?.0.last());
-        Job::new(Task::Weights { group }, [splat].into_iter().chain(masks))
-    })
-}
-
 /// The vegetation's masks, packed four to a map in the scene's order.
 pub(super) fn scatter_masks(scene: &Scene) -> [Option<Job>; MAX_VEGETATION / 4] {
-    let mut masks = scene.vegetation.iter().flatten().filter_map(|plant| plant.mask.as_ref());
-    std::array::from_fn(|group| {
-        Job::new(Task::Weights { group }, [None, masks.next(), masks.next(), masks.next(), masks.next()])
-    })
+    let mut masks = scene.vegetation.iter().flatten().map(|plant| &plant.mask).filter(|mask| mask.is_some());
+    std::array::from_fn(|group| weight_job(group, None, [(); 4].map(|()| masks.next().unwrap_or(&None)), scene))
 }
 
 /// Colour, normal and occlusion.
@@ -190,7 +183,10 @@ pub(super) fn terrain_maps(scene: &Scene) -> [Option<Job>; 3] {
             [Sources::finest(&scene.terrain.color_map)],
         ),
         Job::new(Task::NormalMap, [Sources::finest(&scene.terrain.normal_map)]),
-        Job::new(Task::OcclusionMap, [Sources::finest(&scene.terrain.occlusion_map)]),
+        Job::new(
+            Task::OcclusionMap(Grey::packing(&scene.terrain.occlusion_map)),
+            [Grey::finest(&scene.terrain.occlusion_map)],
+        ),
     ]
 }
 
@@ -202,11 +198,15 @@ fn drape(drape: &Drape) -> Option<Job> {
 
 pub(super) fn material(layer: &Layer) -> Option<Job> {
     let built_in = layer.material.map(|material| Source(format!("{BUILT_IN_SCHEME}{}", material.name())));
-    let [albedo, normal, height, roughness] =
-        [&layer.albedo, &layer.normal, &layer.height_map, &layer.roughness_map].map(Sources::finest);
-    Job::new(Task::Material, [built_in.as_ref(), albedo, normal, height, roughness])
+    let [albedo, normal] = [&layer.albedo, &layer.normal].map(Sources::finest);
+    let (height, roughness) = (&layer.height_map, &layer.roughness_map);
+    Job::new(
+        Task::Material { height: Grey::packing(height), roughness: Grey::packing(roughness) },
+        [built_in.as_ref(), albedo, normal, Grey::finest(height), Grey::finest(roughness)],
+    )
 }
 
 pub(super) fn detail_normal(layer: &Layer) -> Option<Job> {
-    Job::new(Task::Material, [None, None, Some(&layer.detail_normal.as_ref()?.src), None, None])
+    let task = Task::Material { height: Packing::default(), roughness: Packing::default() };
+    Job::new(task, [None, None, Some(&layer.detail_normal.as_ref()?.src), None, None])
 }

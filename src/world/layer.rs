@@ -5,7 +5,7 @@ use super::jobs::{self, Jobs};
 use crate::color::linear_from_srgb;
 use crate::material::Material;
 use crate::scene::defaults::filled;
-use crate::scene::{BuiltIn, Layer, NormalConvention};
+use crate::scene::{BuiltIn, Layer, NormalConvention, Tint};
 use glam::Vec3;
 
 /// Darken the built-in rock and scree, so that snow stands out against them.
@@ -17,7 +17,7 @@ pub enum Weighting {
     /// By its channel of the weight maps, if there is one.
     Map,
     /// Painted over earlier layers, within these heights (metres, unexaggerated) and slopes (degrees).
-    Rule { height: [f64; 2], slope: [f64; 2], masked: bool },
+    Rule { height: [f64; 2], slope: [f64; 2] },
 }
 
 #[derive(Clone, PartialEq)]
@@ -31,6 +31,9 @@ pub struct SurfaceLayer {
     pub metalness: f64,
     pub tile_m: f64,
     pub detail_tile_m: f64,
+    /// The width of one repeat over its length.
+    pub aspect: f64,
+    pub detail_aspect: f64,
     pub normal_strength: f64,
     pub detail_strength: f64,
     pub is_opengl_normal: bool,
@@ -39,6 +42,8 @@ pub struct SurfaceLayer {
     /// How strongly the textures show again, enlarged, once their own scale is too small to see.
     pub distant_detail: f64,
     pub weighting: Weighting,
+    /// 4 times its weight map, plus its channel of that. A rule keeps within it.
+    pub weight_slot: Option<usize>,
 }
 
 /// How strongly a material's textures show again, enlarged, in the distance.
@@ -53,7 +58,7 @@ fn distant_detail(material: Option<BuiltIn>) -> f64 {
 }
 
 impl SurfaceLayer {
-    pub(super) fn new(layer: &Layer, jobs: &Jobs) -> Self {
+    pub(super) fn new(layer: &Layer, weight_slot: Option<usize>, jobs: &Jobs) -> Self {
         let base_color = match (layer.color, layer.material) {
             (Some(color), _) => linear_from_srgb(color.0),
             (None, Some(BuiltIn::Rock)) => ROCK_WEATHERING,
@@ -63,15 +68,24 @@ impl SurfaceLayer {
         let weighting = layer.rule.as_ref().map_or(Weighting::Map, |rule| Weighting::Rule {
             height: rule.height.map_or([f64::MIN, f64::MAX], |range| range.map(f64::from)),
             slope: filled(rule.slope).map(f64::from),
-            masked: layer.mask.is_some(),
         });
         let detail = layer.detail_normal.as_ref();
         let tile_m = filled(layer.tile_size).0;
         let no_tile = filled(layer.no_tile);
+        let tint = match filled(layer.tint) {
+            Tint::Color(color) => linear_from_srgb(color.0),
+            Tint::Factors(factors) => factors.map(|factor| factor.0 as f32).into(),
+        };
+        let (material, detail_material) =
+            (jobs.material(jobs::material(layer)), jobs.material(jobs::detail_normal(layer)));
+        let aspect =
+            |material: Option<&Material>| material.filter(|_| !filled(layer.stretch)).map_or(1.0, |it| it.aspect);
         Self {
-            material: jobs.material(jobs::material(layer)),
-            detail: jobs.material(jobs::detail_normal(layer)),
-            tint: base_color * linear_from_srgb(filled(layer.tint).0),
+            aspect: aspect(material.as_deref()),
+            detail_aspect: aspect(detail_material.as_deref()),
+            material,
+            detail: detail_material,
+            tint: base_color * tint,
             saturation: filled(layer.saturation).0,
             roughness: filled(layer.roughness).0,
             metalness: filled(layer.metalness).0,
@@ -84,6 +98,7 @@ impl SurfaceLayer {
             triplanar: filled(layer.triplanar),
             distant_detail: if no_tile { distant_detail(layer.material) } else { 0.0 },
             weighting,
+            weight_slot,
         }
     }
 

@@ -3,16 +3,17 @@
 //! Wherever version 1 read a file differently, its reading is written into the scene as keys. The landscape then has
 //! the same shape and light, so every camera, viewpoint and level is still on the same ground.
 
-use super::jobs::Jobs;
+use super::jobs::{self, Jobs};
 use super::outputs::{Heights, MapOutput};
 use super::placement::Placement;
 use super::scale::Scale;
 use super::site::Site;
 use super::streamed::coarse_range;
+use super::weights::WeightPlan;
 use crate::error::Result;
 use crate::protocol::{HeightsHeader, Job, Task};
 use crate::scene::defaults::SUN_ANGLES;
-use crate::scene::{self, Number, Scene, VERSION};
+use crate::scene::{self, Number, Packing, Scene, VERSION};
 use glam::{DVec2, IVec2};
 
 /// Version 1 showed all of a tile set that had no bounds.
@@ -87,9 +88,51 @@ fn bearing_keys(scene: &Scene, jobs: &Jobs, north: f64) -> String {
     keys
 }
 
-/// The first step, as a patch in JSON: the keys that change how the heights are decoded.
-pub(super) fn decoding_patch(heights: &Heights) -> String {
-    format!(r#"{{"terrain":{{{}}}}}"#, heights.header.version_1_keys.trim_end_matches(','))
+/// The keys that bring back square repeats, and the channels that version 1 read. Each list is given by index.
+fn surface_keys(scene: &Scene, jobs: &Jobs) -> String {
+    const OPAQUE_MASK: &str = r#""mask":{"channel":"r"},"#;
+    let header = |job: &Option<Job>| jobs.map_output(job).map(|map| &*map.header);
+    let is_translucent =
+        |maps: &[Option<Job>], slot: usize| header(&maps[slot / 4]).is_some_and(|map| map.translucent_masks[slot % 4]);
+    let entry = |index: usize, keys: &str| format!(r#""{index}":{{{}}},"#, keys.trim_end_matches(','));
+    let plan = WeightPlan::new(scene);
+    let (weights, densities) = (plan.jobs(), jobs::scatter_masks(scene));
+    let [mut layers, mut plants, mut keys] = [const { String::new() }; 3];
+    for (index, layer) in scene.layers.iter().flatten().enumerate() {
+        let materials = [jobs::material(layer), jobs::detail_normal(layer)].map(|job| jobs.material(job));
+        let mut own = String::new();
+        if materials.iter().flatten().any(|material| material.aspect != 1.0) {
+            own += r#""stretch":true,"#;
+        }
+        if let Some([_, Packing { channel: Some(channel), .. }]) =
+            materials[0].as_ref().and_then(|it| it.roughness_packings)
+        {
+            own += &format!(r#""roughnessMap":{{"channel":"{}"}},"#, channel.letter());
+        }
+        if plan.slots[index].is_some_and(|slot| is_translucent(&weights, slot)) {
+            own += OPAQUE_MASK;
+        }
+        layers += &entry(index, &own);
+    }
+    let masked = scene.vegetation.iter().flatten().enumerate().filter(|(_, plant)| plant.mask.is_some());
+    for (_, (index, _)) in masked.enumerate().filter(|(slot, _)| is_translucent(&densities, *slot)) {
+        plants += &entry(index, OPAQUE_MASK);
+    }
+    for (list, entries) in [("layers", layers), ("vegetation", plants)] {
+        if !entries.is_empty() {
+            keys += &format!(r#""{list}":{{{}}},"#, entries.trim_end_matches(','));
+        }
+    }
+    if weights.iter().filter_map(header).any(|map| map.has_splat_opacity) {
+        keys += r#""splatAlpha":"weight","#;
+    }
+    keys
+}
+
+/// The first step, as a patch in JSON: the keys that change how the files are decoded.
+pub(super) fn decoding_patch(heights: &Heights, has_obeyed_declarations: bool) -> String {
+    let keys = heights.header.version_1_keys.clone() + if has_obeyed_declarations { r#""asStored":true"# } else { "" };
+    format!(r#"{{"terrain":{{{}}}}}"#, keys.trim_end_matches(','))
 }
 
 /// The second step, for the scene and the files that the first gives.
@@ -108,6 +151,6 @@ pub(super) fn patch(scene: &Scene, heights: &Heights, jobs: &Jobs) -> Result<Str
         (true, None) if is_whole_earth => terrain += &format!(r#""bounds":{WHOLE_EARTH},"#),
         _ => {}
     }
-    let bearings = bearing_keys(scene, jobs, site.north);
-    Ok(format!(r#"{{{bearings}"terrain":{{{}}},"version":{VERSION}}}"#, terrain.trim_end_matches(',')))
+    let others = bearing_keys(scene, jobs, site.north) + &surface_keys(scene, jobs);
+    Ok(format!(r#"{{{others}"terrain":{{{}}},"version":{VERSION}}}"#, terrain.trim_end_matches(',')))
 }

@@ -20,6 +20,7 @@ mod site;
 mod streamed;
 mod surface;
 mod systems;
+mod weights;
 
 pub use atmosphere::Atmosphere;
 pub use builder::WorldBuilder;

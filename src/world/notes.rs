@@ -3,7 +3,8 @@
 use super::jobs::{self, Jobs};
 use super::outputs::{Heights, MapOutput};
 use super::placement::Placement;
-use crate::scene::{Assumption, Scene, Warning, child_path};
+use super::weights::WeightPlan;
+use crate::scene::{Assumption, Packing, Scene, Warning, child_path};
 
 #[derive(Default)]
 pub(super) struct Notes {
@@ -37,20 +38,46 @@ impl Notes {
         ignore("terrain.crs", lacks_coordinates, ", because the file has no coordinates. Open it with its world file");
     }
 
-    /// `prefix` goes before the key of each of the map's assumptions.
+    /// `prefix` goes before the key of each of the map's assumptions. One without a key is about the map itself.
     fn add_map(&mut self, output: Option<&MapOutput>, key: &str, prefix: &str) {
         let Some(output) = output else { return };
         for guess in &output.header.assumptions {
-            self.assumptions.push(Assumption { key: format!("{prefix}{}", guess.key), ..guess.clone() });
+            let key = if guess.key.is_empty() { key.into() } else { format!("{prefix}{}", guess.key) };
+            self.assumptions.push(Assumption { key, ..guess.clone() });
         }
         if let Placement::LeftOut(cause) = &output.placement {
             self.warn(key, format!("{key} is left out: {cause}"));
         }
     }
 
+    pub fn add_layers(&mut self, scene: &Scene, jobs: &Jobs) {
+        for (index, layer) in scene.layers.iter().flatten().enumerate() {
+            let packings = jobs.material(jobs::material(layer)).and_then(|material| material.roughness_packings);
+            let Some([Packing { channel: Some(channel), invert }, plain]) = packings else { continue };
+            let key = format!("layers[{index}].roughnessMap");
+            if plain.channel != Some(channel) {
+                let value = format!("\"{}\"", channel.letter());
+                let message = format!("{key} packs several maps. Its channel {value} is read as the roughness.");
+                self.assumptions.push(Assumption::new(format!("{key}.channel"), value, message));
+            }
+            if plain.invert != invert {
+                let message = format!("By its name {key} holds smoothness, so it is inverted.");
+                self.assumptions.push(Assumption::new(key + ".invert", "true", message));
+            }
+        }
+    }
+
     pub fn add_maps(&mut self, scene: &Scene, jobs: &Jobs) {
-        for (group, job) in jobs::weight_maps(scene).iter().enumerate() {
-            self.add_map(jobs.map_output(job), &format!("splats[{group}]"), "");
+        let plan = WeightPlan::new(scene);
+        for (group, job) in plan.jobs().iter().enumerate() {
+            let mut key = format!("splats[{group}]");
+            if !plan.has_splat[group] {
+                if scene.splats.as_ref().is_some_and(|splats| group < splats.len()) {
+                    self.warn(&key, format!("{key} has no layers to weight, and is ignored."));
+                }
+                key = format!("layers[{}].mask", plan.masks[4 * group..].iter().flatten().next().unwrap_or(&0));
+            }
+            self.add_map(jobs.map_output(job), &key, "");
         }
         jobs::scatter_masks(scene).iter().for_each(|job| self.add_map(jobs.map_output(job), "vegetation", ""));
         let keys = ["terrain.colorMap", "terrain.normalMap", "terrain.occlusionMap"];

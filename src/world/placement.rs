@@ -22,7 +22,7 @@ pub(super) enum Placement {
 pub(super) fn blank_texel(task: &Task) -> Rgba {
     match task {
         Task::NormalMap => [128, 128, 255, 255],
-        Task::OcclusionMap => [255; 4],
+        Task::OcclusionMap(_) => [255; 4],
         _ => [0; 4],
     }
 }

@@ -7,6 +7,7 @@ use super::systems::Systems;
 use crate::error::{Error, Result};
 use crate::geo::{GeoGrid, Georeference, Warp, flip_rows};
 use crate::protocol::{Header, HeightOptions, HeightsHeader, MapHeader, SourceMetadata, Task};
+use crate::splat::AlphaEvidence;
 use crate::stream::{Layout, Target, TileSet, TileSource, check_side, levels_finer};
 use crate::terrain::{HeightField, Map, PlacedMap, Pyramid, TILE_NODE_LEVELS, Texels};
 use glam::{DAffine2, DVec2, IVec2};
@@ -138,8 +139,9 @@ impl StreamSource {
             (Texels::Values(values.clone()), Target::Values(values))
         } else {
             let map = Rc::new(Map::new(texels));
-            let uses_alpha = matches!(task, Task::Weights { .. }).then(Cell::default);
-            (Texels::Colors(map.clone()), Target::Map { map, blank, uses_alpha })
+            let splat_alpha =
+                if let Task::Weights { alpha, .. } = task { Some(Cell::new(AlphaEvidence::new(*alpha))) } else { None };
+            (Texels::Colors(map.clone()), Target::Map { map, blank, splat_alpha })
         };
         output.placement = Placement::Placed(Rc::new(PlacedMap { texels: output.texels.clone(), warp: None, blank }));
         output.streamed = Some(self.streamed(target, layout, levels_finer)?);

@@ -2,9 +2,10 @@
 
 use super::built_in::{automatic_layers, grain_layers};
 use super::jobs::{self, Jobs};
+use super::weights::WeightPlan;
 use super::{ByAddress, ScatterGroup, ScatterRule, SurfaceLayer, scatter};
 use crate::scene::defaults::filled;
-use crate::scene::{Layer, MAX_SPLATS, MAX_VEGETATION, NormalConvention, Scene};
+use crate::scene::{Layer, MAX_LAYERS, MAX_SPLATS, MAX_VEGETATION, NormalConvention, Scene};
 use crate::terrain::PlacedMap;
 use std::ops::Range;
 
@@ -36,17 +37,21 @@ impl Surface {
     /// `scene` has its defaults filled in.
     pub(super) fn new(scene: &Scene, snow_line_m: f64, jobs: &Jobs) -> Self {
         let terrain = &scene.terrain;
-        let resolve = |layers: &[Layer]| layers.iter().map(|layer| SurfaceLayer::new(layer, jobs)).collect::<Vec<_>>();
+        let weights = WeightPlan::new(scene);
+        let resolve = |layers: &[Layer], slots: [Option<usize>; MAX_LAYERS]| {
+            layers.iter().zip(slots).map(|(layer, slot)| SurfaceLayer::new(layer, slot, jobs)).collect::<Vec<_>>()
+        };
         let is_automatic = scene.has_automatic_layers(jobs.color_map_has_gaps);
         let automatic = automatic_layers(scene, jobs.color_map_has_gaps);
-        let layers = resolve(if is_automatic { &automatic } else { scene.layers.as_deref().unwrap_or_default() });
+        let layers =
+            resolve(if is_automatic { &automatic } else { scene.layers.as_deref().unwrap_or_default() }, weights.slots);
         let [color_map, normal_map, occlusion_map] = jobs::terrain_maps(scene).map(|job| jobs.map(job));
         Self {
             scatter_rules: scatter::resolve(scene.vegetation.as_deref().unwrap_or_default(), &layers),
             scatter_masks: jobs::scatter_masks(scene).map(|job| jobs.map(job)),
             layers,
-            grain: resolve(&grain_layers(scene)),
-            weight_maps: jobs::weight_maps(scene).map(|job| jobs.map(job)),
+            grain: resolve(&grain_layers(scene), [None; _]),
+            weight_maps: weights.jobs().map(|job| jobs.map(job)),
             color_map,
             color_map_has_gaps: jobs.color_map_has_gaps,
             normal_map,

@@ -109,7 +109,9 @@ test.describe("the docs", { tag: "@webgpu" }, () => {
   test("scene.md: every key and choice of the schema is listed", () => {
     const schema: Schema = JSON.parse(readFileSync(join(root, "dist/scene.schema.json"), "utf8"));
     const namesIn = (node: Schema, path: string): string[] => {
-      if (node.$ref) return namesIn(schema.definitions?.[node.$ref.replace("#/definitions/", "")] ?? {}, path);
+      const name = node.$ref?.replace("#/definitions/", "");
+      // One table has the keys of all grey inputs.
+      if (name) return namesIn(schema.definitions?.[name] ?? {}, name === "ImageChannel" ? "" : path);
       const inner = [
         ...(node.anyOf ?? node.allOf ?? []).flatMap((choice) => namesIn(choice, path)),
         ...(node.items ? namesIn(node.items, `${path}[]`).filter((name) => name !== `${path}[]`) : []),

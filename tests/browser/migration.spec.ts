@@ -2,6 +2,7 @@
 // tests/fixtures/v1/places, so never change or renew them: saved.zip is from "Save scene", scene.json and files/ are
 // that zip unpacked, link.txt is from "Copy link", and view.png is that release's picture of the opening view.
 // A zip leaves a tile set on its host, so the one tile was copied in.
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
@@ -9,9 +10,10 @@ import type { Scene } from "../../www/lib/generated/scene.ts";
 import type { TerrainInfo } from "../../www/lib/types.ts";
 import { root } from "../../www/scripts/shell.ts";
 import { site } from "../../www/scripts/site.ts";
+import { bytesOf as inputBytes } from "./opening.ts";
 import { expect, test } from "./support/fixtures.ts";
-import { file } from "./support/inputs.ts";
-import { RADIANS } from "./support/maths.ts";
+import { file, plain, png, solid } from "./support/inputs.ts";
+import { RADIANS, srgb } from "./support/maths.ts";
 import { gap, Picture } from "./support/picture.ts";
 import type { Stage } from "./support/stage.ts";
 import { SMALL_WINDOW, sceneIn, Tool } from "./support/tool.ts";
@@ -213,6 +215,42 @@ test("a rotated grid keeps its old light, and with no version its colour map is 
   expect((await stage.call("toScene")).sun?.azimuth).toBe(250);
   expect(picture.count(([red, green]) => red > green)).toBe(0);
   expect(picture.centre).toBeNear([60, 160, 70], 2);
+});
+
+test("textures, masks and splats of version 1 are read as they were @webgpu", async ({ stage }) => {
+  const [albedo, faint, arm] = [png([8, 4], () => [255, 0, 0]), solid([255, 255, 255, 26]), solid([255, 30, 0])];
+  const erased = png(8, (x) => (x === 0 ? [0, 0, 0, 0] : [255, 0, 0, 255]));
+  const layers = [
+    { albedo, roughnessMap: arm },
+    { color: "#00f", mask: faint },
+    { splat: false as const },
+    { color: "#0f0" },
+  ];
+  const picture = await stage.show(plain({ version: 1, splats: [erased], layers }));
+  expect(picture.centre, "equal parts of three layers").toBeNear([srgb(1 / 3), srgb(1 / 3), srgb(1 / 3)], 2);
+  expect(await stage.call("toScene")).toMatchObject({
+    version: 2,
+    splatAlpha: "weight",
+    layers: [
+      { stretch: true, roughnessMap: { src: expect.stringContaining(arm), channel: "r" } },
+      { mask: { src: expect.stringContaining(faint), channel: "r" } },
+      {},
+      {},
+    ],
+  });
+
+  const ramp = inputBytes(png(16, (x) => 10 * x));
+  const src = file(
+    "turned.tif",
+    execFileSync("convert", ["png:-", "-orient", "BottomRight", "tiff:-"], { input: ramp }),
+  );
+  for (const [version, corner] of [
+    [1, 0],
+    [2, 150],
+  ] as const) {
+    await stage.call("load", { version, terrain: { src, heightRange: [0, 255] }, layers: [{}] });
+    expect(await stage.call("sampleHeight", 0, 0), `version ${version}`).toBeNear(corner, 0.01);
+  }
 });
 
 test("links of version 1 open in the page, which saves them as version 2 @webgpu", async ({ openPage, stage }) => {

@@ -1,3 +1,5 @@
+import type { Request } from "@playwright/test";
+import type { Layer } from "../../www/lib/generated/scene.ts";
 import type { Vec3 } from "../../www/lib/types.ts";
 import { expect, test } from "./support/fixtures.ts";
 import { fromAbove, plain, png, solid, terrain } from "./support/inputs.ts";
@@ -53,6 +55,45 @@ test("channel c of splat s weights layer 4s + c, for sixteen layers", async ({ s
   for (const index of range(16)) {
     expect(picture.at(16 + 32 * (index % 4), 16 + 32 * (index >> 2)), `layer ${index}`).toBeNear(color(index), 2);
   }
+});
+
+test("a layer names its splat channel, or none, and a rule keeps within it", async ({ stage }) => {
+  const splats = [solid([0, 0, 0]), png(64, (x) => (x < 32 ? [255, 0, 0] : [0, 0, 255]))];
+  const [red, green, blue, yellow] = layers;
+  const picture = await stage.show(
+    plain({
+      splats,
+      layers: [
+        { ...red, splat: { index: 1, channel: "b" } },
+        { ...green, splat: { index: 1, channel: "r" }, tint: [1, 0.5, 2] },
+        ...range(3).map(() => ({ ...yellow, splat: false as const })),
+      ],
+    }),
+  );
+  expect(picture.at(32, 64)).toBeNear([GREEN[0], srgb(linear(GREEN[1]) / 2), srgb(2 * linear(GREEN[2]))], 2);
+  expect(picture.at(96, 64)).toBeNear(RED, 2);
+  const ruled = await stage.change({ layers: [{ ...red }, { ...blue, splat: { index: 1, channel: "r" }, where: {} }] });
+  expect([...ruled.at(32, 64), ...ruled.at(96, 64)]).toBeNear([...BLUE, ...RED], 2);
+});
+
+test("a file that feeds several inputs is fetched once, and can be a list @webgpu", async ({ stage }) => {
+  const [coarse, packed] = [solid([1, 1, 1]), png(8, () => [51, 102, 250])];
+  const requests: string[] = [];
+  const note = (request: Request): number => requests.push(request.url());
+  stage.page.on("request", note);
+  const masked = (src: string | string[]): Layer[] => [
+    { color: hex(RED), mask: { src, channel: "r" }, roughnessMap: { src, channel: "b" } },
+    { color: hex(GREEN), mask: { src, channel: "g", invert: true } },
+  ];
+  const expected = blend([RED, 51], [GREEN, 153]);
+  expect((await stage.show(plain({ layers: masked(packed) }, { occlusionMap: packed }))).centre).toBeNear(expected, 2);
+  stage.page.off("request", note);
+  expect(requests.filter((url) => url.endsWith(packed))).toHaveLength(1);
+
+  await stage.call("update", { terrain: { occlusionMap: { channel: "b" } } });
+  const src = new URL(packed, stage.page.url()).href;
+  expect((await stage.call("toScene")).terrain.occlusionMap).toEqual({ src, channel: "b" });
+  expect((await stage.show(plain({ layers: masked([coarse, packed]) }))).centre).toBeNear(expected, 2);
 });
 
 test("grey masks stand in for splats", async ({ stage }) => {

@@ -239,6 +239,9 @@ test("imagery and splats from tile sets are sharper near the camera", async ({ s
   const layers = [{ color: "#c86432" }, { color: "#ffffff" }, { color: "#000000" }];
   const splatted = await stage.change({ terrain: { colorMap: null }, splats: [colorMap], layers });
   expect([...splatted.centre, ...splatted.at(80, 64)]).toBeNear([255, 255, 255, ...GROUND], 2);
+  const named = (["b", "r", "g"] as const).map((channel, at) => ({ ...layers[at], splat: { index: 0, channel } }));
+  const rerouted = await stage.change({ layers: named });
+  expect([...rerouted.centre, ...rerouted.at(80, 64)]).toBeNear([0, 0, 0, 255, 255, 255], 2);
 });
 
 test("there are no holes or cracks while tiles are late, and late ones are cancelled", async ({ stage, serve }) => {

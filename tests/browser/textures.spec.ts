@@ -1,7 +1,7 @@
 import type { Scene } from "../../www/lib/generated/scene.ts";
 import { expect, test } from "./support/fixtures.ts";
 import { fromAbove, lit, plain, png, solid, terrain } from "./support/inputs.ts";
-import { correlation, deviation, mean, noise } from "./support/maths.ts";
+import { correlation, deviation, mean, noise, range } from "./support/maths.ts";
 import type { Picture } from "./support/picture.ts";
 import { setTabHidden } from "./support/visibility.ts";
 
@@ -30,6 +30,19 @@ test("no-tile removes the autocorrelation peak at one tile", async ({ stage }) =
   expect(mean(untiled.map(peak))).toBeLessThan(0.4);
   const contrast = (picture: Picture): number => deviation(patch(picture, 0, 0));
   expect(mean(untiled.map(contrast)), "the contrast stays").toBeGreaterThan(0.6 * contrast(tiled));
+});
+
+test("an oblong texture keeps its shape, wherever the eye is", async ({ stage }) => {
+  // Four checks across and two down, so each is 16 m square.
+  const albedo = png([64, 32], (x, y) => (((x >> 4) + (y >> 4)) % 2) * 255);
+  const camera = { position: [32, 200, 41], target: [32, 0, 41], fov: 30 } satisfies Scene["camera"];
+  const picture = await stage.show(plain({ layers: [{ albedo, tileSize: 64, noTile: false }], camera }));
+  const pixelsPerMetre = 64 / (200 * Math.tan(Math.PI / 12));
+  for (const check of range(16)) {
+    const [column, row] = [check % 4, check >> 2];
+    const at = picture.at(64 + (16 * column - 24) * pixelsPerMetre, 64 + (16 * row - 33) * pixelsPerMetre);
+    expect(at[1], `check ${column}, ${row}`).toBeNear(((column + row) % 2) * 255, 3);
+  }
 });
 
 test("where two layers weigh the same, the higher one shows", async ({ stage }) => {

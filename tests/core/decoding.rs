@@ -157,6 +157,7 @@ pub fn try_heights(files: impl IntoIterator<Item = File>, options: HeightOptions
             Packet::Heights(sent) => header = Some(sent),
             Packet::HeightTile(tile) => tiles.push(tile.samples),
             Packet::Progress(done) => progress.push(done),
+            Packet::ObeyedDeclaration => {}
             _ => panic!("heights come in no other packets"),
         }
     }
@@ -196,7 +197,8 @@ impl Map {
 
 pub fn try_map(task: &Task, files: impl IntoIterator<Item = File>) -> Result<Map> {
     let packets = packets(task, files.into_iter().map(Some).collect())?;
-    let mut packets = packets.into_iter().filter(|packet| !matches!(packet, Packet::Progress(_)));
+    let mut packets =
+        packets.into_iter().filter(|packet| !matches!(packet, Packet::Progress(_) | Packet::ObeyedDeclaration));
     let Some(Packet::Map(header)) = packets.next() else { panic!("a map starts with its header") };
     let map = Map { colors: Pyramid::new(header.size.into()), values: Pyramid::new(header.size.into()), header };
     for packet in packets {

@@ -88,7 +88,7 @@ fn alpha_and_masks_are_holes() {
         assert_eq!((opened.header.missing_samples, opened.header.sample_range[0]), (1600, 1000.0));
     }
     let image = || file("a.png", png(9, 9, |x, _| image::LumaA([x as u8, if x < 2 { 0 } else { 255 }])));
-    assert_eq!(heights(image()).header.missing_samples, 0);
+    assert_eq!(heights(image()).header.missing_samples, 18);
     assert_eq!(heights(with_sidecars(image(), &[("a.pgw", "1 0 0 -1 900 900")])).header.missing_samples, 18);
 }
 

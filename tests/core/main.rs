@@ -1,6 +1,8 @@
 //! Tests of everything that needs neither a GPU nor a browser. They are one program, so that it is linked once.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod art_heights;
+mod art_maps;
 mod baking;
 mod cogs;
 mod decoding;

@@ -161,7 +161,7 @@ fn a_drapes_files_join_by_position() {
 #[test]
 fn weights_pass_on_the_extent_that_their_files_share() {
     let mask = |name: &str, west| placed(name, png(8, 8, |x, _| Luma([x as u8])), west);
-    let weights = Task::Weights { group: 0 };
+    let weights = Task::Weights { group: 0, packings: Default::default(), alpha: None };
     assert_lies_at(
         &try_map(&weights, [mask("a.png", 0), mask("b.png", 0)]).unwrap().header.georeference,
         [5.0, 995.0],

@@ -86,8 +86,8 @@ pub fn world(scene: &serde_json::Value, files: &[(&str, &[u8])]) -> Result<World
                 None if name.starts_with(BUILT_IN_SCHEME) => File::new(name, png(4, 16, |_, _| image::Luma([128_u8]))),
                 None => panic!("the test has no file {name}"),
             };
-            let files = job.sources.into_iter().map(|source| source.map(|source| read(source.0))).collect();
-            import::run(&job.task, files, &mut |packet| {
+            let files = job.sources.iter().cloned().map(|source| source.map(|source| read(source.0))).collect();
+            import::run(&job.request(), files, &mut |packet| {
                 let bytes = postcard::to_allocvec(&packet).unwrap();
                 builder.accept(number, postcard::from_bytes(&bytes).unwrap()).unwrap();
             })?;
@@ -153,4 +153,17 @@ pub fn without_nulls(value: serde_json::Value) -> serde_json::Value {
         }
         other => other,
     }
+}
+
+pub type Plane<'a> = &'a dyn Fn(u32, u32) -> f32;
+
+/// An OpenEXR file with these channels.
+pub fn exr([columns, rows]: [u32; 2], channels: &[(&str, Plane)]) -> Vec<u8> {
+    use exr::prelude::{AnyChannel, AnyChannels, FlatSamples, Image, WritableImage};
+    let list =
+        channels.iter().map(|(name, value)| AnyChannel::new(*name, FlatSamples::F32(grid(columns, rows, value))));
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    let image = Image::from_channels((columns as usize, rows as usize), AnyChannels::sort(list.collect()));
+    image.write().to_buffered(&mut bytes).unwrap();
+    bytes.into_inner()
 }

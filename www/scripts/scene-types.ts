@@ -44,7 +44,9 @@ function keysOf(root: Schema): Keys {
     if (node.additionalProperties) visit(node.additionalProperties, `${key}.*`);
     // In the order of their alternatives, so that of two attributes that clash, the later alternative wins.
     const group = (name: string): number => node["x-alternatives"]?.findIndex((names) => names.includes(name)) ?? 0;
-    const children = Object.entries(node.properties ?? {}).sort(([a], [b]) => group(a) - group(b));
+    // A grey input is a choice too, of which the last is the object.
+    const properties = node.properties ?? resolved(given.anyOf?.at(-1) ?? {}).properties;
+    const children = Object.entries(properties ?? {}).sort(([a], [b]) => group(a) - group(b));
     for (const [name, child] of children) visit(child, key ? `${key}.${name}` : name);
   };
   visit(root, "");

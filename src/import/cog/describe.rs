@@ -108,7 +108,9 @@ fn describe_map(overview: Overview, outline: Raster, task: &Task, reading: &mut 
     drapes::choose_content(&overview.raster, task, reading);
     let is_band_valid = reading.options.band.is_none_or(|band| band.get() as usize <= outline.channels);
     let (overview, survey) = match reading.content {
-        Content::Channels => return Ok(MapHeader { georeference: outline.metadata.georeference, ..placed }),
+        Content::Channels | Content::Normals | Content::Grey(_) => {
+            return Ok(MapHeader { georeference: outline.metadata.georeference, ..placed });
+        }
         Content::Values if is_band_valid => survey(overview, reading)?,
         _ => (overview, Survey::default()),
     };

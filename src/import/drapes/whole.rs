@@ -31,7 +31,7 @@ fn emit_values(size: IVec2, band: ValueBand, header: MapHeader, emit: &mut dyn F
 
 fn import_one(file: File, task: &Task, emit: &mut dyn FnMut(Packet)) -> Result<()> {
     let mut reading = Reading::new(task);
-    let raster = decode(&file, &reading)?;
+    let mut raster = decode(&file, &reading)?;
     drop(file.bytes);
     choose_content(&raster, task, &mut reading);
     let (size, header) = (raster.size, placed_header(raster.size, raster.metadata.georeference.clone()));
@@ -44,9 +44,9 @@ fn import_one(file: File, task: &Task, emit: &mut dyn FnMut(Packet)) -> Result<(
         let mut stretch = Stretch::default();
         stretch.include(&raster, &reading, 1);
         reading.stretch = stretch.choose();
-        let image = picture(&raster, &reading);
+        let (image, assumptions) = (picture(&raster, &reading), raster.metadata.take_image_assumptions());
         drop(raster);
-        emit_map(image, ColorSpace::Srgb, header, emit);
+        emit_map(image, ColorSpace::Srgb, MapHeader { assumptions, ..header }, emit);
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! Reads a `Raster` from any decoder of the `image` crate.
 
+use super::orientation;
 use crate::error::{Error, Result};
 use crate::import::raster::{Metadata, NumberType, Raster, Samples, check_size};
 use image::{ImageDecoder, ImageResult};
@@ -7,7 +8,8 @@ use image::{ImageDecoder, ImageResult};
 /// `format` names the format in error messages.
 pub fn read(format: &str, decoder: ImageResult<impl ImageDecoder>) -> Result<Raster> {
     let damaged = |cause| Error::damaged(format, cause);
-    let decoder = decoder.map_err(damaged)?;
+    let mut decoder = decoder.map_err(damaged)?;
+    let orientation = orientation::of_exif(decoder.exif_metadata().ok().flatten().as_deref());
     let (columns, rows) = decoder.dimensions();
     let color = decoder.color_type();
     let size = check_size(columns.into(), rows.into(), color.bytes_per_pixel().into())?;
@@ -27,5 +29,5 @@ pub fn read(format: &str, decoder: ImageResult<impl ImageDecoder>) -> Result<Ras
         Samples::F32(samples) => bytemuck::cast_slice_mut(samples),
     };
     decoder.read_image(target).map_err(damaged)?;
-    Ok(Raster { size, channels, samples, number_type, metadata: Metadata::default() })
+    Ok(Raster { size, channels, samples, number_type, metadata: Metadata { orientation, ..Metadata::default() } })
 }

@@ -1,5 +1,6 @@
 //! JPEG. It uses `jpeg-decoder`, because the decoder of the `image` crate would be a third of the wasm file.
 
+use super::orientation;
 use crate::error::{Error, Result};
 use crate::import::raster::{Metadata, NumberType, Raster, Samples, check_size};
 use jpeg_decoder::PixelFormat;
@@ -23,16 +24,21 @@ pub fn decode(bytes: &[u8]) -> Result<Raster> {
         channels: info.pixel_format.pixel_bytes().min(3),
         samples: Samples::U8(samples),
         number_type: NumberType::Unsigned { bits: 8 },
-        metadata: Metadata { is_lossy: true, ..Metadata::default() },
+        metadata: Metadata {
+            is_lossy: true,
+            orientation: orientation::of_exif(decoder.exif_data()),
+            ..Metadata::default()
+        },
     })
 }
 
-/// The columns and rows in the header.
+/// The columns and rows in the header. `None` if an orientation tag may swap them.
 #[cfg(feature = "import-extended")]
 pub fn stated_size(bytes: &[u8]) -> Option<[u64; 2]> {
     let mut decoder = jpeg_decoder::Decoder::new(bytes);
     decoder.read_info().ok()?;
-    decoder.info().map(|info| [info.width.into(), info.height.into()])
+    let is_upright = !orientation::is_turned(orientation::of_exif(decoder.exif_data()));
+    decoder.info().filter(|_| is_upright).map(|info| [info.width.into(), info.height.into()])
 }
 
 /// Decodes the components as they are, for a container that gives them their meaning. Three may be YCbCr.

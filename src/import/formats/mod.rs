@@ -9,10 +9,13 @@ mod extended;
 mod hdr;
 mod image_decoder;
 mod jpeg;
+mod orientation;
 mod png;
 
 pub use detect::decode;
 #[cfg(feature = "import-extended")]
 pub use detect::outline;
 #[cfg(feature = "import-extended")]
-pub use extended::tiff::{cog_levels, decode_cog_block};
+pub use extended::gain_map::GainMap;
+#[cfg(feature = "import-extended")]
+pub use extended::tiff::{cog_levels, decode_cog_block, make_black_zero};

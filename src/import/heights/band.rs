@@ -20,9 +20,14 @@ const NODATA_MAGNITUDE: f32 = 1e30;
 /// How far lossy compression moves a sample, in 8-bit steps.
 const LOSSY_SAMPLE_NOISE: f32 = 1.5;
 
+/// Erosion, sharpening and lossy codecs take heights of 0 to 1 up to this far beyond that range.
+const MAX_OVERSHOOT: f32 = 0.25;
+
 pub struct HeightBand {
     raster: Raster,
     channel: usize,
+    /// The channel whose zeros are holes.
+    cut_out: Option<usize>,
     is_flipped: bool,
     nodata: f32,
     /// -1 for depths, whose scale is negative.
@@ -43,6 +48,11 @@ impl HeightRows for HeightBand {
         for (sample, &coverage) in out.iter_mut().zip(self.raster.metadata.gis.mask.get(start..).unwrap_or_default()) {
             *sample = if coverage == 0 { f32::NAN } else { *sample };
         }
+        if let Some(alpha) = self.cut_out {
+            let mut coverage = vec![0.0; out.len()];
+            self.raster.read(start, alpha, &mut coverage);
+            out.iter_mut().zip(coverage).filter(|(_, alpha)| *alpha <= 0.0).for_each(|(sample, _)| *sample = f32::NAN);
+        }
         for sample in out {
             let is_valid = *sample != self.nodata && sample.abs() < NODATA_MAGNITUDE;
             *sample = if is_valid { *sample * self.sign } else { f32::NAN };
@@ -59,6 +69,26 @@ fn sample_noise(raster: &Raster) -> f32 {
         Samples::U16(samples) if samples.iter().all(|sample| sample % 257 == 0) => 128.5,
         _ => 0.5,
     }
+}
+
+/// The alpha channel of an artist's image, if it cuts out a shape. Any other alpha may hold anything.
+fn cut_out_channel(raster: &Raster) -> Option<usize> {
+    #[cfg(feature = "import-extended")]
+    if raster.metadata.gis.declares_bands() || raster.metadata.georeference.is_some() {
+        return None;
+    }
+    let alpha = raster.has_alpha().then(|| raster.channels - 1)?;
+    let (mut row, opaque) = (vec![0.0; raster.size.x as usize], raster.full_scale() as f32);
+    let [mut clear, mut solid] = [0; 2];
+    for first in (0..raster.pixel_count()).step_by(row.len()) {
+        raster.read(first, alpha, &mut row);
+        for &value in &row {
+            clear += usize::from(value <= 0.0);
+            solid += usize::from(value >= opaque);
+        }
+    }
+    // A shape's soft edge is smaller than its inside.
+    (clear > 0 && 2 * solid > raster.pixel_count() - clear).then_some(alpha)
 }
 
 /// Turns the header north up, or as `given` in the scene. Returns whether the rows must be flipped to match it.
@@ -83,7 +113,13 @@ impl HeightBand {
         #[cfg(feature = "import-extended")]
         gis::read_as_heights(&mut raster, channel, options);
         let (sample_noise, full_scale) = (sample_noise(&raster), raster.full_scale());
+        let cut_out = cut_out_channel(&raster).filter(|&alpha| alpha != channel && options.nodata.is_none());
         let metadata = &mut raster.metadata;
+        if cut_out.is_some() {
+            let message = "The transparent pixels are read as holes. To keep them, set terrain.nodata to false.";
+            metadata.assumptions.push(Assumption::new("terrain.nodata", "null", message));
+            metadata.version_1_keys += "\"nodata\":false,";
+        }
         let mut header = HeightsHeader {
             size: raster.size.to_array(),
             full_scale,
@@ -101,11 +137,11 @@ impl HeightBand {
         };
         let nodata = metadata.nodata.map_or(f32::NAN, |nodata| nodata as f32);
         let sign = metadata.length_from_sample.map_or(1.0, |[_, scale]| scale.signum() as f32);
-        let mut band = Self { raster, channel, is_flipped: false, nodata, sign: 1.0 };
+        let mut band = Self { raster, channel, cut_out, is_flipped: false, nodata, sign: 1.0 };
         // Values of such a magnitude are holes in any case, so declaring one says nothing of the other samples.
         let is_declared = options.nodata.is_some() || nodata.abs() < NODATA_MAGNITUDE;
         if !is_declared && full_scale != 255.0 && options.encoding != Some(Encoding::Gsi) {
-            let is_encoded = options.encoding != Some(Encoding::Grey);
+            let is_encoded = !matches!(options.encoding, Some(Encoding::Grey | Encoding::RedGreen));
             band.nodata = nodata::guess(&band, is_encoded, &mut header).unwrap_or(nodata);
         }
         band.sign = sign;
@@ -144,7 +180,7 @@ impl HeightBand {
     /// From samples that are north up already, with NaN for holes.
     pub fn from_samples(size: IVec2, samples: Vec<f32>) -> Self {
         let raster = Raster::from_floats(size, NumberType::Float, samples, Metadata::default());
-        Self { raster, channel: 0, is_flipped: false, nodata: f32::NAN, sign: 1.0 }
+        Self { raster, channel: 0, cut_out: None, is_flipped: false, nodata: f32::NAN, sign: 1.0 }
     }
 
     /// Gives back the samples of `from_samples`.
@@ -170,8 +206,11 @@ impl HeightBand {
 /// Reads heights without a unit as metres if they are signed integers, or floats that are not normalised to 0..1.
 /// `sample_range` is `None` if it is not known.
 pub fn assume_metres(header: &mut HeightsHeader, number_type: NumberType, sample_range: Option<[f32; 2]>) {
-    // Lossy codecs and sharpening filters overshoot 0..1 by a little.
-    let is_normalised = sample_range.is_some_and(|[low, high]| low > -1e-3 && high < 1.001);
+    let is_within = |margin: f32| sample_range.is_some_and(|[low, high]| low > -margin && high < 1.0 + margin);
+    let is_normalised = is_within(MAX_OVERSHOOT);
+    if header.length_from_sample.is_none() && number_type == NumberType::Float && is_normalised && !is_within(1e-3) {
+        header.version_1_keys += "\"verticalUnit\":\"m\",";
+    }
     let is_signed = matches!(number_type, NumberType::Signed { .. });
     if header.length_from_sample.is_none() && (is_signed || (number_type == NumberType::Float && !is_normalised)) {
         let message = "The file does not give the unit of its heights. They are read as metres.";

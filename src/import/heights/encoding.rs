@@ -22,6 +22,9 @@ const GSI_MISSING: [u8; 3] = [128, 0, 0];
 /// Lossy compression tints a grey pixel by less than this.
 const MAX_GREY_TINT: u8 = 8;
 
+/// The largest second difference, of 65,535, that counts as evidence for heights in red and green.
+const MAX_RED_GREEN_BEND: i64 = 4096;
+
 fn is_black(pixel: &[u8]) -> bool {
     pixel[..3] == [0; 3]
 }
@@ -51,6 +54,27 @@ fn detect_encoding(bytes: &[u8], channels: usize) -> Encoding {
     } else {
         Encoding::Grey
     }
+}
+
+/// Whether green is the low byte of red, with nothing in blue. Red alone is then a smooth surface less green, so
+/// adding green takes about as much roughness away as green has itself. Any other green adds roughness.
+fn is_red_green(bytes: &[u8], channels: usize) -> bool {
+    let (mut removed, mut of_green) = (0_i64, 0_i64);
+    for three in bytes.windows(3 * channels).step_by(channels) {
+        if three[2] != bytes[2] {
+            return false;
+        }
+        let bend = |at: usize| {
+            i64::from(three[at]) - 2 * i64::from(three[channels + at]) + i64::from(three[2 * channels + at])
+        };
+        let (red, green) = (256 * bend(0), bend(1));
+        // A cliff, or the end of a row, would drown the rest.
+        if red.abs() <= MAX_RED_GREEN_BEND {
+            removed += red.pow(2) - (red + green).pow(2);
+            of_green += green.pow(2);
+        }
+    }
+    of_green > 0 && (of_green / 4..4 * of_green).contains(&removed)
 }
 
 /// The server of Japan's Geospatial Information Authority, or one of its sets, such as dem_png and dem5a_png.
@@ -116,6 +140,7 @@ fn properties(encoding: Encoding) -> (&'static str, &'static str, [f64; 2]) {
         Encoding::TerrainRgb => ("\"terrain-rgb\"", "Terrain-RGB", [-10000.0, 0.1]),
         Encoding::Terrarium => ("\"terrarium\"", "Terrarium", [-32768.0, 1.0 / 256.0]),
         Encoding::Gsi => ("\"gsi\"", "GSI", [0.0, 0.01]),
+        Encoding::RedGreen => ("\"red-green\"", "16-bit red and green", [0.0, 1.0]),
     }
 }
 
@@ -128,8 +153,12 @@ pub fn recognise(raster: &mut Raster, name: &str) -> Encoding {
     }
     let by_red =
         if metadata.is_map_tile { detect_tile_encoding(bytes, channels) } else { detect_encoding(bytes, channels) };
-    let encoding = if is_gsi(bytes, channels, name) { Encoding::Gsi } else { by_red };
-    // Scene version 1 knew no GSI, and no Terrarium file with black in it.
+    let encoding = match by_red {
+        _ if is_gsi(bytes, channels, name) => Encoding::Gsi,
+        Encoding::Grey if !metadata.is_map_tile && is_red_green(bytes, channels) => Encoding::RedGreen,
+        other => other,
+    };
+    // Scene version 1 knew no GSI, no red-green, and no Terrarium file with black in it.
     let was_missed =
         by_red == Encoding::Terrarium && !metadata.is_map_tile && bytes.chunks_exact(channels).any(is_black);
     let in_version_1 = if was_missed { Encoding::Grey } else { by_red };
@@ -155,7 +184,7 @@ fn is_spoilt(raster: &Raster, options: &HeightOptions, name: &str) -> bool {
     options.encoding.map_or_else(|| options.band.is_none() && is_tile && is_colored(), |given| given != Encoding::Grey)
 }
 
-/// Turns RGB into one channel of 24-bit numbers, which f32 holds exactly. Transparent pixels are holes.
+/// Turns RGB into one channel of 16-bit or 24-bit numbers, which f32 holds exactly. Transparent pixels are holes.
 fn decode_rgb(mut raster: Raster, encoding: Encoding, options: &HeightOptions, name: &str) -> Result<Raster> {
     let (Samples::U8(bytes), 3..) = (&raster.samples, raster.channels) else {
         return Err(Error::format(
@@ -168,7 +197,12 @@ fn decode_rgb(mut raster: Raster, encoding: Encoding, options: &HeightOptions, n
         let is_missing = pixel.get(3) == Some(&0) || (is_gsi && pixel[..3] == GSI_MISSING);
         if is_missing { f32::NAN } else { i32::from_be_bytes([high, pixel[0], pixel[1], pixel[2]]) as f32 }
     };
-    let codes = bytes.chunks_exact(raster.channels).map(code).collect();
+    let mut codes: Vec<f32> = bytes.chunks_exact(raster.channels).map(code).collect();
+    if encoding == Encoding::RedGreen {
+        codes.iter_mut().for_each(|code| *code = (*code / 256.0).floor());
+        let metadata = Metadata { nodata: options.nodata, ..raster.metadata };
+        return Ok(Raster::from_floats(raster.size, NumberType::Unsigned { bits: 16 }, codes, metadata));
+    }
     let [offset, scale] = properties(encoding).2;
     let metadata = &mut raster.metadata;
     metadata.length_from_sample = Some([offset, scale]);

@@ -33,10 +33,15 @@ pub fn surface_constants(world: &World, detail: SurfaceDetail) -> Constants {
     // Far forests are baked into the ground's colour, which the other views show bare.
     let rules_end = |group| if is_shaded { surface.group(group).end as i32 } else { 0 };
     let has_trees = rules_end(ScatterGroup::Trees) > 0;
-    let mapped_layers = (0..).zip(&surface.layers).filter(|(_, layer)| layer.weighting == Weighting::Map);
+    let mapped_layers = (0..)
+        .zip(&surface.layers)
+        .filter(|(_, layer)| layer.weighting == Weighting::Map && layer.weight_slot.is_some());
+    let is_rerouted =
+        (0..).zip(&surface.layers).any(|(place, layer)| layer.weight_slot.is_some_and(|slot| slot != place));
     let mut constants = Constants::default()
         .flag("AUTOMATIC", surface.is_automatic)
         .flag("RULES", surface.layers.iter().any(|layer| layer.weighting != Weighting::Map))
+        .flag("REROUTED", is_rerouted)
         .flag("VARIED", surface.is_automatic || surface.macro_variation > 0.0 || has_trees)
         .flag("TEXTURED", has_grain || (reads_textures && surface.has_textures()))
         .flag("DETAIL_NORMALS", reads_textures && surface.layers.iter().any(|layer| layer.detail.is_some()))

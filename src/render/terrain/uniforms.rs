@@ -55,6 +55,10 @@ uniform! {
         height_contrast: f32,
         roughness: f32,
         metalness: f32,
+        aspect: f32,
+        detail_aspect: f32,
+        weight_slot: i32,
+        padding: f32,
         rule: [f32; 4],
     }
 }
@@ -141,7 +145,9 @@ impl LayerUniform {
         let [color_slot, normal_slot] = plan.slots(layer.material.as_ref());
         let (weighting, rule) = match layer.weighting {
             Weighting::Map => (0, [0.0; 4]),
-            Weighting::Rule { height, slope, masked } => (1 + u32::from(masked), rule_bounds(height, slope, world)),
+            Weighting::Rule { height, slope } => {
+                (1 + u32::from(layer.weight_slot.is_some()), rule_bounds(height, slope, world))
+            }
         };
         Self {
             mean_albedo: layer.mean_albedo(),
@@ -163,6 +169,10 @@ impl LayerUniform {
             height_contrast: if material.is_some_and(|material| material.has_height) { HEIGHT_CONTRAST } else { 0.0 },
             roughness: layer.roughness as f32,
             metalness: layer.metalness as f32,
+            aspect: layer.aspect as f32,
+            detail_aspect: layer.detail_aspect as f32,
+            weight_slot: layer.weight_slot.unwrap_or(0) as i32,
+            padding: 0.0,
             rule,
         }
     }
@@ -254,11 +264,13 @@ impl LocalOriginUniform {
     pub fn new(surface: &Surface, position: DVec3) -> Self {
         let mut local_origin =
             Self { position: position.as_vec3(), noise_phase: noise::phase(position), ..Self::zeroed() };
-        let phase =
-            |tile_m: f64| (position / tile_m).rem_euclid(DVec3::splat(PHASE_REPEATS)).as_vec3().extend(0.0).to_array();
+        let phase = |tile_m: f64, aspect: f64| {
+            let DVec3 { x, y, z } = position / tile_m;
+            [x, y * aspect, z, z * aspect].map(|repeats| repeats.rem_euclid(PHASE_REPEATS) as f32)
+        };
         for (slot, layer) in slotted(surface) {
-            local_origin.phases[2 * slot] = phase(layer.tile_m);
-            local_origin.phases[2 * slot + 1] = phase(layer.detail_tile_m);
+            local_origin.phases[2 * slot] = phase(layer.tile_m, layer.aspect);
+            local_origin.phases[2 * slot + 1] = phase(layer.detail_tile_m, layer.detail_aspect);
         }
         local_origin
     }

@@ -17,7 +17,8 @@ export function pathOf(source: Source): string {
 export type Sources = Source | Source[];
 
 /** A tile set is named after the folder that holds its zoom levels. */
-export function nameOf(source: Sources): string {
+export function nameOf(source: Sources | { src: Sources }): string {
+  if (typeof source === "object" && "src" in source) return nameOf(source.src);
   if (Array.isArray(source)) return `${nameOf(source.at(-1) ?? "")} and ${source.length - 1} more`;
   return (
     pathOf(source)

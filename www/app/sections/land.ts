@@ -109,6 +109,7 @@ export function encodingRow(editor: Editor): Part {
     ["terrain-rgb", "Terrain-RGB"],
     ["terrarium", "Terrarium"],
     ["gsi", "GSI (Japan)"],
+    ["red-green", "16 bits in red and green"],
   ]);
 }
 

@@ -3,13 +3,14 @@
 import { unlessAborted } from "../async.ts";
 import type { Assets } from "../backend/assets.ts";
 import type { Wasm, WasmInstance } from "../backend/wasm-instance.ts";
-import { applyPatch, toJson } from "../scene/scene-data.ts";
+import { applyMigration, toJson } from "../scene/scene-data.ts";
 import type { OpenResult, StreamOpener } from "../streaming/opener.ts";
 import type { StreamSources } from "../streaming/stream-source.ts";
 import { consume } from "./buffers.ts";
 import { DecoderPool } from "./decoders.ts";
 import { loadBundleCode, loadProjectionCode, loadStreamingCode } from "./lazy.ts";
 import { Progress } from "./progress.ts";
+import { hasSignature } from "./signatures.ts";
 import { SourceFiles } from "./source-files.ts";
 import { mayStream } from "./streamable.ts";
 import type { DecodeJob, InputFiles, OpenedScene, SceneSummary } from "./types.ts";
@@ -85,7 +86,7 @@ class JobRunner {
     const migration: SceneSummary["migration"] = [];
     for (const isLastStep of this.#files.sceneWithIds.version === 1 ? [false, true] : []) {
       migration.push(JSON.parse(this.#call((pending) => pending.migration(isLastStep))));
-      this.#files.sceneWithIds = applyPatch(this.#files.sceneWithIds, migration.at(-1) ?? {});
+      this.#files.sceneWithIds = applyMigration(this.#files.sceneWithIds, migration.at(-1) ?? {});
       this.#call((pending) => pending.amend(toJson(this.#files.sceneWithIds)));
       await this.#runRounds();
     }
@@ -118,12 +119,13 @@ class JobRunner {
     return canJoin ? files.flatMap((file) => [file, ...(file?.neighbours ?? [])]) : files;
   }
 
-  #decode(job: DecodeJob, inputs: InputFiles): Promise<void> {
+  async #decode(job: DecodeJob, inputs: InputFiles): Promise<void> {
     const accept = (packet: Uint8Array): void => {
       const fraction = this.#call((pending) => pending.accept(job.number, packet));
       if (fraction) this.#progress.set(job.number, fraction * this.#weights.job);
     };
-    const needsExtended = job.isExtended || (job.canJoin && inputs.length > 1);
+    const mayHaveGainMap = job.isSky && !!inputs[0] && (await hasSignature(inputs[0].blob, "jpeg"));
+    const needsExtended = job.isExtended || mayHaveGainMap || (job.canJoin && inputs.length > 1);
     return this.#decoders.decode(job.task, inputs, (packet) => consume(packet, accept), needsExtended);
   }
 

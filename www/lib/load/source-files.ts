@@ -15,7 +15,7 @@ import { createUnzip, type Unzip } from "./unzip.ts";
 
 const BUILT_IN = "built-in:";
 const NOT_STREAMED_HERE =
-  "only heights, whole-terrain maps, and splats whose layers have no masks can be tile sets. Give a single file here.";
+  "only heights, whole-terrain maps, and splats that share no map with a mask can be tile sets. Give a single file here.";
 
 /** A Blob keeps its id from one update to the next, so that the engine knows that it has decoded it already. */
 const blobIds = new WeakMap<Blob, string>();

@@ -31,6 +31,7 @@ export interface DecodeJob {
   task: number[];
   /** It needs the extended decoder, whatever its files' formats. */
   isExtended: boolean;
+  isSky: boolean;
   canStream: boolean;
   /** Whether its files are sheets of one raster. */
   canJoin: boolean;

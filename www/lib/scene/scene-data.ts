@@ -92,7 +92,9 @@ export function absolute(source: Source, base: string, key: string): string | Bl
 function merge(base: unknown, patch: unknown): unknown {
   if (Array.isArray(patch)) return patch.map((item) => merge(undefined, item));
   if (!isData(patch)) return patch;
-  const merged = new Map(Object.entries(isData(base) ? base : {}));
+  // A grey input that is only a source keeps it when it is given a channel.
+  const keepsSource = base && ("channel" in patch || "invert" in patch);
+  const merged = new Map(Object.entries(isData(base) ? base : keepsSource ? { src: base } : {}));
   for (const [key, value] of Object.entries(patch)) {
     if (value === null) merged.delete(key);
     else merged.set(key, merge(merged.get(key), value));
@@ -117,6 +119,16 @@ export function applyPatch(scene: Scene, patch: DeepPartial<Scene>): Scene {
     for (const name of excluded) cleared = merge(cleared, { [section]: { [name]: null } });
   }
   return merge(cleared, patch) as Scene;
+}
+
+/** A migration is a patch that gives its changes to layers and vegetation by index. */
+export function applyMigration(scene: Scene, migration: DeepPartial<Scene>): Scene {
+  const patch: Data = { ...migration };
+  for (const list of ["layers", "vegetation"] as const) {
+    const changes = migration[list];
+    if (changes) patch[list] = scene[list]?.map((item, index) => merge(item, changes[index] ?? {}));
+  }
+  return applyPatch(scene, patch);
 }
 
 const isSameValue = (a: unknown, b: unknown): boolean =>

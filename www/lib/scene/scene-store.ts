@@ -10,7 +10,7 @@ import { openScene, withAbsoluteUrls } from "../load/opening.ts";
 import type { OpenedScene } from "../load/types.ts";
 import type { Streaming, StreamingOwner } from "../streaming/index.ts";
 import type { DeepPartial, LoadOptions, Source } from "../types.ts";
-import { applyPatch, isChangedBy, mapProgressive, mapSources } from "./scene-data.ts";
+import { applyMigration, applyPatch, isChangedBy, mapProgressive, mapSources } from "./scene-data.ts";
 import type { ShownScene } from "./shown-scene.ts";
 import { Snapshot } from "./snapshot.ts";
 
@@ -129,7 +129,7 @@ export class SceneStore {
       summary.info.assumptions.unshift(...(notes?.assumptions ?? []));
       summary.info.warnings.unshift(...(notes?.warnings ?? []));
       summary.info.streamed = [];
-      const migrated = (given: Scene): Scene => summary.migration.reduce(applyPatch, given);
+      const migrated = (given: Scene): Scene => summary.migration.reduce(applyMigration, given);
       this.shown = { ...summary, scene: migrated(scene), resident: migrated(resident), notes };
       if (!isUpdate) this.streaming?.resetErrors();
       this.streaming?.setScene(instance, this.shown, streams);

@@ -1,4 +1,4 @@
-//! Names the GIS formats that are not read here, each with the command that converts it.
+//! Names the formats that are not read here, each with the command that converts it.
 
 use crate::error::{Error, Result};
 use crate::import::file::File;
@@ -24,6 +24,10 @@ fn format_name(bytes: &[u8], head: &str, extension: &str) -> Option<&'static str
         _ if starts(&[b"DSAA", b"DSBB", b"DSRB"]) => "a Surfer grid",
         _ if starts(&[b"\0\0\0\x0cjP  ", b"\xff\x4f\xff\x51"]) => "a JPEG 2000 file",
         _ if starts(&[b"msid"]) => "a MrSID file",
+        _ if starts(&[b"TERRAGENTERRAIN"]) => "a Terragen terrain",
+        _ if starts(&[b"binterr1."]) => "a Binary Terrain (.bt) file",
+        _ if starts(&[b"trrn"]) => "a Leveller heightfield",
+        _ if starts(&[b"HF2\0\0\0"]) => "an HF2 heightfield",
         _ if starts(&[b"GRIB"]) => "a GRIB file",
         _ if head.starts_with('<') && head.contains("<VRTDataset") => "a GDAL VRT file",
         _ if is_usgs_dem(bytes) => "a USGS DEM file",
@@ -32,9 +36,36 @@ fn format_name(bytes: &[u8], head: &str, extension: &str) -> Option<&'static str
     })
 }
 
+/// The name of an image format, and whether ImageMagick reads it.
+fn image_format(bytes: &[u8]) -> Option<(&'static str, bool)> {
+    let starts = |signatures: &[&[u8]]| signatures.iter().any(|signature| bytes.starts_with(signature));
+    Some(match bytes {
+        _ if starts(&[b"DDS |"]) => ("a DDS texture", true),
+        _ if starts(&[b"8BPS"]) => ("a Photoshop (PSD) file", true),
+        _ if starts(&[b"gimp xcf"]) => ("a GIMP (XCF) file", true),
+        _ if starts(&[b"GIF87a", b"GIF89a"]) => ("a GIF", true),
+        _ if starts(&[b"P5\n", b"P6\n", b"Pf\n", b"PF\n"]) => ("a Netpbm or PFM image", true),
+        [b'B', b'M', _, _, _, _, 0, 0, 0, 0, ..] => ("a BMP", true),
+        [_, _, _, _, b'f', b't', b'y', b'p', b'a', b'v', b'i', ..] => ("an AVIF image", true),
+        [_, _, _, _, b'f', b't', b'y', b'p', b'h' | b'm', b'e' | b'i', ..] => ("a HEIC image", true),
+        [_, _, _, _, b'f', b't', b'y', b'p', ..] => ("a video", false),
+        _ if starts(&[b"\xabKTX "]) => ("a KTX texture", false),
+        _ if starts(&[b"\0\0\0\x0cJXL "]) => ("a JPEG XL image", false),
+        _ if starts(&[b"%PDF"]) => ("a PDF", false),
+        _ => return None,
+    })
+}
+
 /// Fails if the file is in such a format. `head` is the start of the file, as text.
 pub fn refuse(file: &File, head: &str) -> Result<()> {
-    let name = file.base_name();
+    let name = file.name.rsplit(['/', '\\']).next().unwrap_or_default();
+    if let Some((format, is_convertible)) = image_format(&file.bytes) {
+        // The first image of a layered file is the merged one.
+        let command = format!(", or convert it with ImageMagick: magick \"{name}[0]\" out.png");
+        let other_way = if is_convertible { &command } else { "." };
+        let problem = format!("this is {format}, which Fellscape does not read");
+        return Err(Error::format(format!("{problem}. Export it as PNG, TIFF or OpenEXR{other_way}")));
+    }
     let (format, command) = if file.bytes.starts_with(b"LASF") {
         let grid = "--writers.gdal.resolution=1 --writers.gdal.output_type=idw";
         (

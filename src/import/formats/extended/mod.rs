@@ -3,8 +3,10 @@
 pub mod ascii_grid;
 pub mod exr;
 pub mod foreign;
+pub mod gain_map;
 pub mod hgt;
 pub mod raw;
+pub mod raw_image;
 pub mod sidecars;
 pub mod tga;
 pub mod tiff;

@@ -2,9 +2,13 @@
 
 use crate::error::Result;
 use crate::import::formats::image_decoder;
-use crate::import::raster::Raster;
+use crate::import::raster::{NumberType, Raster, Samples};
 use image::codecs::tga::TgaDecoder;
+use std::borrow::Cow;
 use std::io::Cursor;
+
+/// The part of the header's last byte that counts the bits of alpha.
+const ALPHA_BITS: u8 = 0xf;
 
 /// TGA has no signature, but few other files begin with a header that is valid for TGA.
 pub fn has_valid_header(bytes: &[u8]) -> bool {
@@ -19,6 +23,16 @@ pub fn has_valid_header(bytes: &[u8]) -> bool {
         && header[17] < 64
 }
 
+/// The file has a valid header.
 pub fn decode(bytes: &[u8]) -> Result<Raster> {
-    image_decoder::read("TGA", TgaDecoder::new(Cursor::new(bytes)))
+    let mut bytes = Cow::Borrowed(bytes);
+    // The library reads two bytes of grey only as grey and alpha.
+    let is_16_bit_grey = matches!(bytes[2], 3 | 11) && bytes[16] == 16 && bytes[17] & ALPHA_BITS == 0;
+    if is_16_bit_grey {
+        bytes.to_mut()[17] |= 8;
+    }
+    let raster = image_decoder::read("TGA", TgaDecoder::new(Cursor::new(bytes)))?;
+    let (Samples::U8(pairs), true) = (&raster.samples, is_16_bit_grey) else { return Ok(raster) };
+    let samples = Samples::U16(pairs.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair)).collect());
+    Ok(Raster { channels: 1, samples, number_type: NumberType::Unsigned { bits: 16 }, ..raster })
 }

@@ -3,9 +3,10 @@
 use super::directory::Directory;
 use super::tags;
 use crate::error::Result;
+use crate::import::file::File;
 use crate::import::formats::extended::sidecars::xml;
 use crate::import::gis::{Alpha, ColorModel};
-use crate::import::raster::Metadata;
+use crate::import::raster::{Metadata, NumberType, Raster, Samples};
 
 // Values of the photometric interpretation.
 const MIN_IS_WHITE: u64 = 0;
@@ -31,6 +32,26 @@ fn read_gdal_items(text: &str, channels: usize, metadata: &mut Metadata) {
             _ => statistics[channel].include(item.attribute("name"), &item),
         }
         band.statistics = statistics[channel].exact_range();
+    }
+}
+
+/// Inverts the grey of an image whose white is zero.
+pub fn make_black_zero(raster: &mut Raster, file: &File) {
+    let is_unsigned = matches!(raster.number_type, NumberType::Unsigned { .. });
+    if raster.metadata.gis.color_model != ColorModel::MinIsWhite || !is_unsigned || !file.declarations.obey() {
+        return;
+    }
+    raster.metadata.gis.color_model = ColorModel::Additive;
+    let (white, stride) = (raster.full_scale(), raster.channels);
+    raster.metadata.nodata = raster.metadata.nodata.map(|nodata| white - nodata);
+    match &mut raster.samples {
+        Samples::U8(samples) => {
+            samples.iter_mut().step_by(stride).for_each(|it| *it = (white as u8).saturating_sub(*it))
+        }
+        Samples::U16(samples) => {
+            samples.iter_mut().step_by(stride).for_each(|it| *it = (white as u16).saturating_sub(*it))
+        }
+        Samples::F32(samples) => samples.iter_mut().step_by(stride).for_each(|it| *it = white as f32 - *it),
     }
 }
 

@@ -6,6 +6,8 @@ use super::pixels::{
 };
 use super::tags;
 use crate::error::Result;
+use crate::import::formats::orientation::is_turned;
+use crate::import::gis::ColorModel;
 use crate::import::raster::{Metadata, Raster};
 use crate::stream::CogLevel;
 use glam::IVec2;
@@ -53,8 +55,19 @@ fn level(start: &[u8], number: usize, image: &Directory) -> Option<CogLevel> {
     Some(level)
 }
 
+/// Whether the image must be turned or inverted, which is done only to a whole one that is not a map.
+fn is_shown_otherwise(start: &[u8]) -> bool {
+    Directory::first(start).and_then(|image| read_metadata(&image)).is_ok_and(|metadata| {
+        metadata.georeference.is_none()
+            && (is_turned(metadata.orientation) || metadata.gis.color_model == ColorModel::MinIsWhite)
+    })
+}
+
 /// Finest first. There are none if the file cannot be streamed.
 pub fn cog_levels(start: &[u8]) -> Vec<CogLevel> {
+    if is_shown_otherwise(start) {
+        return Vec::new();
+    }
     let levels: Option<Vec<_>> = images(start)
         .ok()
         .and_then(|images| images.enumerate().map(|(number, image)| level(start, number, &image)).collect());

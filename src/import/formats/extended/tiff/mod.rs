@@ -13,5 +13,6 @@ mod lerc;
 mod pixels;
 mod tags;
 
+pub use bands::make_black_zero;
 pub use cog::{cog_levels, decode_cog_block};
 pub use pixels::decode;

@@ -103,6 +103,7 @@ pub fn planes(directory: &Directory) -> Result<usize> {
 pub fn read_metadata(directory: &Directory) -> Result<Metadata> {
     let mut metadata = georeference::read(directory, IVec2::from(image_size(directory)?.map(|side| side as i32)))?;
     bands::read(directory, channels(directory)?, &mut metadata)?;
+    metadata.orientation = directory.integer(tags::ORIENTATION, 1)?.try_into().unwrap_or(1);
     Ok(metadata)
 }
 

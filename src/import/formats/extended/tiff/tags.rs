@@ -7,6 +7,7 @@ pub const BITS_PER_SAMPLE: u16 = 258;
 pub const COMPRESSION: u16 = 259;
 pub const PHOTOMETRIC_INTERPRETATION: u16 = 262;
 pub const STRIP_OFFSETS: u16 = 273;
+pub const ORIENTATION: u16 = 274;
 pub const SAMPLES_PER_PIXEL: u16 = 277;
 pub const ROWS_PER_STRIP: u16 = 278;
 pub const STRIP_BYTE_COUNTS: u16 = 279;

@@ -1,11 +1,13 @@
 //! Packs a layer's tiling textures, whatever their sizes, into two square mip chains.
 
-use super::file::File;
-use super::raster::Raster;
-use super::rgba_image::{FLAT_NORMAL, RgbaImage, decode_raster};
 use crate::color::{ColorSpace, Rgba, linear_from_srgb, srgb_from_linear};
 use crate::error::Result;
+use crate::import::channels;
+use crate::import::file::{File, Role};
+use crate::import::raster::Raster;
+use crate::import::rgba_image::{FLAT_NORMAL, RgbaImage, decode_raster};
 use crate::material::Material;
+use crate::scene::Packing;
 use glam::{IVec2, Vec4};
 
 const MAX_SIZE: u32 = 2048;
@@ -93,13 +95,17 @@ fn mip_chain(
     chain
 }
 
-fn decode(file: Option<File>, convert: fn(&Raster) -> RgbaImage) -> Result<Option<RgbaImage>> {
-    file.map(|file| Ok(convert(&decode_raster(file)?))).transpose()
+fn decode(file: Option<File>, role: Role, convert: &mut dyn FnMut(&Raster) -> RgbaImage) -> Result<Option<RgbaImage>> {
+    file.map(|file| Ok(convert(&decode_raster(file, role)?))).transpose()
 }
 
-pub fn import([strip, albedo, normal, height, roughness]: [Option<File>; 5]) -> Result<Material> {
+pub fn import(
+    [strip, albedo, normal, height, roughness]: [Option<File>; 5],
+    height_packing: Packing,
+    roughness_packing: Packing,
+) -> Result<Material> {
     // A built-in material is one image of four panels, in the order of the other files.
-    let strip = decode(strip, RgbaImage::color)?;
+    let strip = decode(strip, Role::Color, &mut RgbaImage::color)?;
     let panel = |number: usize| {
         let strip = strip.as_ref()?;
         let size = IVec2::new(strip.size.x, strip.size.y / 4);
@@ -107,18 +113,28 @@ pub fn import([strip, albedo, normal, height, roughness]: [Option<File>; 5]) -> 
             strip.texels.chunks_exact((size.element_product() as usize).max(1)).nth(number).filter(|_| size.y > 0)?;
         Some(RgbaImage { size, texels: texels.to_vec() })
     };
-    let albedo = decode(albedo, RgbaImage::color)?.or_else(|| panel(0));
-    let normal = decode(normal, RgbaImage::normals)?.or_else(|| panel(1));
-    let height = decode(height, RgbaImage::grey)?.or_else(|| panel(2));
-    let roughness = decode(roughness, RgbaImage::grey)?.or_else(|| panel(3));
+    let albedo = decode(albedo, Role::Color, &mut RgbaImage::color)?.or_else(|| panel(0));
+    let normal = decode(normal, Role::Normal, &mut channels::normals)?.or_else(|| panel(1));
+    let height =
+        decode(height, Role::Height, &mut |raster| channels::grey(raster, height_packing))?.or_else(|| panel(2));
+    let (name, mut roughness_packings) = (roughness.as_ref().map(File::base_name).unwrap_or_default(), None);
+    let mut unpack_roughness = |raster: &Raster| {
+        let image;
+        (image, roughness_packings) = channels::roughness(raster, roughness_packing, &name);
+        image
+    };
+    let roughness = decode(roughness, Role::Roughness, &mut unpack_roughness)?.or_else(|| panel(3));
 
-    let largest =
-        [&albedo, &normal, &height, &roughness].into_iter().flatten().map(|image| image.size.max_element()).max();
+    let sizes = [&albedo, &normal, &height, &roughness].into_iter().flatten().map(|image| image.size);
+    let aspect = sizes.clone().next().map_or(1.0, |size| f64::from(size.x) / f64::from(size.y));
+    let largest = sizes.map(IVec2::max_element).max();
     // An image that is only slightly larger than a power of two is scaled down to it.
     let size = (largest.unwrap_or(1) as u32 * 7 / 8).next_power_of_two().clamp(4, MAX_SIZE);
     Ok(Material {
         size,
         has_height: height.is_some(),
+        aspect,
+        roughness_packings,
         color: mip_chain(albedo, height, WHITE_AT_MID_HEIGHT, size, ColorSpace::Srgb),
         normal: mip_chain(normal, roughness, FLAT_NORMAL, size, ColorSpace::Linear),
     })
