@@ -289,7 +289,12 @@ test("bounds crop any georeferenced file, and keep its heights where they were @
   expect(await reader.call("heightAt", ...at)).toBeNear(dem(50, 40), 0.001);
   const streamed = { src: heightsCog(), bounds: [7.72, 46.02, 7.74, 46.035] as [...Pair, ...Pair] };
   expect(await reader.call("load", { terrain: streamed })).toMatchObject({ streamed: ["terrain.src"] });
-  await expectCrop(reader, streamed.bounds);
+  // West of the zone's middle, meridians lean east, so the south-west corner is the westmost.
+  const [[west], [, north]] = (await transformed("OGC:CRS84", "EPSG:32632", [
+    [7.72, 46.02],
+    [7.72, 46.035],
+  ])) as [Pair, Pair];
+  expect(await reader.call("toCrs", 0, 0)).toBeNear([west, north], 2);
   const inside = (await reader.call("fromCrs", 400000 + 1801, 5100000 - 2201)) as Pair;
   expect(await reader.call("sampleHeight", ...inside)).toBeNear(land(1800, 2200), 0.01);
   expect(await reader.call("load", { terrain: { src, bounds: [-180, -90, 180, 90] } })).toMatchObject({

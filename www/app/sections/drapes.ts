@@ -22,7 +22,7 @@ import {
 } from "../ui/controls.ts";
 import { fileSelect } from "../ui/files.ts";
 import { capital } from "../ui/format.ts";
-import { nodataRow } from "./land.ts";
+import { nodataRow, tidy } from "./land.ts";
 import type { Section } from "./section.ts";
 
 /** Enough to read the land through it. */
@@ -36,11 +36,12 @@ export function withNewDrape({ scene }: Editor, src: Sources): Changes {
   return { [childKey("drapes", id)]: { src, opacity: NEW_OPACITY, legend: capital(stem.replace(/[_-]+/g, " ")) } };
 }
 
-function rampRows(editor: Editor, key: string, range: Pair): Part {
+function rampRows(editor: Editor, key: string, own: Pair): Part {
   const ramp = editor.at<string | string[]>(`${key}.ramp`);
   const named: Options<string | string[]> = RAMPS.map((name) => [name, capital(name)]);
   const legend = editor.at<string | undefined>(`${key}.legend`);
-  const { value: shownRange = range, set: setRange } = editor.at<Pair | undefined>(`${key}.range`);
+  const { value: range = own, set: setRange } = editor.at<Pair | undefined>(`${key}.range`);
+  const shownRange = tidy(range, Math.abs(range[1] - range[0]), 4);
   return [
     select("Colours", ramp, Array.isArray(ramp.value) ? [[ramp.value, "The scene’s own"], ...named] : named),
     pair("Values", ["lowest", "highest"], { value: shownRange, set: setRange }, { isRange: true }),

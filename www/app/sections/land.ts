@@ -73,7 +73,7 @@ function remapped(values: Pair, [low, high]: Pair, [newLow, newHigh]: Pair): Pai
 }
 
 /** Rounded to as many decimals as give `span` this many digits. */
-function tidy(values: Pair, span: number, digits: number): Pair {
+export function tidy(values: Pair, span: number, digits: number): Pair {
   const decimals = clamp(digits - 1 - Math.floor(Math.log10(span)), 0, 12);
   return values.map((value) => Number(value.toFixed(decimals))) as Pair;
 }
