@@ -70,12 +70,15 @@ test.describe("file bundles without a scene file", { tag: "@webgpu" }, () => {
     expect(await sceneOf(reader)).toEqual({ terrain: { src: "snow_peak.png", colorMap: "snow_peak_color.png" } });
   });
 
-  test("each splat starts at its own group of four layers", async ({ reader }) => {
+  test("splats are in the order of their numbers, and each layer names its channel", async ({ reader }) => {
     const splats = { "splat10.png": weights(), "splat9.png": weights() };
     await loadSet(reader, { "height.png": slope(9), ...splats, "layer1.png": green(), "layer0.png": green() });
     const scene = await sceneOf(reader);
     expect(scene.splats).toEqual(["splat9.png", "splat10.png"]);
-    expect(scene.layers?.map(({ albedo }) => albedo)).toEqual(["layer0.png", "layer1.png", ...Array(5)]);
+    expect(scene.layers?.map(({ albedo }) => albedo)).toEqual(["layer0.png", "layer1.png", ...Array(4)]);
+    expect(scene.layers?.map(({ splat }) => splat)).toEqual(
+      [0, 1].flatMap((index) => [..."rgb"].map((channel) => ({ index, channel }))),
+    );
   });
 
   test("Gaea's masks become layers, and its definition gives the scale", async ({ reader }) => {

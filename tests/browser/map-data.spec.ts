@@ -131,7 +131,11 @@ test("a file does not take the sidecars of its namesake @webgpu", async ({ reade
 
 test("a scene file with a mistake in it is reported, not passed over @webgpu", async ({ reader }) => {
   const heights = await raster("alps.tif", DEM);
-  for (const broken of ['{ "terrain": { "src": "alps.tif" "band": 1 } }', "{ terrain: { src: 'alps.tif' } }", '{ "terrain": { '])
+  for (const broken of [
+    '{ "terrain": { "src": "alps.tif" "band": 1 } }',
+    "{ terrain: { src: 'alps.tif' } }",
+    '{ "terrain": { ',
+  ])
     expect(await loadSet(reader, { "alps.tif": heights, "alps.json": text(broken) })).toMatchObject({
       message: expect.stringContaining("alps.json: this is not valid JSON"),
     });

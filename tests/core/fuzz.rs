@@ -5,7 +5,7 @@ use crate::cogs::Stream;
 use crate::decoding::{Folder, PLACED, file, packets, with_sidecars};
 use crate::support::{grid, land, open, seeded};
 use fellscape::error::{Code, Result};
-use fellscape::import::{File, inspect};
+use fellscape::import::{File, inspect, survey};
 use fellscape::protocol::{DrapeOptions, HeightOptions, Packet, Task};
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -91,6 +91,7 @@ fn survives_every_task(file: impl Fn() -> File) {
     let bounded = Task::Heights(HeightOptions { bounds: Some([0.0; 4]), ..HeightOptions::default() });
     assert_coded(packets(&bounded, vec![Some(file()), Some(crate::decoding::file("f.asc", crate::formats::GRID))]));
     assert_coded(inspect(file()));
+    assert_coded(survey(file()));
 }
 
 fn text_edits() -> impl Strategy<Value = Vec<(Index, String)>> {

@@ -21,5 +21,6 @@ mod selection;
 mod shaders;
 mod streams;
 mod support;
+mod surveys;
 mod warps;
 mod world;

@@ -93,6 +93,9 @@ fn cut_out_channel(raster: &Raster) -> Option<usize> {
 
 /// Turns the header north up, or as `given` in the scene. Returns whether the rows must be flipped to match it.
 pub fn orient(header: &mut HeightsHeader, given: Option<bool>) -> bool {
+    if cfg!(feature = "import-extended") && (given.is_some() || header.georeference.is_some()) {
+        header.assumptions.retain(|assumption| assumption.key != "terrain.flipRows");
+    }
     let Some(stored) = &mut header.georeference else { return given == Some(true) };
     let is_south_up = cfg!(feature = "import-extended") && stored.map_from_sample().matrix2.determinant() > 0.0;
     if is_south_up && given.is_none() {

@@ -247,5 +247,8 @@ pub fn decode(file: &File, declared: Option<&Raw>) -> Result<Raster> {
         );
         metadata.assumptions.push(Assumption::new("terrain.raw", layout.json(), message));
     }
+    let message =
+        "The file does not say which row comes first. It is read from the north, but Unity writes from the south.";
+    metadata.assumptions.push(Assumption::new("terrain.flipRows", "false", message));
     Ok(Raster { size, channels: 1, samples, number_type, metadata })
 }

@@ -18,6 +18,13 @@ export class Choices {
     return file;
   }
 
+  /** The same for a map. If it has smaller versions, they make a list from coarse to fine. */
+  takeMap(entry: BundleEntry & { coarser: BundleEntry[] }, key: string, what: string): File | File[] {
+    const files = [...entry.coarser.map(({ file }) => file), this.take(entry, key, what)];
+    for (const file of files) this.use(file);
+    return files.length > 1 ? files : entry.file;
+  }
+
   /** The same for one file, or for several that are joined. */
   takeAll(entries: BundleEntry[], key: string, what: string): File | File[] {
     const [first, second] = entries;
@@ -32,7 +39,7 @@ export class Choices {
     this.#used.add(file);
   }
 
-  /** Leaves a file unused, for a reason of its own. */
+  /** Gives the reason why a file is unused, unless it is used after all. */
   passOver({ file }: BundleEntry, why: string): void {
     this.#reasons.set(file, why);
   }

@@ -4,82 +4,88 @@ import type { Choices } from "./choices.ts";
 import type { Inspector } from "./inspection.ts";
 import { makeLayers } from "./layers.ts";
 import { composeMapData } from "./map-data.ts";
-import { materialOf, type Role } from "./names.ts";
-import { type ClassifiedFile, chooseHeightmap, sameSubject } from "./roles.ts";
-import { isSheet, type Sheet } from "./sheets.ts";
-import { gaeaScale, unityRows } from "./sidecars.ts";
+import { normalConvention } from "./normals.ts";
+import { type Assignment, assign } from "./roles/assignment.ts";
+import type { Candidate } from "./roles/candidates.ts";
+import { signOf } from "./roles/conventions.ts";
+import { type Agreement, isFlat, MIN_AGREEMENT, slopeAgreement } from "./roles/pixels.ts";
+import { reasonFor, titleOf } from "./roles/reasons.ts";
+import { withVersionsFolded } from "./roles/versions.ts";
+import { isSheet } from "./sheets.ts";
+import { gaeaScale, unrealLayout } from "./sidecars.ts";
 
-const TERRAIN_MAPS: [Role, "colorMap" | "normalMap" | "occlusionMap", string][] = [
-  ["color", "colorMap", "the ground's colour"],
-  ["normal", "normalMap", "the terrain's normal map"],
-  ["occlusion", "occlusionMap", "the terrain's ambient occlusion"],
-];
+const RAW = /\.(raw|r8|r16|r32|bytes)$/i;
 
-/** How sure it is that a map spans the terrain. Zero for a texture that tiles. */
-function spanScore(map: ClassifiedFile, heightmap: ClassifiedFile, items: ClassifiedFile[]): number {
-  if (map.subject.every((word) => heightmap.subject.includes(word))) return 3;
-  const hasMask = items.some((item) => item.role === "mask" && sameSubject(item, map));
-  if (hasMask || materialOf(map.subject) || /(^|\/)(textures?|materials?|layers?)\/|layer/i.test(map.path)) return 0;
-  const hasWeights = items.some(({ role }) => role === "splat" || role === "mask");
-  const hasPeers = items.some((item) => item.role === map.role && item !== map);
-  if (hasWeights && hasPeers) return 0;
-  return map.isNamed ? 2 : 1;
+/** How the terrain's normal map follows the heights as they are stored, and with their rows flipped. */
+async function compareSlopes({ heightmap, having }: Assignment, inspector: Inspector): Promise<Agreement[]> {
+  const [map] = having("normalMap");
+  if (!map || isSheet(heightmap) || heightmap.grid.length > 1) return [];
+  const [normals, heights] = await Promise.all([inspector.survey(map), inspector.survey(heightmap)]);
+  return normals && heights ? [false, true].map((flipRows) => slopeAgreement(normals, heights, flipRows)) : [];
 }
 
-const withoutGridIndex = ({ path }: ClassifiedFile): string =>
-  path.replace(/(x\d+[_-]?y\d+|y\d+[_-]?x\d+)(?=[^/]*$)/i, "\0");
-
-/** The terrain, and the files that are left for its maps. A grid's files differ only by their place, as in name_x0_y0. */
-async function composeTerrain(
-  heightmap: ClassifiedFile,
-  all: ClassifiedFile[],
-  choices: Choices,
-): Promise<[Scene, ClassifiedFile[]]> {
-  const grids = new Map<string, ClassifiedFile[]>();
-  for (const item of all) {
-    const name = withoutGridIndex(item);
-    if (!grids.get(name)?.push(item)) grids.set(name, [item]);
-  }
-  const grid = grids.get(withoutGridIndex(heightmap)) as ClassifiedFile[];
-  // One file of a grid of maps would be stretched over all of the terrain.
-  const items = [...grids.values()].filter((own) => own !== grid && (grid.length === 1 || own.length === 1)).flat();
-  const terrain: Terrain = {
-    src: choices.takeAll(grid, "terrain.src", "the heightmap"),
-    ...(await gaeaScale(items, choices)),
-    ...unityRows(heightmap, items, choices),
-  };
-  return [{ terrain }, items];
+/** A RAW does not say which row comes first, but the files beside it may. */
+function rowOrder(heightmap: Candidate, paths: string[], slopes: Agreement[], choices: Choices): Partial<Terrain> {
+  if (!RAW.test(heightmap.path)) return {};
+  const [stored = 0, flipped = 0] = slopes.map(({ red }) => red);
+  const isShown = Math.max(stored, flipped) > MIN_AGREEMENT && Math.abs(stored - flipped) > 0.1;
+  const sign = signOf(paths, "rawStartsSouth");
+  if (!isShown && !sign) return {};
+  const flipRows = !isShown || flipped > stored;
+  const evidence = isShown ? "The normal map's slopes show the order of the rows" : `${sign?.tool} wrote ${sign?.path}`;
+  const message = `${evidence}, so ${heightmap.path} is read ${flipRows ? "bottom" : "top"} row first.`;
+  choices.assume("terrain.flipRows", flipRows, message);
+  return { flipRows };
 }
 
-export async function compose(
-  name: string,
-  all: ClassifiedFile[],
-  inspector: Inspector,
-  choices: Choices,
-): Promise<Scene> {
-  const heightmap = chooseHeightmap(name, all);
-  const sheets = all.filter(isSheet).filter((item) => item.role === "height" || item.role === "color");
-  const others = (): ClassifiedFile[] => all.filter((item) => !sheets.includes(item as Sheet));
-  const [base, items] =
-    isSheet(heightmap) && heightmap.role === "height"
-      ? [await composeMapData(sheets, inspector, choices), others()]
-      : await composeTerrain(heightmap, all, choices);
-  const { terrain } = base;
+/** HTerrain's colour map is a tint, which starts white. */
+const isBlank = ({ survey }: Candidate): boolean =>
+  Boolean(survey && isFlat(survey) && survey.low.every((value) => value === 1));
 
-  const scores = new Map<ClassifiedFile, number>();
-  for (const [role, key, what] of TERRAIN_MAPS) {
-    const maps = items.filter((item) => item.role === role);
-    for (const map of maps) scores.set(map, spanScore(map, heightmap, items));
-    const [map] = maps.filter((map) => scores.get(map)).sort((a, b) => Number(scores.get(b)) - Number(scores.get(a)));
-    if (map) terrain[key] ??= choices.take(map, `terrain.${key}`, what);
-    if (role !== "normal" || !map?.isDirectX) continue;
-    terrain.normalConvention = "directx";
-    choices.assume("terrain.normalConvention", "directx", `The name of ${map.path} says that green points down.`);
+export async function compose(name: string, all: Candidate[], inspector: Inspector, choices: Choices): Promise<Scene> {
+  const blank = all.filter((item) => item.holds === "color" && item.subject.length === 0 && isBlank(item));
+  for (const item of blank) choices.passOver(item, "Nothing is painted on it.");
+  const items = withVersionsFolded(all.filter((item) => !blank.includes(item)));
+  const assignment = assign(name, items);
+  const { heightmap, having } = assignment;
+  const paths = all.map(({ path }) => path);
+  const slopes = await compareSlopes(assignment, inspector);
+
+  const sheets = all.filter(isSheet).filter(({ holds }) => holds === "height" || holds === "color");
+  const isMapData = isSheet(heightmap) && heightmap.holds === "height";
+  const scene: Scene = isMapData
+    ? await composeMapData(sheets, inspector, choices)
+    : {
+        terrain: {
+          src: choices.takeAll(heightmap.grid, "terrain.src", "the heightmap"),
+          ...(await gaeaScale(all, choices)),
+          ...(await unrealLayout(heightmap, all, choices)),
+          ...rowOrder(heightmap, paths, slopes, choices),
+        },
+      };
+  const { terrain } = scene;
+
+  for (const key of ["colorMap", "normalMap", "occlusionMap"] as const) {
+    const [map] = having(key);
+    if (!map || (isMapData && isSheet(map) && key === "colorMap")) continue;
+    if (terrain[key]) choices.passOver(map, `A georeferenced picture is ${titleOf(key)} in its place.`);
+    else terrain[key] = choices.takeMap(map, `terrain.${key}`, titleOf(key));
+    if (key !== "normalMap") continue;
+    const agreement = slopes[Number(terrain.flipRows ?? false)];
+    Object.assign(terrain, await normalConvention(map, "terrain", inspector, choices, agreement));
   }
 
-  const rest = items.filter((item) => !scores.get(item));
-  const scene: Scene = { ...base, ...makeLayers(rest, terrain, choices) };
-  const sky = items.find(({ role }) => role === "sky");
-  if (sky) scene.environment = { src: choices.take(sky, "environment.src", "the environment") };
+  const albedoAlpha = signOf(paths, "albedoAlpha")?.value;
+  Object.assign(scene, await makeLayers(assignment, Boolean(terrain.colorMap), albedoAlpha, inspector, choices));
+  const [density] = having("density");
+  if (density)
+    scene.vegetation = [{ kind: "grass", mask: choices.take(density, "vegetation[0].mask", "the density of grass") }];
+  const [sky] = having("sky");
+  if (sky) scene.environment = { src: choices.take(sky, "environment.src", titleOf("sky")) };
+
+  for (const item of items) {
+    if (choices.isFree(item)) choices.passOver(item, await reasonFor(item, assignment));
+    for (const small of item.coarser) choices.passOver(small, `It is a smaller version of ${item.path}.`);
+  }
   return scene;
 }

@@ -11,7 +11,8 @@ import { compose } from "./compose.ts";
 import { withSidecarsAttached } from "./gis-sidecars.ts";
 import { Inspector, inputOf } from "./inspection.ts";
 import { type BundleEntry, baseName, entriesOf, folderOf } from "./paths.ts";
-import { chooseHeightmap, classify } from "./roles.ts";
+import { assign } from "./roles/assignment.ts";
+import { examine } from "./roles/candidates.ts";
 import { findSceneFile, matchesOf, withBundleFiles } from "./scene-file.ts";
 import { inSets, isSheet } from "./sheets.ts";
 import { withZipsUnpacked } from "./zips.ts";
@@ -39,7 +40,7 @@ async function fromEntries(name: string, entries: BundleEntry[], context: OpenCo
   if (!second) return { scene: { terrain: { src: first.file } } };
   const [choices, inspector] = [new Choices(), new Inspector(context.assets, context.signal)];
   const rasters = await withSidecarsAttached(entries);
-  const scene = await compose(name, await classify(rasters, inspector, context), inspector, choices);
+  const scene = await compose(name, await examine(rasters, inspector, context), inspector, choices);
   // Those of unused files are listed too, so that they apply if such a file is used later. But a file with none would
   // take those of its namesake in another folder.
   const nameKey = ({ path }: BundleEntry): string => baseName(path).split(".", 1).join().toLowerCase();
@@ -47,7 +48,7 @@ async function fromEntries(name: string, entries: BundleEntry[], context: OpenCo
   const described = rasters.filter((entry) => !choices.isFree(entry) || !bare.has(nameKey(entry)));
   const sidecars = [...new Set(described.flatMap((entry) => entry.sidecars?.map(({ file }) => file) ?? []))];
   for (const file of sidecars) choices.use(file);
-  const warnings = choices.unused(entries, "Put its role in its name, or name it in a scene file.");
+  const warnings = choices.unused(entries, "It describes no file that is used.");
   return {
     scene: sidecars.length > 0 ? { ...scene, sidecars } : scene,
     notes: { assumptions: choices.assumptions, warnings },
@@ -91,9 +92,9 @@ export async function mainFile(name: string, files: File[], context: OpenContext
   // It goes by both names, since either may be the one that the user knows.
   const named = (entry: BundleEntry): InputFile => ({ ...inputOf(entry), name: `${name}/${entry.file.name}` });
   if (first && !second) return named(first);
-  const items = await classify(rasters, new Inspector(context.assets, context.signal), context);
-  const main = chooseHeightmap(name, items);
-  const sheets = items.filter(isSheet).filter((item) => item !== main && item.role === main.role);
+  const items = await examine(rasters, new Inspector(context.assets, context.signal), context);
+  const main = assign(name, items).heightmap;
+  const sheets = items.filter(isSheet).filter((item) => item !== main && item.holds === main.holds);
   const [, ...neighbours] = isSheet(main) ? (inSets([main, ...sheets], () => true)[0] ?? []) : [];
   return { ...named(main), neighbours: neighbours.map(named) };
 }

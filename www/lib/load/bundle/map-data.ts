@@ -23,7 +23,7 @@ const MAX_ZERO_SHARE = 0.2;
 const labelOf = ({ path, inspection }: Sheet): string =>
   `${baseName(path).replace(/([a-z])([A-Z])/g, "$1 $2")} ${inspection.description ?? ""}`;
 const isCalled = (pattern: RegExp, sheet: Sheet): boolean => pattern.test(labelOf(sheet));
-const isPicture = (sheet: Sheet): boolean => sheet.role === "color";
+const isPicture = (sheet: Sheet): boolean => sheet.holds === "color";
 
 /** Above zero if its name says that it holds heights, and below if it says otherwise. */
 function nameScore(sheet: Sheet): number {

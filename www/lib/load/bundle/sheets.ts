@@ -1,8 +1,8 @@
 // Sorts georeferenced rasters into data sets, such as the sheets of one survey, by where they lie and what they hold.
 import type { Extent, Inspection } from "./inspection.ts";
-import type { ClassifiedFile } from "./roles.ts";
+import type { Candidate } from "./roles/candidates.ts";
 
-export interface Sheet extends ClassifiedFile {
+export interface Sheet extends Candidate {
   inspection: Inspection & { extent: Extent };
 }
 
@@ -13,7 +13,7 @@ const MIN_COMMON_RELIEF = 0.25;
 /** Two systems that are written differently are taken for one if their rasters are within this many widths. */
 const MAX_WIDTHS_APART = 20;
 
-export const isSheet = (item: ClassifiedFile): item is Sheet => Boolean(item.inspection?.extent);
+export const isSheet = (item: Candidate): item is Sheet => Boolean(item.inspection?.extent);
 
 const areaOf = ([left, bottom, right, top]: Extent): number => Math.max(right - left, 0) * Math.max(top - bottom, 0);
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
