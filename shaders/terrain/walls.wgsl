@@ -20,6 +20,8 @@ const STRATA_VARIATION = 0.04;
 const SOIL_DEPTH = 0.012;
 // Walls are below the ground, where no shadow is baked, so they get a fixed share of the sun.
 const WALL_SUN = 0.6;
+// Narrower facets of a notch than these are lit as the side around them is. Each with its own light, they would be streaks.
+const FACET_WIDTHS_PX = vec2f(12.0, 48.0);
 
 struct Varyings {
     @builtin(position) clip: vec4f,
@@ -31,12 +33,14 @@ struct Varyings {
 }
 
 @vertex
-fn vertex(@builtin(vertex_index) index: u32, @location(0) start: vec3f, @location(1) end: vec3f) -> Varyings {
+fn vertex(@builtin(vertex_index) index: u32, @location(0) start: vec3f, @location(1) end: vec3f, @location(2) turn: f32) -> Varyings {
     // Three rows: the base, the ground, and the water's surface where that is higher.
     let top = select(start, end, (index & 1u) == 1u);
     let y = select(select(max(top.y, frame.water_y), top.y, index < 4u), frame.base_y, index < 2u);
     let position = vec3f(top.x, y, top.z);
-    let along = normalize(end.xz - start.xz);
+    let width_px = distance(start.xz, end.xz) / (length(start) * frame.pixel_rad);
+    let angle = turn * (1.0 - smoothstep(FACET_WIDTHS_PX.x, FACET_WIDTHS_PX.y, width_px));
+    let along = mat2x2f(cos(angle), sin(angle), -sin(angle), cos(angle)) * normalize(end.xz - start.xz);
     let haze = haze_toward(position);
     let clip = frame.clip_from_world * vec4f(position, 1.0);
     return Varyings(clip, position, top.y, vec3f(along.y, 0.0, -along.x), haze.transmittance, haze.in_scatter);

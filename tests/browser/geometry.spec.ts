@@ -42,6 +42,25 @@ test("odd sizes are drawn out to their last sample and no further", async ({ sta
   }
 });
 
+test("the block's side has no spikes under it, and no streaks below holes", async ({ openStage }) => {
+  const stage = await openStage({ size: [192, 128], quality: "low" });
+  const isNotch = (x: number, z: number): boolean => z > 252 && x % 32 > 12 && x % 32 < 18;
+  const hill = (x: number, z: number): number =>
+    1 + 49 * Math.max(1 - Math.hypot(x - 128, z - 128) / 120, 0) * (0.8 + 0.2 * Math.sin(x / 3) * Math.cos(z / 4));
+  const shaded = { view: "shaded", fog: false, sun: { azimuth: 250, shadows: false } } as const;
+  const whole = await stage.show({ ...sceneOf(terrain(257, hill)), ...shaded, camera: undefined });
+  const [, edge] = (await stage.call("project", [128, 1, 256])) ?? [];
+  const below = Math.ceil(edge as number) + 1;
+  expect(whole.count(([red, green]) => green > red + 30, [0, below, 192, 128 - below])).toBe(0);
+
+  // A pit in the middle makes the walls tall.
+  const notched = terrain(257, (x, z) => (isNotch(x, z) ? 0 : Math.hypot(x - 128, z - 128) < 20 ? 1 : 80));
+  const camera = { position: [128, 60, 560], target: [128, 40, 256], fov: 30 } satisfies Scene["camera"];
+  const wall = await stage.show({ ...sceneOf({ ...notched, nodata: 0 }), ...shaded, camera });
+  const reds = wall.map(([red]) => red, [16, 64, 160, 1]);
+  expect(Math.max(...reds) - Math.min(...reds)).toBeLessThan(20);
+});
+
 test("the skyline does not pop as the camera approaches", async ({ stage }) => {
   const ridge = (x: number, z: number): number => rough(x, z) * Math.exp(-(((z - 128) / 60) ** 2));
   await stage.call("load", sceneOf(terrain([1025, 257], ridge, 300)));

@@ -4,10 +4,17 @@ use crate::render::drawable::{Drawable, ViewContext};
 use crate::render::gpu::{Buffer, Draw, Gpu, Phase, Pipeline, shaders};
 use crate::scene::ViewMode;
 use crate::terrain::{NODE_CELLS, PatchMesh, spacing};
+use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec3};
 
-/// The ends of a wall's top edge, relative to the eye.
-type Segment = [Vec3; 2];
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Segment {
+    /// Of a wall's top edge, relative to the eye.
+    ends: [Vec3; 2],
+    /// As in `PatchMesh::boundary_turns`.
+    turn: f32,
+}
 
 /// The nearest are drawn. A coastline that needs more is far enough away for the rest to be under a pixel.
 const MAX_SEGMENTS: usize = 20_000;
@@ -15,7 +22,7 @@ const MAX_SEGMENTS: usize = 20_000;
 const VERTEX_BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[Some(wgpu::VertexBufferLayout {
     array_stride: size_of::<Segment>() as u64,
     step_mode: wgpu::VertexStepMode::Instance,
-    attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3],
+    attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32],
 })];
 
 pub struct Walls {
@@ -44,8 +51,12 @@ impl Walls {
                 let position = DVec3::new(ground.x, own, ground.y) - context.view.eye;
                 (position + DVec3::Y * (parent - own) * patch.morph(position.length())).as_vec3()
             };
-            self.segments
-                .extend(mesh.boundary_edges.iter().map(|edge| edge.map(top)).take(MAX_SEGMENTS - self.segments.len()));
+            let edges = mesh.boundary_edges.iter().zip(&mesh.boundary_turns);
+            self.segments.extend(
+                edges
+                    .map(|(edge, &turn)| Segment { ends: edge.map(top), turn })
+                    .take(MAX_SEGMENTS - self.segments.len()),
+            );
         }
     }
 }

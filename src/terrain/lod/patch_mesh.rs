@@ -2,17 +2,21 @@
 
 use crate::terrain::pyramid::{interpolate_triangles, locate_cell};
 use crate::terrain::{NODE_CELLS, Terrain, TileKey, spacing};
-use glam::{DVec2, IVec2, USizeVec2};
+use glam::{DVec2, IVec2, USizeVec2, Vec2};
 
 const SIDE: usize = NODE_CELLS as usize + 1;
 /// Marks a missing sample on the GPU, where NaN is not dependable.
 pub const MISSING_VERTEX: f32 = 1e30;
+/// A hole that is within this many cells of the terrain's edge is a notch in the block's side.
+const MAX_NOTCH_CELLS: f32 = 6.0;
 
 pub struct PatchMesh {
     /// Row by row: the drawn Y at this level, and at the parent's.
     pub heights: [[f32; 2]; SIDE * SIDE],
     /// Boundary edges, which have ground on one side only, as pairs of vertices with the ground on their right.
     pub boundary_edges: Vec<[u16; 2]>,
+    /// For each of those: the angle in radians from its own direction to that of the side that it notches, or 0.
+    pub boundary_turns: Vec<f32>,
     /// The factor by which a texture projected from above is stretched on the steeper part of this ground.
     pub stretch: f32,
 }
@@ -44,9 +48,11 @@ impl PatchMesh {
             [sample, if coarse.is_nan() { sample } else { coarse }].map(|sample| terrain.y(sample) as f32)
         });
         let has_boundary = terrain.has_holes() || terrain.outer_sides(node).contains(&true);
+        let boundary_edges = if has_boundary { own.boundary_edges(last) } else { Vec::new() };
         Self {
             heights,
-            boundary_edges: if has_boundary { own.boundary_edges(last) } else { Vec::new() },
+            boundary_turns: boundary_edges.iter().map(|&edge| notch_turn(terrain, node, edge)).collect(),
+            boundary_edges,
             stretch: own.stretch(terrain, node, last),
         }
     }
@@ -62,6 +68,18 @@ impl PatchMesh {
     pub fn grid_position(vertex: usize) -> IVec2 {
         IVec2::new((vertex % SIDE) as i32, (vertex / SIDE) as i32)
     }
+}
+
+/// An edge that is in a notch turns to the nearest side of the block.
+fn notch_turn(terrain: &Terrain, node: TileKey, edge: [u16; 2]) -> f32 {
+    let [from, to] = edge.map(|vertex| (node.index() * NODE_CELLS + PatchMesh::grid_position(vertex.into())).as_vec2());
+    let (middle, last) = (from.midpoint(to), (terrain.cells().as_dvec2() / spacing(node.level)).ceil().as_vec2());
+    let sides =
+        [(middle.x, -Vec2::X), (middle.y, -Vec2::Y), (last.x - middle.x, Vec2::X), (last.y - middle.y, Vec2::Y)];
+    let own = -(to - from).perp();
+    let nearer = |a: (f32, Vec2), b: (f32, Vec2)| if b.0 < a.0 { b } else { a };
+    let (_, outward) = sides.into_iter().fold((MAX_NOTCH_CELLS, own), nearer);
+    own.perp_dot(outward).atan2(own.dot(outward))
 }
 
 /// A node's samples with a border of one sample, NaN outside the terrain.
