@@ -1,7 +1,6 @@
 //! Whether a splat's alpha is a fourth weight, or the opacity that a paint program left in it.
 //!
-//! Weights sum to one at most. So alpha is opacity if most painted texels are full without it, or full with it alone,
-//! and have more besides.
+//! Weights sum to one at most. So alpha is opacity if most painted texels have all of it, and other weights besides.
 
 use crate::color::Rgba;
 use crate::scene::SplatAlpha;
@@ -29,7 +28,7 @@ impl AlphaEvidence {
         for texel in texels {
             let sum: u32 = texel.iter().map(|&weight| u32::from(weight)).sum();
             self.is_translucent |= texel[3] < 255;
-            if sum > 255 + SUM_TOLERANCE && texel.contains(&255) {
+            if sum > 255 + SUM_TOLERANCE && texel[3] == 255 {
                 self.opacity_lead += 1;
             } else if sum > 0 && texel[3] < 255 {
                 self.opacity_lead -= 1;

@@ -46,7 +46,7 @@ fn a_cut_out_is_a_hole_but_other_alpha_is_not() {
     let with_alpha = |alpha: fn(u32) -> u16| png(COLUMNS, ROWS, move |x, y| LumaA([level(x, y), alpha(x)]));
     let cut = with_alpha(|x| if x < 16 { 0 } else { u16::MAX });
     let world = open("h.png", &cut, json!({})).unwrap();
-    assert_eq!(info(&world)["missingSamples"], 16 * ROWS);
+    assert_eq!(info(&world)["missingSamples"], f64::from(16 * ROWS));
     assert!(height(&world, 15, 9).is_none() && height(&world, 16, 9).is_some());
     assert!(assumed(&world, "terrain.nodata").is_some());
     for (bytes, keys) in

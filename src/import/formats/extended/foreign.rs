@@ -56,6 +56,16 @@ fn image_format(bytes: &[u8]) -> Option<(&'static str, bool)> {
     })
 }
 
+/// GDAL gives a Terragen file's rows from the north, with coordinates that say the opposite. These options mend that.
+fn terragen_extent(bytes: &[u8]) -> Option<String> {
+    let header = bytes.strip_prefix(b"TERRAGENTERRAIN ")?.as_chunks::<4>().0;
+    let value = |name: &[u8; 4]| header.iter().take(32).skip_while(|word| *word != name).nth(1).copied();
+    let count = |name| value(name).map(|[low, high, ..]| f32::from(u16::from_le_bytes([low, high])));
+    let (side, cell_m) = (count(b"SIZE")? + 1.0, value(b"SCAL").map_or(30.0, f32::from_le_bytes));
+    let [width, length] = [b"XPTS", b"YPTS"].map(|name| count(name).unwrap_or(side) * cell_m);
+    Some(format!(" -a_ullr 0 {length} {width} 0"))
+}
+
 /// Fails if the file is in such a format. `head` is the start of the file, as text.
 pub fn refuse(file: &File, head: &str) -> Result<()> {
     let name = file.name.rsplit(['/', '\\']).next().unwrap_or_default();
@@ -73,7 +83,7 @@ pub fn refuse(file: &File, head: &str) -> Result<()> {
             format!("pdal translate {name} out.tif {grid}, which writes a GeoTIFF through GDAL"),
         )
     } else if let Some(format) = format_name(&file.bytes, head, &file.extension()) {
-        (format, format!("{TRANSLATE} {name} out.tif"))
+        (format, format!("{TRANSLATE}{} {name} out.tif", terragen_extent(&file.bytes).unwrap_or_default()))
     } else {
         return Ok(());
     };
