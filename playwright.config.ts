@@ -3,6 +3,8 @@ import type { Options } from "./tests/browser/support/fixtures.ts";
 import { findChromium, WEBGL2_FLAGS, WEBGPU_FLAGS } from "./www/scripts/browsers.ts";
 
 const executablePath = findChromium();
+/** Compositing on an emulated GPU doubles the cost of a test of the page. WebGPU's canvas stays blank without it. */
+const PLAIN_COMPOSITING = "--disable-gpu-compositing";
 
 export default defineConfig<object, Options>({
   testDir: "tests/browser",
@@ -17,11 +19,11 @@ export default defineConfig<object, Options>({
     {
       name: "webgpu",
       use: { backend: "webgpu", launchOptions: { executablePath, args: WEBGPU_FLAGS } },
-      grepInvert: /@webgl2/,
+      grepInvert: /@webgl2|@once/,
     },
     {
       name: "webgl2",
-      use: { backend: "webgl2", launchOptions: { executablePath, args: WEBGL2_FLAGS } },
+      use: { backend: "webgl2", launchOptions: { executablePath, args: [...WEBGL2_FLAGS, PLAIN_COMPOSITING] } },
       grepInvert: /@webgpu/,
     },
   ],
