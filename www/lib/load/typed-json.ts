@@ -18,7 +18,8 @@ const PROBLEMS: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> 
 };
 
 export function parseTyped(name: string, text: string): unknown {
-  const invalid = (problem: string): Error => failure("scene", `${name}: this is not valid JSON${problem}.`);
+  const invalid = (problem: string): Error =>
+    failure("scene", `${name}: this is not valid JSON${problem}. Correct it there.`);
   const onError: JSONVisitor["onError"] = (code, _offset, _length, line, column) => {
     const problem = PROBLEMS[printParseErrorCode(code)] ?? "this cannot be read";
     throw invalid(` at line ${line + 1}, column ${column + 1}: ${problem}`);

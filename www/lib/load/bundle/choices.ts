@@ -44,6 +44,10 @@ export class Choices {
     this.#reasons.set(file, why);
   }
 
+  isUsed({ file }: BundleEntry): boolean {
+    return this.#used.has(file);
+  }
+
   isFree({ file }: BundleEntry): boolean {
     return !this.#used.has(file) && !this.#reasons.has(file);
   }

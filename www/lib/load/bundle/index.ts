@@ -44,8 +44,8 @@ async function fromEntries(name: string, entries: BundleEntry[], context: OpenCo
   // Those of unused files are listed too, so that they apply if such a file is used later. But a file with none would
   // take those of its namesake in another folder.
   const nameKey = ({ path }: BundleEntry): string => baseName(path).split(".", 1).join().toLowerCase();
-  const bare = new Set(rasters.filter((entry) => !entry.sidecars && !choices.isFree(entry)).map(nameKey));
-  const described = rasters.filter((entry) => !choices.isFree(entry) || !bare.has(nameKey(entry)));
+  const bare = new Set(rasters.filter((entry) => !entry.sidecars && choices.isUsed(entry)).map(nameKey));
+  const described = rasters.filter((entry) => choices.isUsed(entry) || !bare.has(nameKey(entry)));
   const sidecars = [...new Set(described.flatMap((entry) => entry.sidecars?.map(({ file }) => file) ?? []))];
   for (const file of sidecars) choices.use(file);
   const warnings = choices.unused(entries, "It describes no file that is used.");

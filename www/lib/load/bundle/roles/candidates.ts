@@ -79,12 +79,14 @@ export function groupBy<T>(items: T[], keyOf: (item: T) => string): T[][] {
   return [...groups.values()];
 }
 
+const isBareData = (path: string): boolean => /^(bin|bytes)$/.test(extensionOf(path));
+
 /** Decoding is the slow part, so the maps of a material whose names leave no doubt are passed over. */
 function needsPixels(item: Candidate, hasPlainHeightmap: boolean): boolean {
   const { format, size, holds, isNamed, material, path } = item;
   if (isGeoreferenced(item) || isLooseTile(item) || item.grid[0] !== item) return false;
   if (format === "zip" || format === "hdr" || (isNamed && (holds === "preview" || holds === "other"))) return false;
-  if (format === "unknown") return /^(bin|bytes)$/.test(extensionOf(path));
+  if (format === "unknown") return isBareData(path);
   if (size && size[0] * size[1] > MAX_SURVEYED_PIXELS) return false;
   if (holds === "roughness" || holds === "gloss") return !albedoBeside(item);
   const named = new Set(item.siblings.filter(({ isNamed }) => isNamed).map(({ holds }) => holds));
@@ -110,7 +112,8 @@ export async function examine(
     for (const item of grid) item.grid = grid;
 
   const hasPlainHeightmap = items.some((item) => item.holds === "height" && item.isNamed && !item.material);
-  const doubtful = items.filter((item) => needsPixels(item, hasPlainHeightmap));
+  const hasChoice = items.filter(({ format, path }) => format !== "unknown" || isBareData(path)).length > 1;
+  const doubtful = items.filter((item) => hasChoice && needsPixels(item, hasPlainHeightmap));
   // What lies highest in the folders is the likeliest to matter.
   const surveyed = doubtful.sort((a, b) => a.path.split("/").length - b.path.split("/").length).slice(0, MAX_SURVEYS);
   let done = 0;

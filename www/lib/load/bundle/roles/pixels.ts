@@ -7,8 +7,18 @@ const SIDE = 32;
 export const MIN_AGREEMENT = 0.5;
 const ONE_LEVEL = 1 / 255;
 
+/** Each file is compared with several others, on the main thread. */
+const points = new WeakMap<Preview, number[][]>();
+
 /** One channel at the points, row by row. */
-function resampled({ columns, rows, rgba }: Preview, channel: number): number[] {
+function resampled(preview: Preview, channel: number): number[] {
+  const channels = points.get(preview) ?? [];
+  points.set(preview, channels);
+  channels[channel] ??= resample(preview, channel);
+  return channels[channel];
+}
+
+function resample({ columns, rows, rgba }: Preview, channel: number): number[] {
   const texel = (column: number, row: number): number =>
     Number(rgba[4 * (Math.min(row, rows - 1) * columns + Math.min(column, columns - 1)) + channel]);
   return Array.from({ length: SIDE * SIDE }, (_, at) => {
