@@ -43,7 +43,7 @@ mod native {
         while !builder.pending().is_empty() {
             for (number, job) in builder.pending() {
                 let files =
-                    job.sources.into_iter().map(|source| source.map(read).transpose()).collect::<Outcome<_>>()?;
+                    job.sources.iter().cloned().map(|source| source.map(read).transpose()).collect::<Outcome<_>>()?;
                 let mut packets = Vec::new();
                 import::run(&job.request(), files, &mut |packet| packets.push(packet))?;
                 packets.into_iter().try_for_each(|packet| builder.accept(number, packet))?;
