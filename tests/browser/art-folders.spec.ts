@@ -290,11 +290,11 @@ test.describe("artists' folders", { tag: "@webgpu" }, () => {
 });
 
 test.describe("one landscape in each tool's conventions", { tag: "@webgpu" }, () => {
-  const SEEDS = Number(process.env.FELLSCAPE_SEEDS ?? 3);
+  const SEEDS = 4;
 
   for (const [index, tool] of Object.keys(TOOLS).entries()) {
     test(`${tool}: its files get their roles, whatever the naming style`, async ({ reader }) => {
-      for (const seed of range(SEEDS, 1000 * index + 1)) {
+      for (const seed of range(SEEDS, 1000 * index)) {
         const { files, scene, strays } = exportOf(tool, seed);
         await expectScene(reader, files, scene, Object.fromEntries(strays.map((name) => [name, "is not used"])));
       }

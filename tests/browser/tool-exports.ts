@@ -17,7 +17,8 @@ const weights: Field<Vec3> = (x, y) => {
   return [255 - snow - rock, rock, snow];
 };
 
-export const packed = (normal: Vec3): number[] => unit(normal).map((part) => 127.5 + 127.5 * part);
+/** About 128, which is flat in both conventions, so that a DirectX map is the exact mirror of its OpenGL twin. */
+export const packed = (normal: Vec3): number[] => unit(normal).map((part) => 128 + 127 * part);
 
 function material(name: "grass" | "rock" | "snow", color: Vec3, index: number) {
   const [across, down] = [(x: number) => TURN * x + index, (y: number) => TURN * y + 2 * index];
