@@ -194,6 +194,14 @@ pageTest(
     const { Easting, Northing } = await tool.figures(readout);
     expect([Number(Easting), Number(Northing)]).toBeNear([320600, 508400], 400);
 
+    await tool.press("4 files, joined");
+    await expect(tool.control("combobox", "Role of 图2.asc")).toHaveValue("Heightmap");
+    const map = await raster("map.tif", { ...british, pixel: () => GREEN });
+    await tool.give(picked({ "old-map.tif": map }));
+    await tool.press("As a drape");
+    await expect(tool.control("combobox", "Role of old-map.tif")).toHaveValue("Drape");
+    await tool.press("Undo");
+
     const { buffer } = await tool.download("Publish");
     expect(sceneIn(buffer)).toMatchObject({ version: 2, drapes: { "flood-depth": { legend: "Flood depth" } } });
     await tool.page.close();

@@ -154,7 +154,7 @@ test("a saved scene and a published site draw the same picture, and a file's nam
     await tool.tab("Open");
     await tool.give({ ...zip, name: `${name}.zip` });
     await tool.expectTitle(name);
-    await expect(tool.control("region", "Not used")).toHaveCount(0);
+    await expect(tool.control("region", /Not used|Warnings/)).toHaveCount(0);
     expectSame(await tool.screenshot(160, 120), before);
   }
   expect(dialogs).toEqual([]);

@@ -50,9 +50,9 @@ test("a dropped folder opens, and each guess about it can be corrected @webgpu",
   await expect(tool.control("spinbutton", "Ground, highest")).toHaveValue((swapped / 1000).toFixed(2));
   await tool.press("Undo");
 
-  await tool.select("Layer 1", "1_second_albedo.png");
-  await tool.give(upload("blue.png", bytesAt(solid(BLUE))), () => tool.select("Layer 2", "Choose a file…"));
-  await expect(tool.control("combobox", "Layer 2")).toHaveValue("blue.png");
+  await tool.select("Red of splat.png", "1_second_albedo.png");
+  await tool.give(upload("blue.png", bytesAt(solid(BLUE))), () => tool.select("Green of splat.png", "Choose a file…"));
+  await expect(tool.control("combobox", "Green of splat.png")).toHaveValue("blue.png");
   // The camera followed the land as it changed size, so both halves are still in view.
   const picture = await tool.screenshot();
   expect(picture.at(22, 30)).toBeNear(GREEN, 40);
@@ -107,8 +107,9 @@ test("a file that a zip's guesses left out can be given a role @webgpu", async (
   await tool.give(upload("export.zip", Buffer.from(zipSync({ "all/height.png": large, "all/other.png": small }))));
   await tool.expectTitle("export");
   await expect(tool.control("region", "Not used")).toContainText("other.png");
-  await tool.select("Use as", "The heightmap");
-  await expect(tool.control("combobox", "Heightmap")).toHaveValue("other.png");
+  await tool.select("Role of other.png", "Heightmap");
+  await expect(tool.control("combobox", "Role of other.png")).toHaveValue("Heightmap");
+  await expect(tool.control("region", "Not used")).toContainText("height.png");
   await tool.tab("Land");
   await expect(tool.page.getByText("17 × 17 samples")).toBeVisible();
 });

@@ -1,11 +1,14 @@
 import { effect } from "@preact/signals-core";
 import { createViewer, type Viewer, type ViewerOptions } from "fellscape";
 import { render } from "lit-html";
+import { reads } from "./model/files/copies.ts";
+import { offer } from "./model/files/offer.ts";
 import { report } from "./model/notices.ts";
 import { Workspace } from "./model/workspace.ts";
 import { OPEN_TAB } from "./sections/index.ts";
 import { startHud } from "./ui/hud.ts";
 import { notices } from "./ui/notices.ts";
+import { focusOffer } from "./ui/offer.ts";
 import { panel, showTab } from "./ui/panel.ts";
 import { acceptDrops, watchWindow } from "./ui/window.ts";
 
@@ -15,9 +18,10 @@ function start(viewer: Viewer): void {
   const workspace = new Workspace(viewer);
   effect(() => void render(panel(workspace), element("panel")));
   effect(() => void render(notices(workspace), element("notices")));
+  offer.subscribe((own) => own && !own.isNews && queueMicrotask(focusOffer));
   effect(() => {
     const editor = workspace.editor.value;
-    element("landscape").ariaBusy = String(workspace.loads.value > 0 || Boolean(editor?.isBehind));
+    element("landscape").ariaBusy = String(workspace.loads.value + reads.value > 0 || Boolean(editor?.isBehind));
     document.title = editor ? `${editor.title.value} · Fellscape` : "Fellscape";
   });
   // The sample is composed to fill the window. Other terrains are framed whole, and the panel must not cover them.

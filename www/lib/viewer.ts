@@ -1,5 +1,6 @@
 // The public viewer. It only wires its parts together.
 import { anySignal, Queue, unlessAborted } from "./async.ts";
+import { assetUrls } from "./backend/asset-urls.ts";
 import { Assets } from "./backend/assets.ts";
 import { DeviceManager } from "./backend/device-manager.ts";
 import { CameraRig } from "./controls/camera-rig.ts";
@@ -125,7 +126,7 @@ export class HostedViewer extends EventTarget {
   static async create(container: HTMLElement, options: ViewerOptions, signal?: AbortSignal): Promise<HostedViewer> {
     signal?.throwIfAborted();
     checkOptions(container, options);
-    const assets = new Assets(options.assetBase);
+    const assets = new Assets(assetUrls(options.assetBase));
     // The first load will need it, and reports it if it is missing.
     assets.wasm("decoder.wasm").catch(() => {});
     const viewer = new HostedViewer(container, { ...options }, assets);

@@ -4,7 +4,8 @@ import { computed, type Signal, signal } from "@preact/signals-core";
 import type { Scene, TerrainInfo, Viewer } from "fellscape";
 import { patchBetween, withoutNulls } from "../../lib/scene/scene-data.ts";
 import { type Box, boxOf, exaggerationOf, fittedCamera, fittedScene, isSameBox } from "./fit.ts";
-import { type Changes, changed, type Pair, read } from "./keys.ts";
+import { type Changes, changed, type Pair, read, sourcesOf } from "./keys.ts";
+import { withLayerIds } from "./layers/identity.ts";
 import { report } from "./notices.ts";
 
 /** A value that a control shows and changes. A run of `isOngoing` changes and the one after it undo as one. */
@@ -18,6 +19,10 @@ interface State {
   scene: Scene;
   /** The box that the scene's positions and heights are written for. */
   box: Box;
+  /** Every file that has been opened or chosen, used or not. */
+  files: (Blob | string)[];
+  /** How many times the files have been exported again. */
+  revision: number;
 }
 
 interface History {
@@ -33,12 +38,14 @@ function ranked(scene: Scene): Scene {
   return drapes.length > 0 ? { ...scene, drapes: Object.fromEntries(entries) } : scene;
 }
 
+const filesOf = (scene: Scene, others: State["files"]): State["files"] => [
+  ...new Set([...others, ...sourcesOf(scene)]),
+];
+
 export class Editor {
   readonly viewer: Viewer;
   readonly title: Signal<string>;
-  /** The files that were opened, used or not, and the unused ones from inside zips. */
-  readonly files: File[];
-  readonly opened: { scene: Scene; info: TerrainInfo; title: string };
+  readonly opened: { scene: Scene; info: TerrainInfo; title: string; files: File[] };
   readonly #history: Signal<History>;
   readonly #shown: Signal<{ history: History; info: TerrainInfo; filled: Scene; box: Box }>;
   /** A point in the map's own coordinates, by which a crop is followed. */
@@ -49,15 +56,15 @@ export class Editor {
   #catchingUp: Promise<void> | undefined;
 
   constructor(viewer: Viewer, info: TerrainInfo, title: string, files: File[]) {
-    const { camera: _camera, controls: _controls, ...scene } = withoutNulls(viewer.toScene());
+    const { camera: _camera, controls: _controls, ...scene } = withLayerIds(withoutNulls(viewer.toScene()));
     const filled = viewer.withDefaults(scene);
     this.viewer = viewer;
     this.#anchor = viewer.toCrs(0, 0);
-    const box = this.#boxOf(info, filled);
-    const history = { past: [], present: { scene, box }, future: [] };
+    const box = this.#boxOf(info, filled, 0);
+    const given = [...files, ...info.warnings.flatMap(({ file }) => file ?? [])];
+    const history = { past: [], present: { scene, box, files: filesOf(scene, given), revision: 0 }, future: [] };
     this.title = signal(title);
-    this.files = [...new Set([...files, ...info.warnings.flatMap(({ file }) => file ?? [])])];
-    this.opened = { scene, info, title };
+    this.opened = { scene, info, title, files };
     this.#history = signal(history);
     this.#shown = signal({ history, info, filled, box });
     this.#saved = signal(scene);
@@ -65,6 +72,15 @@ export class Editor {
 
   get scene(): Scene {
     return this.#history.value.present.scene;
+  }
+
+  get files(): State["files"] {
+    return this.#history.value.present.files;
+  }
+
+  /** Whether any of them came from the user's device, and not from an address. */
+  get hasOwnFiles(): boolean {
+    return this.files.some((file) => file instanceof File);
   }
 
   /** `scene`, with the viewer's defaults filled in. */
@@ -134,12 +150,27 @@ export class Editor {
   }
 
   edit(changes: Changes, isOngoing = false): void {
-    const { past, present } = this.#history.value;
-    const scene = changed(present.scene, changes);
-    const box = { ...present.box, exaggeration: exaggerationOf(this.withDefaults(scene)) };
-    const before = this.#isMidGesture ? past : [...past, present];
-    this.#go({ past: before, present: { scene: fittedScene(scene, present.box, box), box }, future: [] });
+    this.#step({ scene: changed(this.scene, changes) });
     this.#isMidGesture = isOngoing;
+  }
+
+  /** An edit that gives the whole scene. `added` are files that came with it, whether or not it uses them. */
+  replace(scene: Scene, added: File[] = []): void {
+    this.#step({ scene, files: [...this.files, ...added] });
+  }
+
+  /** An edit to new versions of the files. The ground may change, but nothing moves with it. */
+  revise(scene: Scene, files: State["files"]): void {
+    this.#step({ scene, files, revision: this.#history.value.present.revision + 1 });
+  }
+
+  #step(changes: Partial<State>): void {
+    const { past, present } = this.#history.value;
+    const next = { ...present, ...changes };
+    const box = { ...present.box, exaggeration: exaggerationOf(this.withDefaults(next.scene)) };
+    const scene = fittedScene(withLayerIds(next.scene), present.box, box);
+    const before = this.#isMidGesture ? past : [...past, present];
+    this.#go({ past: before, present: { ...next, scene, box, files: filesOf(scene, next.files) }, future: [] });
   }
 
   /** A change that the page makes by itself, which is no step to undo and nothing to save. */
@@ -175,8 +206,8 @@ export class Editor {
     await this.#catchingUp;
   }
 
-  #boxOf(info: TerrainInfo, filled: Scene): Box {
-    return boxOf(info, filled, this.#anchor && this.viewer.fromCrs(...this.#anchor));
+  #boxOf(info: TerrainInfo, filled: Scene, revision: number): Box {
+    return boxOf(info, filled, this.#anchor && this.viewer.fromCrs(...this.#anchor), revision);
   }
 
   #go(history: History): void {
@@ -205,15 +236,15 @@ export class Editor {
     await this.viewer.update({ ...patchBetween(ranked(from.scene), ranked(to.scene)), camera });
     const info = this.viewer.terrain as TerrainInfo;
     const filled = this.viewer.withDefaults(to.scene);
-    const box = this.#boxOf(info, filled);
+    const box = this.#boxOf(info, filled, to.revision);
     this.#shown.value = { history, info, filled, box };
 
     // Only now is it known what a new size, range or file did to the terrain.
     const latest = this.#history.value;
-    const { scene, box: before } = latest.present;
-    if (scene.terrain !== to.scene.terrain || isSameBox(before, box)) return;
+    const { scene, box: before, revision } = latest.present;
+    if (scene.terrain !== to.scene.terrain || revision !== to.revision || isSameBox(before, box)) return;
     const fitted = fittedScene(scene, before, box);
     if (!this.isUnsaved) this.#saved.value = fitted;
-    this.#history.value = { ...latest, present: { scene: fitted, box } };
+    this.#history.value = { ...latest, present: { ...latest.present, scene: fitted, box } };
   }
 }

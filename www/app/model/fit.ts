@@ -9,7 +9,7 @@ export interface Box {
   heights: Pair;
   exaggeration: number;
   cell: Pair;
-  /** The keys that choose which samples count. A change of them moves no ground. */
+  /** The keys that choose which samples count, and the revision of the files. A change of them moves no ground. */
   selection: string;
   /** Where one fixed point of the map is, if the terrain is georeferenced. */
   anchor: Pair | null;
@@ -22,13 +22,14 @@ export function boxOf(
   { columns, rows, cellSize, minHeight, maxHeight }: TerrainInfo,
   filled: Scene,
   anchor: Pair | null,
+  revision: number,
 ): Box {
   return {
     size: [(columns - 1) * cellSize[0], (rows - 1) * cellSize[1]],
     heights: [minHeight, maxHeight],
     exaggeration: exaggerationOf(filled),
     cell: cellSize,
-    selection: JSON.stringify([filled.terrain.bounds, filled.terrain.nodata]),
+    selection: JSON.stringify([filled.terrain.bounds, filled.terrain.nodata, revision]),
     anchor,
   };
 }

@@ -34,6 +34,16 @@ export function changed(scene: Scene, changes: Changes): Scene {
   return result as Scene;
 }
 
+export const pick = <T extends object, Key extends keyof T>(from: T, keys: readonly Key[]): Pick<T, Key> =>
+  Object.fromEntries(keys.flatMap((key) => (from[key] === undefined ? [] : [[key, from[key]]]))) as Pick<T, Key>;
+
+/** It keeps the symbols, under which the page notes what it does not save. */
+export function omit<T extends object>(from: T, keys: readonly (keyof T)[]): T {
+  const copy = { ...from };
+  for (const key of keys) delete copy[key];
+  return copy;
+}
+
 /** A copy with each source replaced. The viewer gives a URL back as a string, so the page never holds a `URL`. */
 export const withSources = (scene: Scene, replace: (source: Blob | string) => Source): Scene =>
   mapSources(scene, (source) => replace(source as Blob | string));

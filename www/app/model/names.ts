@@ -28,6 +28,14 @@ export function nameOf(source: Sources | { src: Sources }): string {
   );
 }
 
+/** Each file's name, or its path if another has the same name. */
+export function distinctNames(files: Source[]): Map<Source, string> {
+  const names = files.map((file): [Source, string] => [file, nameOf(file)]);
+  const counts = new Map<string, number>();
+  for (const [, name] of names) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return new Map(names.map(([file, name]) => [file, counts.get(name) === 1 ? name : pathOf(file)]));
+}
+
 export const stemOf = (name: string): string => name.replace(/(\.scene)?\.\w{1,5}$/, "");
 
 /** Several files, or a scene.json, are named after their folder. Anything else is named after its own file. */

@@ -3,7 +3,8 @@ import { computed, effect, signal } from "@preact/signals-core";
 import type { LoadOptions, Scene, Source, Viewer, ViewerError } from "fellscape";
 import { addressWith, sceneInLink } from "../keep/link.ts";
 import { Editor } from "./editor.ts";
-import { skyChanges } from "./light.ts";
+import { meaningOfDrop } from "./files/dropping.ts";
+import { offer } from "./files/offer.ts";
 import { Measurement } from "./measurement.ts";
 import { nameOf, titleOf } from "./names.ts";
 import { problem, report, run } from "./notices.ts";
@@ -33,6 +34,7 @@ export class Workspace {
   /** Of the scene that is opening, or else of the one that is open. */
   readonly isSample = signal(true);
   readonly framesDrawn = signal(0);
+  #looking: AbortController | undefined;
 
   constructor(viewer: Viewer) {
     this.viewer = viewer;
@@ -49,6 +51,10 @@ export class Workspace {
     setInterval(() => {
       this.framesDrawn.value = viewer.stats.framesDrawn;
     }, STATS_EVERY_MS);
+    // News of an update is stale after the next edit, or after Undo.
+    effect(() => {
+      if (this.editor.value?.scene && offer.peek()?.isNews) offer.value = undefined;
+    });
     effect(() => void this.measurement.value?.refresh());
   }
 
@@ -74,9 +80,30 @@ export class Workspace {
     const editor = this.loads.value ? undefined : this.editor.value;
     if (!first)
       return report("It is empty. Choose a heightmap, a scene file or a zip.", "The folder could not be opened");
-    // An HDRI on its own is meant for the landscape that is showing.
-    if (editor && !second && /\.hdr$/i.test(first.name)) return editor.edit(skyChanges(first));
-    await this.#open({ what: () => files, given: files, address: addressWith() });
+    const open = (): Promise<void> => this.#open({ what: () => files, given: files, address: addressWith() });
+    if (!editor) return open();
+    const name = second ? `${files.length} files` : nameOf(first);
+    const looking = this.#startLooking();
+    let act: Awaited<ReturnType<typeof meaningOfDrop>>;
+    await run(`Reading ${name}`, `${name} could not be read`, async ({ signal }) => {
+      signal.addEventListener("abort", () => looking.abort());
+      const openAsNew = { name: "Open as a new landscape", take: open };
+      // Whatever is wrong with the files, opening them says it best.
+      act = await meaningOfDrop(editor, files, openAsNew, looking.signal).catch(() => undefined);
+    });
+    if (looking.signal.aborted) return;
+    looking.abort();
+    if (!act) return open();
+    const made = await act();
+    if (this.editor.value === editor && !this.loads.value) offer.value = made;
+  }
+
+  /** Ends the look at any earlier drop, and takes back its offer. */
+  #startLooking(): AbortController {
+    offer.value = undefined;
+    this.#looking?.abort();
+    this.#looking = new AbortController();
+    return this.#looking;
   }
 
   openRaw(files: File[], raw: Scene["terrain"]["raw"]): Promise<void> {
@@ -85,6 +112,7 @@ export class Workspace {
 
   async #open({ what, given, terrain, title, address }: Opening): Promise<void> {
     if (this.editor.value?.isUnsaved && !confirm("Open another landscape? Your unsaved changes will be lost.")) return;
+    this.#startLooking();
     const [first, second] = given;
     const name = title ?? (first && !second ? nameOf(first) : `${given.length} files`);
     const files = given.filter((source) => source instanceof File);

@@ -3,9 +3,10 @@ import { html } from "lit-html";
 import { Trash2 } from "lucide";
 import { MAX_DRAPES, RAMPS } from "../../lib/generated/scene-tables.ts";
 import { childKey } from "../../lib/scene/scene-data.ts";
+import { withNewDrape } from "../model/drapes.ts";
 import type { Editor } from "../model/editor.ts";
-import type { Changes, Pair } from "../model/keys.ts";
-import { nameOf, type Sources, stemOf } from "../model/names.ts";
+import type { Pair } from "../model/keys.ts";
+import type { Sources } from "../model/names.ts";
 import {
   button,
   buttons,
@@ -24,17 +25,6 @@ import { fileSelect } from "../ui/files.ts";
 import { capital } from "../ui/format.ts";
 import { nodataRow, tidy } from "./land.ts";
 import type { Section } from "./section.ts";
-
-/** Enough to read the land through it. */
-const NEW_OPACITY = 0.8;
-
-export function withNewDrape({ scene }: Editor, src: Sources): Changes {
-  const stem = stemOf(nameOf(src));
-  // JavaScript puts keys that are whole numbers first, and a new drape goes on top.
-  let id = /^\d+$/.test(stem) ? `drape-${stem}` : stem;
-  for (let copy = 2; Object.hasOwn(scene.drapes ?? {}, id); copy++) id = `${stem}-${copy}`;
-  return { [childKey("drapes", id)]: { src, opacity: NEW_OPACITY, legend: capital(stem.replace(/[_-]+/g, " ")) } };
-}
 
 function rampRows(editor: Editor, key: string, own: Pair): Part {
   const ramp = editor.at<string | string[]>(`${key}.ramp`);
@@ -69,7 +59,10 @@ export const drapes: Section = {
   title: "Drapes",
   rows: (editor) => {
     const ids = Object.keys(editor.scene.drapes ?? {});
-    const next = editor.bind<Sources | undefined>(undefined, (src) => (src ? withNewDrape(editor, src) : {}));
+    const next = {
+      value: undefined,
+      set: (src: Sources | undefined) => src && editor.replace(withNewDrape(editor.scene, src)),
+    };
     return [
       ids.map((id) => drapeRows(editor, id, ids.length)),
       ids.length === 0 && note("Lay a map, or values such as flood depth, over the ground."),

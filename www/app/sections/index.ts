@@ -1,7 +1,8 @@
 // The panel's tabs, and the sections on each.
 import { FolderOpen, type IconNode, Layers, Mountain, Ruler, Share, Sun } from "lucide";
 import { drapes } from "./drapes.ts";
-import { guesses, roles, warnings } from "./guesses.ts";
+import { unusedFiles, usedFiles } from "./files.ts";
+import { guesses, warnings } from "./guesses.ts";
 import { contours, device, measure, view } from "./inspect.ts";
 import { picture, publish, save } from "./keep.ts";
 import { maps, position, reading, scale, viewpoints, water } from "./land.ts";
@@ -16,7 +17,7 @@ export interface Tab {
   sections: Section[];
 }
 
-export const OPEN_TAB: Tab = { name: "Open", icon: FolderOpen, sections: [guesses, roles, warnings] };
+export const OPEN_TAB: Tab = { name: "Open", icon: FolderOpen, sections: [warnings, guesses, usedFiles, unusedFiles] };
 
 export const TABS: Tab[] = [
   OPEN_TAB,

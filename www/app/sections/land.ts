@@ -5,8 +5,10 @@ import { live } from "lit-html/directives/live.js";
 import { Plus, Trash2 } from "lucide";
 import { MAX_SPLATS } from "../../lib/generated/scene-tables.ts";
 import type { Binding, Editor } from "../model/editor.ts";
+import { withNewSplat } from "../model/files/roles.ts";
 import { clamp, exaggerationOf } from "../model/fit.ts";
 import type { Pair } from "../model/keys.ts";
+import type { Sources } from "../model/names.ts";
 import {
   button,
   buttons,
@@ -231,9 +233,8 @@ export const maps: Section = {
   isFolded: true,
   rows: (editor) => {
     const { terrain, splats = [] } = editor.scene;
-    const nextSplat = editor.bind<Blob | URL | string | undefined>(undefined, (file) => ({
-      splats: file ? [...splats, file] : splats,
-    }));
+    const addSplat = (file: Sources | undefined): unknown => file && editor.replace(withNewSplat(editor.scene, file));
+    const nextSplat = { value: undefined, set: addSplat };
     return [
       optionalFile(editor, "Colour map", "terrain.colorMap"),
       optionalFile(editor, "Normal map", "terrain.normalMap"),

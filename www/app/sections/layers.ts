@@ -1,29 +1,27 @@
 // The ground's materials, and the switches that show what each technique does.
 import { signal } from "@preact/signals-core";
-import type { Source } from "fellscape";
 import { html, nothing } from "lit-html";
-import { guard } from "lit-html/directives/guard.js";
+import { repeat } from "lit-html/directives/repeat.js";
 import { ArrowDown, ArrowUp, ChevronDown, Pencil, Plus, Sparkles, Trash2 } from "lucide";
-import { MATERIALS, MAX_LAYERS } from "../../lib/generated/scene-tables.ts";
+import { MAX_LAYERS } from "../../lib/generated/scene-tables.ts";
 import type { Editor } from "../model/editor.ts";
-import type { Layer, Pair } from "../model/keys.ts";
+import type { Layer } from "../model/keys.ts";
+import { idOf } from "../model/layers/identity.ts";
 import {
   editableLayers,
-  hasNormals,
-  hasSplatChannel,
+  editableScene,
   isAutomatic,
   rearranged,
-  showsNormals,
+  withLayerMoved,
   withNewLayer,
-  withNormals,
-} from "../model/layers.ts";
-import { nameOf, type Sources } from "../model/names.ts";
-import { button, buttons, color, icon, note, type Part, pair, parts, select, slider, toggle } from "../ui/controls.ts";
-import { fileSelect, optionalFile } from "../ui/files.ts";
-import { capital, count, roundStep } from "../ui/format.ts";
+  withoutLayer,
+} from "../model/layers/list.ts";
+import { FIRST_RULE, hasBlended, placeName } from "../model/layers/placing.ts";
+import { hasNormals, layerName, type Material, showsNormals, withNormals } from "../model/layers/surface.ts";
+import { button, buttons, icon, note, type Part, parts, toggle } from "../ui/controls.ts";
+import { picture } from "../ui/thumbnail.ts";
+import { layerForm } from "./layer-form.ts";
 import type { Section } from "./section.ts";
-
-type Material = NonNullable<Layer["material"]>;
 
 /** A colour to know each built-in material by. */
 const SWATCHES: Record<Material, string> = {
@@ -34,126 +32,60 @@ const SWATCHES: Record<Material, string> = {
   sand: "#cdb991",
   snow: "#f1f4f8",
 };
-const CHANNELS = ["red", "green", "blue", "alpha"];
 
-/** The index of the layer whose settings are showing. */
+/** The id of the layer whose settings are showing. */
 const expanded = signal<number | undefined>();
 
-export const layerName = ({ material, albedo }: Layer): string =>
-  material ? capital(material) : albedo ? nameOf(albedo) : "Flat colour";
+const swatch = ({ material, albedo }: Layer, flatColor: string | undefined): unknown =>
+  html`<span class="chip" aria-hidden="true" style="background: ${material ? SWATCHES[material] : (flatColor ?? "var(--track)")}"
+    >${albedo ? picture(albedo) : nothing}</span>`;
 
-function mapPlace(editor: Editor, { mask }: Layer, index: number): string {
-  if (mask) return nameOf(mask);
-  if (hasSplatChannel(editor.scene, index)) return `Splat ${Math.floor(index / 4) + 1}, ${CHANNELS[index % 4]}`;
-  return index === 0 && !editor.scene.terrain.colorMap ? "Base" : "Nowhere";
+/** For when the button that was pressed has gone or moved. With no such layer, the section's first button takes it. */
+function focusLayer(place: number, part = ":scope > button"): void {
+  const section = document.querySelector("section[aria-label=Layers]");
+  const layer = section?.querySelectorAll(".layer")[place];
+  (layer?.querySelector<HTMLElement>(part) ?? section?.querySelector("button"))?.focus();
 }
 
-function placeOf(editor: Editor, layer: Layer, index: number): string {
-  if (!layer.where) return mapPlace(editor, layer, index);
-  const { height, slope } = layer.where;
-  const limits = [height && `${height.map(count).join("–")} m`, slope && `${slope.map(count).join("–")}°`];
-  return [layer.mask && nameOf(layer.mask), ...limits].filter(Boolean).join(", ") || "Everywhere";
-}
-
-export function textureRow(editor: Editor, index: number, label: string): Part {
-  const layer = editor.scene.layers?.[index] ?? {};
-  const key = `layers[${index}]`;
-  const binding = editor.bind<Sources | undefined>(layer.material ?? layer.albedo, (chosen) => {
-    const material = MATERIALS.find((name) => name === chosen);
-    return { [`${key}.material`]: material, [`${key}.albedo`]: material ? undefined : chosen };
-  });
-  return fileSelect<Material | undefined>(editor, label, binding, [
-    ...MATERIALS.map((name): [Material, string] => [name, `Built-in ${name}`]),
-    [undefined, "Flat colour"],
-  ]);
-}
-
-function swatch({ material, albedo }: Layer, flatColor: string | undefined): unknown {
-  const picture = (source: Source): HTMLImageElement => {
-    const image = Object.assign(new Image(), { alt: "" });
-    image.src = source instanceof Blob ? URL.createObjectURL(source) : String(source);
-    // A TGA or EXR, which browsers cannot show, leaves the plain swatch.
-    image
-      .decode()
-      .catch(() => image.remove())
-      .finally(() => URL.revokeObjectURL(image.src));
-    return image;
-  };
-  return html`<span class="chip" style="background: ${material ? SWATCHES[material] : (flatColor ?? "var(--track)")}"
-    >${guard([albedo], () => (albedo ? picture([albedo].flat()[0] as Source) : nothing))}</span>`;
-}
-
-function layerRows(editor: Editor, layer: Layer, index: number, all: Layer[]): Part {
-  const key = `layers[${index}]`;
-  const isFlat = !layer.material && !layer.albedo;
-  const tileSize = editor.at<number>(`${key}.tileSize`);
-  const hasRule = editor.bind(layer.where !== undefined, (isOn) => ({ [`${key}.where`]: isOn ? {} : undefined }));
-  const [low, high] = editor.box.heights;
-  // A rule's edges are soft, so one that ended at the summit would only half cover it.
-  const margin = roundStep((high - low || 1) / 20);
-  const everywhere: Pair = [(Math.floor(low / margin) - 1) * margin, (Math.ceil(high / margin) + 1) * margin];
-  const heights = editor.at<Pair | undefined>(`${key}.where.height`);
-  const slopes = editor.at<Pair>(`${key}.where.slope`);
-  return [
-    textureRow(editor, index, "Texture"),
-    layer.albedo !== undefined && optionalFile(editor, "Normal map", `${key}.normal`),
-    !isFlat && slider("Tile size", tileSize, { from: 0.25, to: 250, unit: "m" }),
-    isFlat ? color("Colour", editor.at(`${key}.color`)) : color("Tint", editor.at(`${key}.tint`)),
-    select("Placed by", hasRule, [
-      [false, mapPlace(editor, layer, index)],
-      [true, "Height and slope"],
-    ]),
-    hasRule.value && [
-      pair("Height", ["from", "to"], { ...heights, value: heights.value ?? everywhere }, { unit: "m", isRange: true }),
-      pair("Slope", ["from", "to"], slopes, { min: 0, max: 90, unit: "°", isRange: true }),
-    ],
-    optionalFile(editor, "Mask", `${key}.mask`),
-    layerActions(editor, index, all),
-  ];
-}
-
-/** Opens a layer's settings and moves the focus there, since the button that was pressed has gone. */
-function expand(index: number | undefined, focus = index): void {
-  expanded.value = index;
-  document.querySelectorAll<HTMLElement>(".layer > button")[focus ?? 0]?.focus();
-}
-
-function layerActions(editor: Editor, index: number, all: Layer[]): Part {
-  const others = [...all.keys()].toSpliced(index, 1);
-  const moveTo = (place: number) => (): void => {
-    editor.edit(rearranged(editor.scene, others.toSpliced(place, 0, index)));
-    expand(place);
+function layerActions(editor: Editor, place: number, count: number): Part {
+  const moveBy = (step: -1 | 1) => (): void => {
+    editor.replace(withLayerMoved(editor.scene, place, place + step));
+    focusLayer(place + step, `.buttons > :nth-child(${step < 0 ? 1 : 2})`);
   };
   const remove = (): void => {
-    editor.edit(rearranged(editor.scene, others));
-    expand(undefined, Math.max(index - 1, 0));
+    editor.replace(withoutLayer(editor.scene, place));
+    focusLayer(Math.min(place, count - 2));
   };
   return buttons(
-    button("Up", moveTo(index - 1), { icon: ArrowUp, disabled: index === 0 }),
-    button("Down", moveTo(index + 1), { icon: ArrowDown, disabled: index === others.length }),
+    button("Up", moveBy(-1), { icon: ArrowUp, disabled: place === 0 }),
+    button("Down", moveBy(1), { icon: ArrowDown, disabled: place === count - 1 }),
     button("Remove", remove, { icon: Trash2 }),
   );
 }
 
-function layerItem(editor: Editor, layer: Layer, index: number, all: Layer[]): Part {
-  const isOpen = expanded.value === index;
+function layerItem(editor: Editor, layer: Layer, place: number, count: number): Part {
+  const isOpen = expanded.value === idOf(layer);
+  const fold = (): void => {
+    expanded.value = isOpen ? undefined : idOf(layer);
+  };
   return html`<li class="layer">
-    <button type="button" aria-expanded=${isOpen} @click=${() => expand(isOpen ? undefined : index, index)}>
-      ${swatch(layer, editor.filled.layers?.[index]?.color)}<span class="name">${layerName(layer)}</span>
-      <small>${placeOf(editor, layer, index)}</small>${icon(ChevronDown)}
+    <button type="button" aria-expanded=${isOpen} @click=${fold}>
+      ${swatch(layer, editor.filled.layers?.[place]?.color)}<span class="name">${layerName(layer)}</span>
+      <small>${placeName(editor.scene, place)}</small>${icon(ChevronDown)}
     </button>
-    ${isOpen ? html`<div class="rows">${parts(layerRows(editor, layer, index, all))}</div>` : nothing}
+    ${isOpen ? html`<div class="rows">${parts([layerForm(editor, layer, place), layerActions(editor, place, count)])}</div>` : nothing}
   </li>`;
 }
 
 export const layers: Section = {
   title: "Layers",
   rows: (editor) => {
-    const { layers: all = [], splats, terrain } = editor.scene;
-    if (isAutomatic(editor.scene)) {
+    const { scene } = editor;
+    const { layers: all = [], terrain } = scene;
+    if (isAutomatic(scene)) {
       const edit = (): void => {
-        editor.edit({ layers: editableLayers(editor) });
-        expand(undefined);
+        editor.replace(editableScene(editor));
+        focusLayer(0);
       };
       return [
         note("Grass, rock, scree, sand and snow are placed automatically, by height, slope and shape."),
@@ -161,20 +93,24 @@ export const layers: Section = {
       ];
     }
     const add = (): void => {
-      editor.edit({ layers: withNewLayer(editor, { material: "dirt" }) });
-      expand(all.length);
+      editor.replace(withNewLayer(scene, { material: "dirt" }, { where: FIRST_RULE }));
+      expanded.value = idOf(editor.scene.layers?.at(-1));
+      focusLayer(all.length);
     };
-    const automate = (): void => editor.edit({ ...rearranged(editor.scene, []), splats: undefined });
+    const automate = (): void => {
+      editor.replace({ ...rearranged(scene, []), splats: undefined });
+      focusLayer(0);
+    };
     return [
       all.length > 0 &&
-        html`<ol class="layers">${all.map((layer, index) => layerItem(editor, layer, index, all))}</ol>`,
+        html`<ol class="layers">${repeat(all, idOf, (layer, place) => layerItem(editor, layer, place, all.length))}</ol>`,
       buttons(
         button("Add a layer", add, { icon: Plus, disabled: all.length >= MAX_LAYERS }),
         !terrain.colorMap && button("Automatic", automate, { icon: Sparkles }),
       ),
       note(
-        splats?.length
-          ? "Splat channels go by a layer’s place in the list."
+        hasBlended(scene)
+          ? "Splat channels and blended masks share the ground. Each other layer paints over them, and over those before it."
           : all.length > 0
             ? "Each layer paints over those before it."
             : "The colour map covers the ground. Layers paint over it.",

@@ -2,8 +2,9 @@
 import { MAX_VEGETATION, PLANT_KINDS } from "../../lib/generated/scene-tables.ts";
 import type { Editor } from "../model/editor.ts";
 import type { Plants } from "../model/keys.ts";
+import { layerName } from "../model/layers/surface.ts";
+import { growsAtAnyHeight, mayHaveTreeLine, withTreeLine } from "../model/tree-line.ts";
 import { group, note, type Options, type Part, select, slider, toggle } from "../ui/controls.ts";
-import { layerName } from "./layers.ts";
 import type { Section } from "./section.ts";
 
 const KIND_NAMES: Record<Plants["kind"], string> = {
@@ -19,13 +20,21 @@ function entryRows(editor: Editor, plants: Plants, index: number, name: string):
   const key = `vegetation[${index}]`;
   const { layers = [] } = editor.scene;
   const places: Options<number | undefined> = [
-    [undefined, plants.mask || plants.where ? "By its own rule" : "Automatic"],
+    [undefined, plants.mask || withTreeLine(plants, true).where ? "By its own rule" : "Automatic"],
     ...layers.map((layer, place): [number, string] => [place, `Layer ${place + 1}: ${layerName(layer)}`]),
   ];
   const density = editor.at<number>(`${key}.density`);
+  // Trees that are put on a layer are wanted all over it.
+  const placed = editor.bind(plants.layer, (layer) => ({
+    [key]: withTreeLine({ ...plants, layer }, layer === undefined),
+  }));
+  const stops = editor.bind(!growsAtAnyHeight(plants), (isOn) => ({ [key]: withTreeLine(plants, isOn) }));
   return group(name, [
     slider("Density", density, { from: 0, to: 1, step: 0.05, bounds: { min: 0, max: 1 } }),
-    layers.length > 0 && select("Placed on", editor.at<number | undefined>(`${key}.layer`), places),
+    layers.length > 0 && select("Placed on", placed, places),
+    plants.layer !== undefined &&
+      mayHaveTreeLine(plants) &&
+      toggle("Tree line", stops, "No trees on this layer’s high ground"),
   ]);
 }
 

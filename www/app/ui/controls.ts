@@ -124,18 +124,61 @@ export function toggle(label: string, { value = false, set }: Binding<boolean>, 
     role="switch" .checked=${live(value)} @change=${(event: Event) => set(inputOf(event).checked)}></label>`;
 }
 
-export type Options<Value> = [value: Value, text: string][];
+/** Neighbours with the same `group` are listed under it. */
+export type Options<Value> = [value: Value, text: string, group?: string][];
 
-export function menu<Value>(name: string, { value, set }: Binding<Value>, options: Options<Value>): TemplateResult {
+/** Set while a key is handled, since a closed menu changes with each arrow or letter on most systems. */
+let isBrowsing = false;
+
+function noteBrowsing({ key }: KeyboardEvent): void {
+  isBrowsing = !["Enter", " ", "Tab"].includes(key);
+  setTimeout(() => {
+    isBrowsing = false;
+  });
+}
+
+/** If `isDeliberate`, what the keys pass over is not chosen: Enter or leaving the menu chooses, and Escape goes back. */
+export function menu<Value>(
+  name: string,
+  { value, set }: Binding<Value>,
+  options: Options<Value>,
+  isDeliberate = false,
+): TemplateResult {
+  const present = options.findIndex(([own]) => own === value);
+  const listOf = (event: Event): HTMLSelectElement => event.currentTarget as HTMLSelectElement;
   const choose = (event: Event): void => {
-    const list = event.currentTarget as HTMLSelectElement;
-    const chosen = options[list.selectedIndex];
+    const { selectedIndex } = listOf(event);
+    const chosen = options[selectedIndex];
     // The scene decides what is shown, and a file dialog may yet be cancelled.
-    list.selectedIndex = options.findIndex(([own]) => own === value);
-    if (chosen) set(chosen[0]);
+    listOf(event).selectedIndex = present;
+    delete listOf(event).dataset.browsed;
+    if (chosen && selectedIndex !== present) set(chosen[0]);
   };
-  return html`<select aria-label=${name} @change=${choose}>
-    ${options.map(([own, text]) => html`<option .selected=${live(own === value)}>${text}</option>`)}</select>`;
+  const change = (event: Event): void => {
+    if (isDeliberate && isBrowsing) listOf(event).dataset.browsed = "";
+    else choose(event);
+  };
+  const finish = (event: Event): unknown => "browsed" in listOf(event).dataset && choose(event);
+  const press = (event: KeyboardEvent): void => {
+    noteBrowsing(event);
+    if (!("browsed" in listOf(event).dataset) || !["Enter", "Escape"].includes(event.key)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (event.key === "Escape") listOf(event).selectedIndex = present;
+    choose(event);
+  };
+  const runs: Options<Value>[] = [];
+  for (const option of options) {
+    const run = runs.at(-1);
+    if (run && run[0]?.[2] === option[2]) run.push(option);
+    else runs.push([option]);
+  }
+  const item = ([own, text]: Options<Value>[number]): TemplateResult =>
+    html`<option .selected=${live(own === value)}>${text}</option>`;
+  const listed = (run: Options<Value>): unknown =>
+    run[0]?.[2] ? html`<optgroup label=${run[0][2]}>${run.map(item)}</optgroup>` : run.map(item);
+  return html`<select aria-label=${name} @change=${change} @keydown=${press} @keypress=${noteBrowsing} @blur=${finish}
+    >${runs.map(listed)}</select>`;
 }
 
 export const select = <Value>(label: string, binding: Binding<Value>, options: Options<Value>): TemplateResult =>

@@ -1,15 +1,19 @@
 // Getting files from the user: by dialog, from a menu, and by dropping them.
 import type { Source } from "fellscape";
+import type { TemplateResult } from "lit-html";
 import { isSidecarName } from "../../lib/load/bundle/gis-sidecars.ts";
 import type { Binding, Editor } from "../model/editor.ts";
-import { sourcesOf } from "../model/keys.ts";
-import { nameOf, pathOf, type Sources } from "../model/names.ts";
-import { type Options, type Part, select } from "./controls.ts";
+import { withCopies } from "../model/files/copies.ts";
+import { withFile, withoutUse } from "../model/files/roles.ts";
+import { sourcesAt } from "../model/files/uses.ts";
+import { CHANNEL_NAMES, CHANNELS, type Grey, type GreyParts, greyFrom, greyOf, isGreyKey } from "../model/grey.ts";
+import { distinctNames, nameOf, type Sources } from "../model/names.ts";
+import { menu, type Options, type Part, row } from "./controls.ts";
 
 export function chooseFiles(kind: "file" | "files" | "folder", use: (files: File[]) => unknown): void {
   const input = document.createElement("input");
   Object.assign(input, { type: "file", multiple: kind === "files", webkitdirectory: kind === "folder" });
-  input.addEventListener("change", () => use([...(input.files ?? [])]));
+  input.addEventListener("change", () => withCopies([...(input.files ?? [])], use));
   input.click();
 }
 
@@ -27,12 +31,12 @@ export function fileSelect<Other = never>(
   { value, set }: Binding<Sources | Other>,
   others: Options<Other> = [],
 ): Part {
-  const available = [...sourcesOf(editor.scene), ...sourcesOf(editor.opened.scene), ...editor.files];
-  const files = [...new Set(available)].filter((file) => file === value || mayBeMap(file));
-  const isAmbiguous = (file: Source): boolean =>
-    files.some((other) => other !== file && nameOf(other) === nameOf(file));
-  const named = files.map((file): [Source, string] => [file, isAmbiguous(file) ? pathOf(file) : nameOf(file)]);
-  named.sort((a, b) => a[1].localeCompare(b[1]));
+  // The heightmap is of no use as anything else.
+  const heights = new Set<unknown>([editor.scene.terrain.src].flat());
+  const isOffered = (file: Source): boolean =>
+    mayBeMap(file) && (value === editor.scene.terrain.src || !heights.has(file));
+  const files = editor.files.filter((file) => file === value || isOffered(file));
+  const named = [...distinctNames(files)].sort((a, b) => a[1].localeCompare(b[1]));
   const list: Options<Sources> = Array.isArray(value) ? [[value, nameOf(value)]] : [];
   const use = (chosen: File[]): void => {
     const file = chosen.find(({ name }) => !isSidecarName(name)) ?? chosen[0];
@@ -40,15 +44,42 @@ export function fileSelect<Other = never>(
     if (added.length > 0) editor.edit({ sidecars: [...(editor.scene.sidecars ?? []), ...added] }, true);
     if (file) set(file);
   };
-  return select<Sources | Other | typeof ANOTHER>(
-    label,
-    { value, set: (chosen) => (chosen === ANOTHER ? chooseFiles("files", use) : set(chosen)) },
-    [...others, ...list, ...named, [ANOTHER, "Choose a file…"]],
-  );
+  const binding: Binding<Sources | Other | typeof ANOTHER> = {
+    value,
+    set: (chosen) => (chosen === ANOTHER ? chooseFiles("files", use) : set(chosen)),
+  };
+  return row(label, menu(label, binding, [...others, ...list, ...named, [ANOTHER, "Choose a file…"]], true));
 }
 
-export const optionalFile = (editor: Editor, label: string, key: string): Part =>
-  fileSelect(editor, label, editor.at<Sources | undefined>(key), [[undefined, "None"]]);
+/** Without a channel or a polarity, the viewer reads a file as its pixels and its header suggest. */
+export function channelMenu(name: string, { value, set }: Binding<GreyParts>): TemplateResult {
+  const ways = [false, true].flatMap((invert) => [undefined, ...CHANNELS].map((channel) => ({ channel, invert })));
+  const options = ways.map((way): Options<typeof way>[number] => {
+    const text = way.channel ? CHANNEL_NAMES[way.channel] : "Grey";
+    return [way, way.invert ? `${text}, inverted` : text];
+  });
+  const present = ways.find(({ channel, invert }) => channel === value.channel && invert === Boolean(value.invert));
+  return menu(name, { value: present, set: (way) => set({ src: value.src, ...way }) }, options);
+}
+
+/** A grey input's file, and its channel. */
+export function greyRows(editor: Editor, label: string, { value, set }: Binding<Grey | undefined>): Part {
+  const grey = value && greyOf(value);
+  const channel = (own: GreyParts): TemplateResult =>
+    channelMenu(`Channel of the ${label.toLowerCase()}`, { value: own, set: (next) => set(greyFrom(next)) });
+  return [
+    fileSelect(editor, label, { value: grey ? grey.src : undefined, set }, [[undefined, "None"]]),
+    grey ? row("Its channel", channel(grey)) : undefined,
+  ];
+}
+
+export function optionalFile(editor: Editor, label: string, key: string): Part {
+  if (isGreyKey(key)) return greyRows(editor, label, editor.at(key));
+  const value = sourcesAt(editor.scene, key);
+  const set = (src: Sources | undefined): void =>
+    editor.replace(src ? withFile(editor.scene, key, src) : withoutUse(editor.scene, { key, src: value ?? [] }));
+  return fileSelect(editor, label, { value, set }, [[undefined, "None"]]);
+}
 
 async function filesIn(entry: FileSystemEntry): Promise<File[]> {
   if (entry.isFile) {

@@ -1,10 +1,12 @@
 // Progress, errors and confirmations, over the landscape.
 import { html, nothing, type TemplateResult } from "lit-html";
 import { Check, TriangleAlert, X } from "lucide";
+import { offer } from "../model/files/offer.ts";
 import { confirmation, type Problem, problem, type Task, tasks } from "../model/notices.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { type Raw, SAMPLE_TYPES } from "../sections/land.ts";
 import { button, icon, row } from "./controls.ts";
+import { offerCard } from "./offer.ts";
 
 function rawForm(files: File[], workspace: Workspace): TemplateResult {
   const submit = (event: SubmitEvent): void => {
@@ -41,4 +43,5 @@ const taskCard = ({ label, fraction, cancel }: Task): TemplateResult =>
 export const notices = (workspace?: Workspace): TemplateResult => html`
   ${tasks.value.map(taskCard)}
   <div role="alert">${problem.value && problemCard(problem.value, workspace)}</div>
+  ${offer.value && offerCard(offer.value)}
   <div role="status">${confirmation.value && html`<p class="card notice done">${icon(Check)}<span>${confirmation.value}</span></p>`}</div>`;

@@ -1,8 +1,11 @@
 // What the whole window listens for: dropped files, shortcuts, a new address, and leaving.
+import { withCopies } from "../model/files/copies.ts";
+import { offer } from "../model/files/offer.ts";
 import { problem, report } from "../model/notices.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { saveScene } from "../sections/keep.ts";
 import { droppedFiles } from "./files.ts";
+import { closeOffer } from "./offer.ts";
 
 export function acceptDrops(workspace: Workspace, veil: HTMLElement): void {
   const hasFiles = ({ dataTransfer }: DragEvent): boolean => dataTransfer?.types.includes("Files") ?? false;
@@ -21,7 +24,7 @@ export function acceptDrops(workspace: Workspace, veil: HTMLElement): void {
     event.preventDefault();
     veil.hidden = true;
     droppedFiles(event.dataTransfer as DataTransfer).then(
-      (files) => workspace.openFiles(files),
+      (files) => withCopies(files, (copies) => workspace.openFiles(copies)),
       (error) => report(error, "The files could not be read"),
     );
   });
@@ -32,7 +35,8 @@ export function watchWindow(workspace: Workspace): void {
   addEventListener("beforeunload", (event) => workspace.editor.value?.isUnsaved && event.preventDefault());
   addEventListener("keydown", (event) => {
     if (event.key === "Escape") {
-      if (!problem.value) workspace.measurement.value?.turn(false);
+      if (!problem.value && !offer.value) workspace.measurement.value?.turn(false);
+      closeOffer();
       problem.value = undefined;
     }
     const editor = workspace.editor.value;
