@@ -50,6 +50,10 @@ struct Frame {
     wind: vec2f,
     // How far the wind has carried the gusts.
     gust_drift: vec2f,
+    // Multiplies the widths of lines.
+    line_scale: f32,
+    padding: f32,
+    more_padding: vec2f,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

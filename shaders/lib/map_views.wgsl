@@ -20,16 +20,16 @@ const INDEX_CONTOUR_OPACITY = 0.9;
 const INDEX_CONTOUR_PX = 1.9;
 const INDEX_CONTOUR_EVERY = 5.0;
 
-fn lines_at(level: f32, per_pixel: f32, width_px: f32) -> f32 {
-    let line = saturate(0.5 + 0.5 * width_px - abs(level - round(level)) / max(per_pixel, 1e-9));
+fn lines_at(level: f32, per_pixel: f32, width_px: f32, scale: f32) -> f32 {
+    let line = saturate(0.5 + 0.5 * width_px * scale - abs(level - round(level)) / max(per_pixel, 1e-9));
     // Crowded lines fade before they alias. A lake or plain that lies exactly on a level has no line.
-    return line * smoothstep(2.5, 5.0, 1.0 / max(per_pixel, 1e-9)) * f32(per_pixel > 1e-6);
+    return line * smoothstep(2.5, 5.0, 1.0 / max(per_pixel * scale, 1e-9)) * f32(per_pixel * scale > 1e-6);
 }
 
-// `level` is the height in intervals.
-fn contour_opacity(level: f32) -> f32 {
+// `level` is the height in intervals. `scale` multiplies the lines' widths.
+fn contour_opacity(level: f32, scale: f32) -> f32 {
     let per_pixel = length(vec2f(dpdx(level), dpdy(level)));
-    let minor = lines_at(level, per_pixel, MINOR_CONTOUR_PX);
-    let index = lines_at(level / INDEX_CONTOUR_EVERY, per_pixel / INDEX_CONTOUR_EVERY, INDEX_CONTOUR_PX);
+    let minor = lines_at(level, per_pixel, MINOR_CONTOUR_PX, scale);
+    let index = lines_at(level / INDEX_CONTOUR_EVERY, per_pixel / INDEX_CONTOUR_EVERY, INDEX_CONTOUR_PX, scale);
     return max(MINOR_CONTOUR_OPACITY * minor, INDEX_CONTOUR_OPACITY * index);
 }

@@ -80,7 +80,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     }
     let alpha = lit.a + unlit.a;
     if CONTOURS {
-        let line = contour_opacity((in.position.y + frame.eye_y) * surface.contours_per_metre);
+        let line = contour_opacity((in.position.y + frame.eye_y) * surface.contours_per_metre, frame.line_scale);
         color = mix(color, with_fog(surface.contour_color, distance) * alpha, line * in.transmittance.g);
     }
     return vec4f(color, alpha) * f32(in.hole == 0.0);

@@ -130,7 +130,7 @@ fn ground_color(in: Varyings, dry: Material) -> vec3f {
 fn pixel(in: Varyings, material: Material) -> vec4f {
     var color = ground_color(in, material);
     if CONTOURS {
-        let line = contour_opacity((in.position.y + frame.eye_y) * surface.contours_per_metre);
+        let line = contour_opacity((in.position.y + frame.eye_y) * surface.contours_per_metre, frame.line_scale);
         color = mix(color, with_fog(surface.contour_color, length(in.position)), line * in.transmittance.g);
     }
     return vec4f(color, 1.0) * select(1.0, in.opacity, FADES);

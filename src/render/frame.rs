@@ -38,6 +38,8 @@ pub struct Frame<'a> {
     pub avatar: Option<Avatar>,
     /// Moves the ripples and the wind.
     pub time_s: f64,
+    /// Multiplies the widths of lines, so that an enlarged picture has them as bold as the screen does.
+    pub line_scale: f64,
     /// A clock that only goes forward, by which streamed detail fades in. Without it, detail appears at once.
     pub fade_clock_s: Option<f64>,
     /// In whose name streamed tiles are requested.
@@ -57,6 +59,7 @@ impl<'a> Frame<'a> {
             world,
             avatar: None,
             time_s: 0.0,
+            line_scale: 1.0,
             fade_clock_s: None,
             requester: Requester::Live,
             budget: Budget::UNLIMITED,

@@ -24,6 +24,8 @@ const SKIRT_PER_ERROR: f64 = 3.5;
 const NEAR_PER_NEAREST: f64 = 0.9;
 /// Inside a patch's bounds, it is this share of the height above the ground instead.
 const NEAR_PER_CLEARANCE: f64 = 0.15;
+/// On terrain that is narrower than this, those distances shrink with it.
+const SMALL_TERRAIN_M: f64 = 50.0;
 /// The water's level where there is none.
 const FAR_BELOW: f64 = -1e30;
 
@@ -56,6 +58,9 @@ uniform! {
         anisotropy: f32,
         wind: [f32; 2],
         gust_drift: [f32; 2],
+        line_scale: f32,
+        padding: f32,
+        more_padding: [f32; 2],
     }
 }
 
@@ -84,13 +89,15 @@ fn clip_from_world(view: &View, near_m: f64) -> DMat4 {
 fn near_plane_m(world: &World, view: &View, nearest_m: f64) -> f64 {
     let surface_y =
         world.terrain.height_at(view.eye.xz()).map(|ground| ground.max(world.water_level().unwrap_or(f64::MIN)));
-    let clearance_m = surface_y.map_or(1.0, |y| (view.eye.y - y).abs());
+    let unit_m = (world.terrain.extent_m().max_element() / SMALL_TERRAIN_M).min(1.0);
+    let clearance_m = surface_y.map_or(unit_m, |y| (view.eye.y - y).abs());
+    let within_bounds_m = (NEAR_PER_CLEARANCE * clearance_m).clamp(1e-3 * unit_m, unit_m);
     // The frustum's corners are farther away than its near plane.
     let corner_ratio = [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE]
         .iter()
         .map(|&corner| view.ray(corner * view.size_px).length())
         .fold(1.0, f64::max);
-    (NEAR_PER_NEAREST * nearest_m.min(1e12)).max((NEAR_PER_CLEARANCE * clearance_m).clamp(1e-3, 1.0)) / corner_ratio
+    (NEAR_PER_NEAREST * nearest_m.min(1e12)).max(within_bounds_m) / corner_ratio
 }
 
 impl FrameUniform {
@@ -122,6 +129,7 @@ impl FrameUniform {
             wind: (wind / (wind.length() + HALF_BENT_M_S)).as_vec2().to_array(),
             // The speed is rounded to 0.25 m/s. In one period of time, gusts then move whole periods of their noise.
             gust_drift: ((wind * 4.0).round().as_vec2() / 4.0 * seconds).to_array(),
+            line_scale: frame.line_scale as f32,
             ..Self::zeroed()
         };
         match world.atmosphere {

@@ -280,10 +280,14 @@ scene_types! {
         pub far: Option<Positive>,
     }
 
+    /// Either `height` or `level`.
     #[serde(expecting = "an object")]
+    #[cfg_attr(feature = "schema", schemars(extend("x-alternatives" = [["height"], ["level"]])))]
     pub struct Water {
+        /// The surface's height before exaggeration.
+        pub height: Option<Number>,
         /// The surface's drawn height.
-        pub level: Number,
+        pub level: Option<Number>,
         /// Moves the ripples, unless the user prefers reduced motion.
         pub animate: Option<bool>,
     }
@@ -326,6 +330,12 @@ impl Scene {
     /// Whether the built-in materials are placed automatically, because some of the ground has no other colour.
     pub fn has_automatic_layers(&self, color_map_has_gaps: bool) -> bool {
         self.layers.as_ref().is_none_or(Vec::is_empty) && (self.terrain.color_map.is_none() || color_map_has_gaps)
+    }
+
+    /// The water's drawn height.
+    pub fn water_level(&self) -> Option<f64> {
+        let water = self.water.as_ref()?;
+        water.level.map(f64::from).or(water.height.map(|height| height.0 * given_or(self.terrain.exaggeration, 1.0)))
     }
 
     pub fn drapes(&self) -> &[(String, Drape)] {

@@ -105,6 +105,9 @@ fn check_relations(scene: &Scene) -> Result<()> {
         require(fog.visibility.is_none(), "fog", "give visibility, or color, near and far, but not both forms.")?;
         require(given_or(fog.near, 0.0) < given_or(fog.far, f64::INFINITY), "fog.far", "must be beyond fog.near.")?;
     }
+    if let Some(water) = &scene.water {
+        require(water.height.is_some() != water.level.is_some(), "water.level", "give one of level and height.")?;
+    }
     require(scene.camera.is_none_or(|camera| camera.position != camera.target), "camera.target", MUST_DIFFER)?;
     for (index, viewpoint) in scene.viewpoints.iter().flatten().enumerate() {
         require(viewpoint.position != viewpoint.target, &format!("viewpoints[{index}].target"), MUST_DIFFER)?;

@@ -7,7 +7,7 @@
 use crate::terrain::{Aabb, CullingPadding, NODE_CELLS, Patch, PatchMesh, Terrain, spacing};
 use crate::view::View;
 use crate::world::ScatterGroup::{Clutter, Grass, Trees};
-use crate::world::{ScatterGroup, Surface};
+use crate::world::{ScatterGroup, ScatterRule, Surface};
 use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
 
 /// The candidates of one lattice, between two distances from the eye.
@@ -55,16 +55,26 @@ impl LodRing {
     }
 }
 
+/// A group's rules share their lattices. A seed is scrambled each time that it is repeated, so that none cancel.
+fn joint_seed(rules: &[ScatterRule]) -> u16 {
+    let mut joint = 0;
+    for (place, rule) in rules.iter().enumerate() {
+        let repeats = rules[..place].iter().filter(|earlier| earlier.seed == rule.seed).count() as u32;
+        let seed = rule.seed.wrapping_mul(0x9e37_79b9_u32.wrapping_pow(repeats));
+        joint ^= seed ^ seed >> 16;
+    }
+    joint as u16
+}
+
 /// The rings of the groups that the surface has. `range_scale` multiplies their distances.
 pub fn lod_rings(surface: &Surface, range_scale: f64) -> impl Iterator<Item = LodRing> {
     RINGS.into_iter().filter_map(move |ring| {
         let LodRing { group, index, spacing_m, range_m, radius_m, height_m, .. } = ring;
         let rules = &surface.scatter_rules[surface.group(group)];
-        let scene_seed = rules.iter().fold(0, |sum, rule| sum ^ rule.seed ^ rule.seed >> 16) as u16;
         let lattice = if group == Trees { 0 } else { 4 * group as u16 + index as u16 };
         let size = rules.iter().map(|rule| rule.size).reduce(f64::max)?;
         Some(LodRing {
-            seed: scene_seed.wrapping_mul(17) ^ lattice,
+            seed: joint_seed(rules).wrapping_mul(17) ^ lattice,
             spacing_m: spacing_m * size,
             range_m: range_m.map(|end| end * size * range_scale),
             radius_m: radius_m * size,

@@ -110,6 +110,7 @@ impl Engine {
             world,
             avatar: request.avatar(),
             time_s: request.time_s(),
+            line_scale: request.line_scale().unwrap_or(1.0),
             fade_clock_s: request.fade_clock_s(),
             requester: if snapshot.is_some() { Requester::Capture } else { Requester::Live },
             budget: Budget { has_time: &|| now() < deadline, pages: request.budget_pages() as usize },

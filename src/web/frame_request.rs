@@ -24,6 +24,8 @@ export interface FrameRequest {
   region?: [left: number, top: number, width: number, height: number];
   /** Below 1, the same detail is drawn on fewer pixels. */
   resolutionScale?: number;
+  /** Multiplies the widths of lines. */
+  lineScale?: number;
   /** The CPU's time for baking tiles. */
   budgetMs: number;
   /** How many pages the GPU may bake. */
@@ -70,6 +72,8 @@ extern "C" {
     fn region(this: &FrameRequest) -> Option<Vec<f64>>;
     #[wasm_bindgen(method, getter, js_name = resolutionScale)]
     pub fn resolution_scale(this: &FrameRequest) -> Option<f64>;
+    #[wasm_bindgen(method, getter, js_name = lineScale)]
+    pub fn line_scale(this: &FrameRequest) -> Option<f64>;
     #[wasm_bindgen(method, getter, js_name = budgetMs)]
     pub fn budget_ms(this: &FrameRequest) -> f64;
     #[wasm_bindgen(method, getter, js_name = budgetPages)]

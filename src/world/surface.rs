@@ -62,7 +62,7 @@ impl Surface {
             is_automatic,
             exaggeration: filled(terrain.exaggeration).0,
             snow_line_m,
-            water_level: scene.water.as_ref().map(|water| water.level.0),
+            water_level: scene.water_level(),
         }
     }
 

@@ -3,7 +3,7 @@ import { expect, test } from "./support/fixtures.ts";
 import { file, fromAbove, plain, terrain } from "./support/inputs.ts";
 import { RADIANS, range } from "./support/maths.ts";
 import { Picture } from "./support/picture.ts";
-import { SIDE } from "./support/stage.ts";
+import { pictureOf, SIDE } from "./support/stage.ts";
 import { test as pageTest, ramp, sceneUrl, type Tool } from "./support/tool.ts";
 
 /** The legend's colour at a fraction of its length, as the browser paints it. */
@@ -86,7 +86,25 @@ test("contours lie at each multiple of the interval, whatever the exaggeration, 
     const widths = lines.map(({ width }) => width);
     expect(widths[2]).toBeGreaterThan(1.5 * Math.max(...widths.toSpliced(2, 1)));
   }
+  const inkOf = (picture: Picture): number => linesIn(picture)[2]?.width ?? 0;
+  const enlarged = await pictureOf(await stage.viewer.evaluateHandle((viewer) => viewer.screenshot({ width: 384 })));
+  expect(inkOf(enlarged) / inkOf(await stage.picture()), "in a picture three times as large").toBeNear(3, 0.2);
   expect(linesIn(await stage.change({ contours: null }))).toEqual([]);
+});
+
+test("the height view of level ground is one colour, and terrain of millimetres is whole @once", async ({ stage }) => {
+  const level = { ...terrain(65, () => 0), heightRange: [1234.5, 1300] as [number, number] };
+  const camera: Scene["camera"] = { position: [30, 1290, 45], target: [32, 1234.5, 32], fov: 20 };
+  const picture = await stage.show({ terrain: level, layers: [{}], view: "height", camera });
+  expect(new Set(picture.map((color) => color.join()))).toEqual(new Set(["47,107,79"]));
+
+  // The eye is beyond the south edge, and its middle row meets the ground 1 mm inside that.
+  const tiny = { ...terrain(65, (x) => x, 100), cellSize: [0.001, 0.001], heightRange: [0, 0.001] } as Scene["terrain"];
+  const near: Scene["camera"] = { position: [0.032, 0.03, 0.09], target: [0.032, 0.0003, 0.063] };
+  expect((await stage.show(plain({ layers: [{ color: "#c82828" }], camera: near }, tiny))).at(64, 60)).toBeNear(
+    [200, 40, 40],
+    2,
+  );
 });
 
 test("a profile samples the ground evenly from end to end, with null where there is none", async ({ stage }) => {

@@ -14,6 +14,11 @@ const GLINTING: Scene["camera"] = { position: [48, 16, 50], target: [48, 12, 40]
 test("water darkens and turns blue with depth, and leaves dry ground alone", async ({ stage }) => {
   const dry = await stage.show(shore({ camera: fromAbove(64, 12, 5) }));
   const wet = await stage.change({ water: { level: 12 } });
+  await stage.call("update", { terrain: { exaggeration: 2 }, water: { height: 6 } });
+  expect([
+    (await stage.call("toScene")).water,
+    await stage.viewer.evaluate(({ terrain }) => terrain?.waterLevel),
+  ]).toEqual([{ height: 6 }, 12]);
   expect(wet.at(16, 64)).toBeNear(dry.at(16, 64), 1);
   const [shallow, middling, deep] = [wet.mean([34, 48, 2, 32]), wet.mean([48, 48, 2, 32]), wet.mean([116, 48, 2, 32])];
   expect(luminance(shallow)).toBeGreaterThan(luminance(middling));

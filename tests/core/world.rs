@@ -5,6 +5,7 @@ use fellscape::light::direction;
 use fellscape::protocol::{Header, HeightsHeader, SourceMetadata};
 use fellscape::scene::Color;
 use fellscape::stream::{Chunk, CogLevel};
+use fellscape::vegetation::lod_rings;
 use fellscape::world::{Background, StreamSource, World, WorldBuilder};
 use glam::Vec3;
 use serde_json::{Value, json};
@@ -193,6 +194,17 @@ fn the_water_level_changes_the_material_only_with_a_beach_or_a_forest() {
     }
     let plain = load(&json!({ "layers": [{}] }));
     assert!(!update(&plain, &json!({ "layers": [{ "tint": "#f00" }] })).surface.has_same_material(&plain.surface));
+}
+
+#[test]
+fn equal_seeds_do_not_cancel() {
+    let seed_of = |seeds: [u32; 2]| {
+        let vegetation = json!([{ "kind": "conifer", "seed": seeds[0] }, { "kind": "broadleaf", "seed": seeds[1] }]);
+        lod_rings(&load(&json!({ "layers": [{}], "vegetation": vegetation })).surface, 1.0).next().unwrap().seed
+    };
+    let mut seeds = [[0, 0], [5, 5], [6, 6], [5, 0], [5, 6]].map(seed_of);
+    seeds.sort();
+    assert!(seeds.windows(2).all(|pair| pair[0] != pair[1]), "{seeds:?}");
 }
 
 #[test]

@@ -50,6 +50,8 @@ export interface TerrainInfo {
   ramps: Record<string, { colors: string[]; range: [number, number] }>;
   /** Where automatic snow begins, before exaggeration. Null if no ground is that high. */
   snowLine: number | null;
+  /** The water's drawn height. Null if there is none. */
+  waterLevel: number | null;
   /** Null if the heights are streamed. */
   missingSamples: number | null;
   /** The scene keys whose sources are streamed. */

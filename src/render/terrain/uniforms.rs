@@ -34,6 +34,8 @@ const MAX_SLOPE_GAIN: f64 = 2.4;
 const RULE_SOFTNESS_PER_RELIEF: f64 = 0.008;
 /// The broadest noise repeats about this often across the terrain.
 const MACRO_REPEATS: f64 = 1.5;
+/// Less relief than this, for the size of the coordinates, is lost in their rounding. The `height` view shows it as flat.
+const MIN_RELIEF_PER_REACH: f64 = 1e-6;
 
 uniform! {
     pub struct LayerUniform {
@@ -251,7 +253,8 @@ impl SurfaceUniform {
                 .map_or(1.0, |map| cell_m / map.pixels_per_cell(terrain.cells())) as f32,
             macro_period_m: (extent_m / MACRO_REPEATS).log2().round().exp2().clamp(512.0, 16.0 * noise::PERIOD_M)
                 as f32,
-            y_span: (high - low).max(1e-9) as f32,
+            y_span: if high - low > MIN_RELIEF_PER_REACH * (extent_m + high.abs()) { high - low } else { UNBOUNDED }
+                as f32,
             contours_per_metre: contours.map_or(0.0, |own| 1.0 / (own.interval_m * surface.exaggeration.max(1e-6)))
                 as f32,
             contour_color: contours.map_or(Vec3::ZERO, |own| own.color.to_unit()),

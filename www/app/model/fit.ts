@@ -71,7 +71,7 @@ export function fittedScene(scene: Scene, from: Box, to: Box): Scene {
     from.heights.join() !== to.heights.join() && list?.some(({ where }) => where?.height);
   return {
     ...moved,
-    ...(water && { water: { ...water, level: stretched(water.level, drawn(from), drawn(to)) } }),
+    ...(water?.level !== undefined && { water: { ...water, level: stretched(water.level, drawn(from), drawn(to)) } }),
     ...(movesRules(layers) && { layers: layers?.map(fittedRule) }),
     ...(movesRules(vegetation) && { vegetation: vegetation?.map(fittedRule) }),
   };

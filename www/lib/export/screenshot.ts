@@ -91,7 +91,9 @@ async function drawRegion(loop: RenderLoop, capture: Capture, request: RegionReq
 async function* drawStrips(loop: RenderLoop, capture: Capture, size: Size): AsyncGenerator<Uint8Array> {
   const { snapshot, frame } = capture;
   const [maxWidth, maxHeight] = frame.size[0] * frame.size[1] > MIN_CANVAS_PIXELS ? frame.size : SMALL_CANVAS_REGION;
-  const request = { ...frame, ...STILL_BUDGET, size, snapshot: snapshot.id, defersCompiling: true };
+  // The picture's height sets its scale, since the field of view is vertical.
+  const lineScale = frame.size[1] > 1 ? Math.max(size[1] / frame.size[1], 1) : 1;
+  const request = { ...frame, ...STILL_BUDGET, size, lineScale, snapshot: snapshot.id, defersCompiling: true };
   for (const [top, height] of split(size[1], maxHeight)) {
     const strip = new Uint8Array(4 * size[0] * height);
     for (const [left, width] of split(size[0], maxWidth)) {

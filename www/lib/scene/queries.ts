@@ -107,6 +107,6 @@ export class Queries implements OrbitLimits {
   floorAt(x: number, z: number): number {
     const shown = this.#sceneStore.shown;
     const ground = this.heightAt(x, z) ?? shown?.yRange[0] ?? Number.NEGATIVE_INFINITY;
-    return Math.max(ground, shown?.scene.water?.level ?? ground) + this.distanceLimits()[0];
+    return Math.max(ground, shown?.info.waterLevel ?? ground) + this.distanceLimits()[0];
   }
 }

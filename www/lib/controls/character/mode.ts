@@ -69,7 +69,7 @@ export function sizeOf(terrain: TerrainQueries): Point {
 }
 
 export const waterLevelOf = (terrain: TerrainQueries): number =>
-  terrain.shown()?.scene.water?.level ?? Number.NEGATIVE_INFINITY;
+  terrain.shown()?.info.waterLevel ?? Number.NEGATIVE_INFINITY;
 
 /** The ground or the water, whichever is higher. */
 export const surfaceAt = (terrain: TerrainQueries, x: number, z: number): number =>
