@@ -105,7 +105,7 @@ test("a worker that dies fails its load, and the next works", { tag: "@webgpu" }
   const stage = await openStage({ size: [0, 0] });
   await stage.call("load", slope(9));
   const body = 'onmessage = () => { throw new Error("out of memory"); };';
-  await stage.page.route("**/*worker.js", (route) => route.fulfill({ contentType: "text/javascript", body }));
+  await stage.page.route("**/*worker-*.js", (route) => route.fulfill({ contentType: "text/javascript", body }));
   for (const src of [slope(10), file("set.zip", zipBytes({ "height.png": slope(10) }))]) {
     expect(await attempt(stage, src)).toEqual({ code: "format", message: expect.stringMatching(/decoder stopped/) });
     expect(await infoOf(stage)).toMatchObject({ columns: 9 });

@@ -9,6 +9,7 @@ import { benchScene, generateScene, sceneFolder } from "../bench/scene/files.ts"
 import { CODE_CEILING_KB, GPU_MIB, MIB } from "../bench/targets.ts";
 import { test as base, expect } from "./support/fixtures.ts";
 import { terrain } from "./support/inputs.ts";
+import { withoutHash } from "./support/package-files.ts";
 import type { Stage, StageOptions } from "./support/stage.ts";
 
 const [WIDTH, HEIGHT] = [960, 540];
@@ -47,7 +48,8 @@ test("the code fetched to show a PNG heightmap stays under its ceiling", async (
   await stage.call("load", String(terrain(65, (x, z) => x + z / 2).src));
   await stage.call("settled");
   const { code } = await downloads(urls);
-  expect(Object.keys(code)).toEqual(expect.arrayContaining([`/dist/${backend}.wasm`, "/dist/worker.js"]));
+  const names = Object.keys(code).map(withoutHash);
+  expect(names).toEqual(expect.arrayContaining([`/dist/${backend}.wasm`, "/dist/worker.js"]));
   expect(total(code), JSON.stringify(code)).toBeLessThanOrEqual(1000 * CODE_CEILING_KB[backend]);
 });
 

@@ -5,6 +5,7 @@ import type { Scene } from "../../www/lib/generated/scene.ts";
 import { bytesOf, infoOf, sceneOf, slope, test, text, zip } from "./opening.ts";
 import { expect } from "./support/fixtures.ts";
 import { file, solid } from "./support/inputs.ts";
+import { withoutHash } from "./support/package-files.ts";
 
 interface Expected {
   width: number;
@@ -78,7 +79,7 @@ test.describe("formats", { tag: "@webgpu" }, () => {
       await stage.call("load", src);
       return fetched
         .filter((url) => !before.has(url) && /\.(js|wasm)$/.test(url))
-        .map((url) => url.replace(/.*\//, ""));
+        .map((url) => withoutHash(url.replace(/.*\//, "")));
     };
     await fetchedFor(slope(9));
     expect(fetched.filter((url) => /rare|zip-|bundle-|streaming-|character-/.test(url))).toEqual([]);

@@ -1,12 +1,15 @@
 // The packed package, with no bundler.
-import { readFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Package } from "custom-elements-manifest";
 import { zipSync } from "fflate";
 import { publint } from "publint";
 import { type FileServer, serve } from "../../www/scripts/server.ts";
 import { root } from "../../www/scripts/shell.ts";
+import type { Landscape } from "../browser/embedding.ts";
 import { expect, test } from "../browser/support/fixtures.ts";
+import { withoutHash } from "../browser/support/package-files.ts";
 import { Consumer, expectTerrain, pageWith, TAG } from "./consumer.ts";
 
 const POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
@@ -15,6 +18,7 @@ const DIST = "node_modules/fellscape/dist";
 const consumer = new Consumer();
 const servers: FileServer[] = [];
 let tarball: string;
+let ownPackageJson: string;
 
 async function host(headers: Record<string, string> = {}): Promise<string> {
   const server = await serve({ "/site": consumer.folder }, headers);
@@ -22,7 +26,11 @@ async function host(headers: Record<string, string> = {}): Promise<string> {
   return `${server.origin}/site`;
 }
 
+const packageFile = (name: string): string =>
+  readdirSync(join(consumer.folder, DIST)).find((file) => withoutHash(file) === name) as string;
+
 test.beforeAll(async () => {
+  ownPackageJson = readFileSync(join(root, "package.json"), "utf8");
   tarball = await consumer.installTarball();
   consumer.writeScene();
   consumer.write("index.html", pageWith(`${DIST}/element.js`));
@@ -76,15 +84,33 @@ test("a missing file of the package gives an error that mentions assetBase, and 
   for (const name of ["webgpu.wasm", "decoder.wasm", "worker.js", "grass.jpg"]) {
     // As a single-page application's server does.
     const answer = name === "decoder.wasm" ? { contentType: "text/html", body: "<!doctype html>" } : { status: 404 };
-    await page.route(`${site}/${DIST}/${name}`, (route) => route.fulfill(answer));
+    const file = packageFile(name);
+    await page.route(`${site}/${DIST}/${file}`, (route) => route.fulfill(answer));
     await page.goto(`${site}/`);
-    await expect(page.getByRole("alert")).toContainText(new RegExp(`${name} could not be loaded.*assetBase`));
+    await expect(page.getByRole("alert")).toContainText(new RegExp(`${file} could not be loaded.*version.*assetBase`));
     await page.unrouteAll();
   }
-  await page.route(`${site}/${DIST}/{*.wasm,*.jpg,worker.js}`, (route) => route.fulfill({ status: 404 }));
+  await page.route(`${site}/${DIST}/{*.wasm,*.jpg,worker-*.js}`, (route) => route.fulfill({ status: 404 }));
   const elsewhere = `${await host({ "access-control-allow-origin": "*" })}/${DIST}`;
   consumer.write("based.html", pageWith(`${DIST}/element.js`, TAG.replace(">", ` asset-base="${elsewhere}">`)));
   await expectTerrain(page, `${site}/based.html`);
+});
+
+test("a file that the scripts fetch is named by its content, so a cache cannot mix versions", () => {
+  const folder = join(consumer.folder, DIST);
+  const fetched = readdirSync(folder).filter((file) => /\.(wasm|jpg)$|worker/.test(file));
+  expect(fetched).toHaveLength(12);
+  for (const file of fetched) {
+    const hash = createHash("sha256").update(readFileSync(join(folder, file)));
+    expect(file).toContain(`-${hash.digest("hex").slice(0, 8)}.`);
+  }
+});
+
+test("the tarball has no script for npm to run on install, and the checkout keeps the one for git", () => {
+  const { scripts } = JSON.parse(readFileSync(join(consumer.folder, DIST, "../package.json"), "utf8"));
+  expect(Object.keys(scripts).filter((name) => /^(prepare|(pre|post)?install)$/.test(name))).toEqual([]);
+  expect(readFileSync(join(root, "package.json"), "utf8")).toBe(ownPackageJson);
+  expect(JSON.parse(ownPackageJson).scripts).toHaveProperty("prepare");
 });
 
 test("Node can import both entries and the schema", async () => {
@@ -118,7 +144,16 @@ test("the manifest lists the attributes and members that the element has", async
   const { attributes, members, slots, cssParts } = declaration as unknown as Record<string, { name: string }[]>;
   const page = await openPage();
   await expectTerrain(page, `${await host()}/`);
-  await page.locator("landscape-viewer").evaluate((element) => element.setAttribute("attribution", "A survey"));
+  await page
+    .locator("landscape-viewer")
+    .evaluate((element) => element.setAttribute("show", "viewpoints compass scale coordinates legend"));
+  await page.locator("landscape-viewer").evaluate(async (element: Landscape) => {
+    const viewer = await element.ready();
+    await viewer.update({
+      attribution: "A survey",
+      drapes: { own: { src: "height.png", ramp: "blues", legend: "Own" } },
+    });
+  });
   await expect(page.getByText("A survey")).toBeVisible();
   const found = await page.locator("landscape-viewer").evaluate((element) => {
     const inside = (attribute: string): string[] =>
@@ -129,7 +164,7 @@ test("the manifest lists the attributes and members that the element has", async
       Reflect.get(element.constructor, "observedAttributes") as string[],
       Object.getOwnPropertyNames(element.constructor.prototype).filter((name) => !/Callback|constructor/.test(name)),
       inside("name"),
-      inside("part"),
+      [...new Set(inside("part").flatMap((names) => names.split(" ")))],
     ];
   });
   const listed = [attributes, members, slots, cssParts].map((list) => list?.map(({ name }) => name).sort());

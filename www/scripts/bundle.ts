@@ -1,6 +1,7 @@
 // Builds the npm package into dist/.
-import { cpSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { createHash } from "node:crypto";
+import { cpSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join, parse } from "node:path";
 import { type BuildOptions, build } from "esbuild";
 import { notices } from "./notices.ts";
 import type { Profile } from "./profile.ts";
@@ -8,6 +9,28 @@ import { root, runPackage, sayStep } from "./shell.ts";
 import { buildWasm, generated, VARIANTS } from "./wasm.ts";
 
 export const dist = join(root, "dist");
+
+/**
+ * Adds a hash of its content to the name of each file in dist/, and writes the tables by which the scripts find them.
+ * A hash in the query would not do: a host would answer an old address with the new file.
+ */
+function nameByContent(): void {
+  const files = new Map<string, string>();
+  for (const plain of readdirSync(dist).sort()) {
+    const hash = createHash("sha256").update(readFileSync(join(dist, plain)));
+    const { name, ext } = parse(plain);
+    const file = `${name}-${hash.digest("hex").slice(0, 8)}${ext}`;
+    renameSync(join(dist, plain), join(dist, file));
+    files.set(plain, file);
+  }
+  const writeTable = (module: string, name: string, value: (file: string) => string): void => {
+    const rows = [...files].map(([plain, file]) => `  "${plain}": ${value(file)},\n`);
+    writeFileSync(join(generated, module), `export const ${name} = {\n${rows.join("")}};\n`);
+  };
+  writeTable("asset-files.ts", "ASSET_FILES", (file) => `"${file}"`);
+  // Each URL is written out, because that is the form that bundlers recognise and copy. The page must not import these.
+  writeTable("asset-urls.ts", "BESIDE_SCRIPT", (file) => `(): URL => new URL("./${file}", import.meta.url)`);
+}
 
 export async function buildPackage(profile: Profile = "release"): Promise<void> {
   await buildWasm(profile);
@@ -22,17 +45,18 @@ export async function buildPackage(profile: Profile = "release"): Promise<void> 
     minify: true,
     metafile: true,
   };
-  const main = await build({ ...common, entryPoints: ["www/lib/index.ts", "www/lib/element.ts"], splitting: true });
   // Each is one file with no imports, so that bundlers can copy it as an asset.
   const workers = await build({ ...common, entryPoints: ["www/lib/load/worker.ts", "www/lib/load/zip-worker.ts"] });
+  for (const { name } of VARIANTS) cpSync(join(generated, name, "fellscape_bg.wasm"), join(dist, `${name}.wasm`));
+  cpSync(join(root, "assets/materials"), dist, { recursive: true });
+  nameByContent();
+  const main = await build({ ...common, entryPoints: ["www/lib/index.ts", "www/lib/element.ts"], splitting: true });
   const bundled = [main, workers].flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {}));
   // A quick build needs these too, because the page's Publish button copies it to other sites.
   writeFileSync(join(dist, "licenses.txt"), notices(bundled));
   if (profile === "release") await runPackage("typescript/bin/tsc", ["-p", "www/lib/tsconfig.json"]);
-  for (const { name } of VARIANTS) cpSync(join(generated, name, "fellscape_bg.wasm"), join(dist, `${name}.wasm`));
   cpSync(join(generated, "scene.schema.json"), join(dist, "scene.schema.json"));
   // Imported late, because it reads a table that the build has just generated.
   const { MANIFEST } = await import("./manifest.ts");
   writeFileSync(join(dist, "custom-elements.json"), `${JSON.stringify(MANIFEST, null, 2)}\n`);
-  cpSync(join(root, "assets/materials"), dist, { recursive: true });
 }

@@ -1,10 +1,11 @@
 // Looks into files with the package's decoder, which reads formats that the browser does not, and leaves alpha alone.
 import { Queue } from "../../../lib/async.ts";
 import { Assets } from "../../../lib/backend/assets.ts";
+import { ASSET_FILES } from "../../../lib/generated/asset-files.ts";
 import { Inspector, type Survey } from "../../../lib/load/bundle/inspection.ts";
 import { pathOf } from "../names.ts";
 
-export const assets = new Assets((name) => new URL(`fellscape/${name}`, document.baseURI));
+export const assets = new Assets((name) => new URL(`fellscape/${ASSET_FILES[name]}`, document.baseURI));
 
 const surveys = new WeakMap<Blob, Promise<Survey | undefined>>();
 const finished = new WeakMap<Blob, Survey | undefined>();
