@@ -154,10 +154,12 @@ test.describe("the element", { tag: "@webgpu" }, () => {
       attribution: "A survey",
       crs: "EPSG:4326",
       "stretch-maps": "",
+      "as-stored": "",
+      "splat-alpha": "weight",
       "vertical-unit": "ft",
       "true-scale-at": "6.5 45.5",
     };
-    const rivals = { "cell-size": "3", fog: "false", "fog-visibility": "50" };
+    const rivals = { "cell-size": "3", fog: "false", "fog-visibility": "50", "water-height": "2" };
     expect(Object.keys({ ...attributes, ...rivals }).sort()).toEqual([...SCENE_ATTRIBUTES.keys()].sort());
     expect(await set(element, attributes)).toEqual({
       terrain: {
@@ -179,10 +181,12 @@ test.describe("the element", { tag: "@webgpu" }, () => {
         zoomRange: [2, 9],
         crs: "EPSG:4326",
         stretchMaps: true,
+        asStored: true,
         verticalUnit: "ft",
         trueScaleAt: [6.5, 45.5],
       },
       attribution: "A survey",
+      splatAlpha: "weight",
       layers: before.layers,
       macroVariation: 0,
       environment: { src: origin + sky, intensity: 2, rotation: 90, background: false },
@@ -203,6 +207,7 @@ test.describe("the element", { tag: "@webgpu" }, () => {
       fog: false,
     });
     expect((await set(element, { fog: null, "fog-visibility": "50" })).fog).toEqual({ visibility: 50 });
+    expect((await set(element, { "water-height": "2" })).water).toEqual({ height: 2 });
     expect(await heardOn(element.page())).toEqual(["load"]);
   });
 
@@ -375,7 +380,8 @@ test.describe("the element", { tag: "@webgpu" }, () => {
     expect(columns).toBe(65);
   });
 
-  test("hotspots sit on their ground, follow changes, and hide behind a ridge", async ({ openPage }) => {
+  test("hotspots sit on their ground, follow changes, and hide behind a ridge", async ({ openPage, allow }) => {
+    allow(/"99 0" is hidden/);
     const ground = terrain(65, (_, z) => Math.max(2, 20 - 3 * Math.abs(z - 32)));
     const south = { position: [32, 25, 110] as Vec3, target: [32, 0, 32] as Vec3, fov: 50 };
     const spots = { near: "40 50", far: "24 20", crest: "32 32", aloft: "24 30 20", beyond: "99 0", nonsense: "a b" };
@@ -399,6 +405,7 @@ test.describe("the element", { tag: "@webgpu" }, () => {
     await set(element);
     expect(await visible()).toEqual(["near", "crest", "aloft"]);
     expect(await groundUnder("#near", 2)).toBeNear([40, 50], 0.1);
+    await page.locator("#nonsense").evaluate((own) => own.remove());
     await page.locator("#near").click();
     await page.locator("#near").evaluate((own) => own.setAttribute("data-position", "20 55"));
     expect(await groundUnder("#near", 2)).toBeNear([20, 55], 0.1);

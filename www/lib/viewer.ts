@@ -33,6 +33,13 @@ import type {
 /** Changes a scene that has just loaded, before its first frame. */
 type Amend = (scene: Scene, update: (patch: DeepPartial<Scene>) => Promise<void>) => Promise<void>;
 
+interface Adjustments {
+  label: string;
+  autoRotates: boolean;
+  isCooperative: boolean;
+  fitAspect: number;
+}
+
 /** What it has beyond `Viewer` is for the element. */
 export class HostedViewer extends EventTarget {
   onPresented: () => void = () => {};
@@ -77,7 +84,7 @@ export class HostedViewer extends EventTarget {
         onProgress: (fraction) => this.#emit("progress", { fraction }),
         willShow: (scene) => this.#rig.loadControls(scene?.controls),
         onShown: (movesCamera) => this.#onShown(movesCamera),
-        element: this.#viewport.element,
+        viewport: this.#viewport,
         valueUnder: async (drape, x, y) => {
           const [left, top] = this.#viewport.inset;
           const point = this.pick(left + x, top + y);
@@ -93,7 +100,8 @@ export class HostedViewer extends EventTarget {
       element: this.#viewport.element,
       shown: () => this.#sceneStore.shown,
       isEnabled: () => this.#sceneStore.shown !== undefined && this.#sceneStore.shown.scene.controls !== "none",
-      height: () => this.#viewport.size[1],
+      size: () => this.#viewport.size,
+      leavesToPage: (event) => this.#gestures.leavesToPage(event),
       rayThrough: (at) => this.#queries.rayThrough(this.#rig.cameraArray, this.#viewport.size, at),
       raycast: (origin, direction) => this.raycast(origin, direction),
       heightAt: (x, z) => this.heightAt(x, z),
@@ -168,16 +176,32 @@ export class HostedViewer extends EventTarget {
     if (!movesCamera) return;
     this.#viewport.measure();
     const [width, height] = this.#viewport.size;
-    const numbers = [...(this.#deviceManager.instance.call((engine) => engine.openingCamera(width / height)) ?? [])];
+    const aspect = Math.max(width / height, this.#rig.fitAspect);
+    const numbers = [...(this.#deviceManager.instance.call((engine) => engine.openingCamera(aspect)) ?? [])];
     this.#rig.set({ position: numbers.slice(0, 3) as Vec3, target: numbers.slice(3, 6) as Vec3, fov: numbers[6] });
   }
 
-  adjust({ label, autoRotates, isCooperative }: { label: string; autoRotates: boolean; isCooperative: boolean }): void {
+  adjust({ label, autoRotates, isCooperative, fitAspect }: Adjustments): void {
+    if (fitAspect !== this.#rig.fitAspect) this.#renderLoop.invalidate();
+    this.#rig.fitAspect = fitAspect;
     this.#viewport.element.ariaLabel = label;
     this.#rig.autoRotates = autoRotates;
     this.#gestures.isCooperative = isCooperative;
     this.#gestures.refresh();
     this.#renderLoop.wake();
+  }
+
+  /** For a wheel over something that covers the picture. */
+  turnWheel(event: WheelEvent): void {
+    this.#gestures.wheel(event);
+  }
+
+  get viewport(): Viewport {
+    return this.#viewport;
+  }
+
+  get shown(): ShownScene | undefined {
+    return this.#sceneStore.shown;
   }
 
   get isBroken(): boolean {

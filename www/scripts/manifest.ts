@@ -43,7 +43,8 @@ const element: CustomElementDeclaration = {
     camerachange: "Camera",
   }).map(([name, detail]) => ({ name, type: { text: `CustomEvent<${detail}>` } })),
   slots: described({
-    hotspot: 'Children pinned to the ground by data-position="x z", or by data-lon-lat.',
+    hotspot:
+      'Children pinned to the ground by data-position="x z", or by data-lon-lat. data-height gives a true height.',
     poster: "Replaces the poster image.",
     progress: "Replaces the progress bar.",
     error: "Replaces the error panel.",
@@ -56,10 +57,22 @@ const element: CustomElementDeclaration = {
     error: "The error panel.",
     hint: "The hint on how to zoom.",
     attribution: "The credit for the data.",
-    legend: "A drape's legend.",
+    viewpoints: "The strip of viewpoints.",
+    viewpoint: "A viewpoint's button.",
+    current: "The button of the viewpoint that is showing.",
+    compass: "The compass.",
+    scale: "The scale.",
+    "scale-bar": "The scale's bar.",
+    coordinates: "The place and height of the ground under the pointer.",
+    legend: "The legend of a drape, or of the view.",
     "legend-value": "The value under the pointer, in a legend.",
   }),
-  cssProperties: described({ "--progress-color": "The progress bar's colour.", "--focus-color": "The focus ring's." }),
+  cssProperties: described({
+    "--progress-color": "The progress bar's colour.",
+    "--focus-color": "The focus ring's.",
+    "--control-color": "The text of the map controls and the legends.",
+    "--control-background": "Their background.",
+  }),
 };
 
 const declaration = { name: NAME, module: MODULE };

@@ -1,15 +1,9 @@
 // Numbers and words as people read them.
+import { grouped, metres } from "../../lib/overlays/figures.ts";
 
-const grouped = (value: number, decimals: number): string =>
-  value
-    .toLocaleString("en", { minimumFractionDigits: decimals, maximumFractionDigits: decimals, signDisplay: "negative" })
-    .replace("-", "−");
+export { metres };
 
 export const count = (value: number): string => grouped(value, 0);
-
-/** With as many decimals as tell apart the values within `span`. */
-export const metres = (value: number, span = Math.abs(value)): string =>
-  `${grouped(value, span >= 1000 ? 0 : span >= 10 || span === 0 ? 1 : 2)} m`;
 
 /** Without separators, as people copy coordinates. */
 export const coordinate = (value: number, decimals: number): string => value.toFixed(decimals);

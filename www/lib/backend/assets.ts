@@ -20,7 +20,7 @@ export class Assets {
   }
 
   missing(name: AssetName, cause: unknown): Error {
-    const remedy = 
+    const remedy =
       "Reload the page, in case its script is of an older version. Or serve the package's dist folder, and set assetBase to its address.";
     return failure("network", `${this.url(name)} could not be loaded (${messageOf(cause)}). ${remedy}`, cause);
   }

@@ -20,8 +20,9 @@ const RISE_SECONDS = 0.5;
 export interface CameraRigOwner extends TerrainQueries {
   element: HTMLElement;
   isEnabled(): boolean;
-  /** The picture's height in CSS pixels. */
-  height(): number;
+  /** The picture's, in CSS pixels. */
+  size(): Point;
+  leavesToPage(event: KeyboardEvent): boolean;
   /** The direction through a point of the picture, one unit long along the line of sight. */
   rayThrough(at: Point): Vec3;
   onMoved(): void;
@@ -34,6 +35,8 @@ export class CameraRig implements GestureTarget {
   /** As a `FrameRequest` takes it. */
   avatar = new Float64Array();
   autoRotates = false;
+  /** In a picture of less width over height than this, the view widens to show all that one of this shape would. */
+  fitAspect = 0;
   readonly #owner: CameraRigOwner;
   readonly #orbit: Orbit;
   #flyToAnimation: FlyToAnimation | undefined;
@@ -50,7 +53,14 @@ export class CameraRig implements GestureTarget {
 
   /** Position, target and field of view. */
   get cameraArray(): Float64Array {
-    return Float64Array.of(...this.camera.position, ...this.camera.target, this.camera.fov);
+    return Float64Array.of(...this.camera.position, ...this.camera.target, this.#drawnFov);
+  }
+
+  get #drawnFov(): number {
+    const [width, height] = this.#owner.size();
+    const widening = (this.fitAspect * height) / width;
+    if (widening <= 1) return this.camera.fov;
+    return Math.min((Math.atan(widening * Math.tan((this.camera.fov * Math.PI) / 360)) * 360) / Math.PI, FOV.max);
   }
 
   /** "moving" is any motion but auto-rotation, and so comes to an end by itself. */
@@ -84,7 +94,7 @@ export class CameraRig implements GestureTarget {
     this.avatar = new Float64Array();
     this.#character = undefined;
     if (kind && this.#characterClass) {
-      this.#character = new this.#characterClass(kind, this.camera, owner, owner.element, owner.onWillMove);
+      this.#character = new this.#characterClass(kind, this.camera, owner, owner, owner.onWillMove);
       return;
     }
     // A walker's camera can be lower than an orbit allows.
@@ -193,7 +203,7 @@ export class CameraRig implements GestureTarget {
   }
 
   rotate([right, down]: Point): void {
-    const perPixel = Math.PI / this.#owner.height();
+    const perPixel = Math.PI / this.#owner.size()[1];
     if (this.#character) this.#character.act({ look: [(right * perPixel) / 2, (down * perPixel) / 2] });
     else this.#orbit.rotate(right * perPixel, down * perPixel);
     this.#interrupt();
@@ -206,8 +216,8 @@ export class CameraRig implements GestureTarget {
       this.rotate([right, down]);
       return;
     }
-    const { heading, pitch, fov } = poseOf(this.camera);
-    const perPixel = (2 * this.#grabbedDistance * Math.tan((fov * Math.PI) / 360)) / this.#owner.height();
+    const { heading, pitch } = poseOf(this.camera);
+    const perPixel = (2 * this.#grabbedDistance * Math.tan((this.#drawnFov * Math.PI) / 360)) / this.#owner.size()[1];
     const [across, ahead] = [-right * perPixel, (down * perPixel) / Math.max(Math.abs(Math.sin(pitch)), 0.4)];
     const [sin, cos] = [Math.sin(heading), Math.cos(heading)];
     this.#orbit.pan([across * cos + ahead * sin, 0, across * sin - ahead * cos]);

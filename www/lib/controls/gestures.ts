@@ -1,4 +1,5 @@
 // Turns mouse, touch and keys into three gestures, bound as in three.js's OrbitControls.
+import { pointIn } from "../frame/pointer.ts";
 import { clamp } from "../vector.ts";
 
 export type Point = [number, number];
@@ -33,6 +34,7 @@ export class Gestures {
   readonly #pointers = new Map<number, Point>();
   /** When a finger starts to scroll the page, a few moves arrive here before the browser takes over. */
   #mayBeScroll = false;
+  #wasTabbedTo = false;
   /** Leaves the plain wheel and one finger's vertical drag to the page. */
   isCooperative: boolean;
 
@@ -47,7 +49,10 @@ export class Gestures {
       element.addEventListener(type, (event) => target.isEnabled() && handle(event), { signal, passive: false });
     on("pointerdown", (event) => this.#press(event));
     on("pointermove", (event) => this.#drag(event));
-    on("wheel", (event) => this.#wheel(event));
+    on("wheel", (event) => this.wheel(event));
+    on("focus", () => {
+      this.#wasTabbedTo = element.matches(":focus-visible");
+    });
     on("keydown", (event) => this.#key(event));
     on("contextmenu", (event) => event.preventDefault());
     // With `pan-y`, two fingers moving together would scroll the page too.
@@ -71,12 +76,17 @@ export class Gestures {
     else this.#element.removeAttribute("tabindex");
   }
 
-  #pointOf({ clientX, clientY }: MouseEvent): Point {
-    const { left, top } = this.#element.getBoundingClientRect();
-    return [clientX - left, clientY - top];
+  /** A reader who has only dragged a viewer in an article still expects Page Down to scroll the article. */
+  leavesToPage({ key }: KeyboardEvent): boolean {
+    return this.isCooperative && !this.#wasTabbedTo && key.startsWith("Page");
+  }
+
+  #pointOf(event: MouseEvent): Point {
+    return pointIn(this.#element, event);
   }
 
   #press(event: PointerEvent): void {
+    this.#wasTabbedTo = false;
     if (event.isTrusted) this.#element.setPointerCapture(event.pointerId);
     this.#pointers.set(event.pointerId, this.#pointOf(event));
     this.#mayBeScroll = this.isCooperative && event.pointerType === "touch" && this.#pointers.size === 1;
@@ -107,9 +117,9 @@ export class Gestures {
     }
   }
 
-  #wheel(event: WheelEvent): void {
+  wheel(event: WheelEvent): void {
     const hasModifier = event.ctrlKey || event.metaKey;
-    if (this.isCooperative && !hasModifier) return;
+    if (!this.#target.isEnabled() || (this.isCooperative && !hasModifier)) return;
     event.preventDefault();
     const pixels = event.deltaY * (WHEEL_PIXELS[event.deltaMode] ?? 1);
     const isPinch = hasModifier && Math.abs(pixels) < MAX_PINCH_PIXELS;
@@ -121,6 +131,7 @@ export class Gestures {
     const zoom = ZOOM_KEYS[event.key];
     const isBrowserShortcut = event.altKey || (zoom !== undefined && (event.ctrlKey || event.metaKey));
     if (isBrowserShortcut || (arrow ?? zoom) === undefined || this.#target.handlesKey(event.code)) return;
+    if (this.leavesToPage(event)) return;
     event.preventDefault();
     const centre: Point = [this.#element.clientWidth / 2, this.#element.clientHeight / 2];
     this.#target.begin(centre);

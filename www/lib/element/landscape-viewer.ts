@@ -2,7 +2,8 @@
 import { failure } from "../errors.ts";
 import { DEFAULT_LABEL } from "../frame/viewport.ts";
 import type { Viewer, ViewerEvents, ViewerOptions } from "../types.ts";
-import { OWN_ATTRIBUTES, SCENE_ATTRIBUTES } from "./attributes.ts";
+import { autoRotates, OWN_ATTRIBUTES, SCENE_ATTRIBUTES } from "./attributes.ts";
+import { HOTSPOT_ATTRIBUTES } from "./hotspots.ts";
 import { ShadowTree } from "./shadow-tree.ts";
 import { type SavedState, ViewerBinding } from "./viewer-binding.ts";
 
@@ -14,6 +15,8 @@ const TEXT_PROPERTIES = {
   poster: "poster",
   loading: "loading",
   gestures: "gestures",
+  show: "show",
+  fitAspect: "fit-aspect",
   backend: "backend",
   quality: "quality",
   assetBase: "asset-base",
@@ -27,6 +30,12 @@ type Listen<Options> = (<Type extends keyof Events>(
 ) => void) &
   HTMLElement["addEventListener"];
 
+function scrollsWith(own: Element, { deltaX, deltaY, shiftKey }: WheelEvent): boolean {
+  const isSideways = shiftKey || Math.abs(deltaX) > Math.abs(deltaY);
+  const overflows = isSideways ? own.scrollWidth > own.clientWidth : own.scrollHeight > own.clientHeight;
+  return overflows && /auto|scroll/.test(getComputedStyle(own).overflow);
+}
+
 // A server has no HTMLElement.
 const Base: typeof HTMLElement = globalThis.HTMLElement ?? Object;
 
@@ -38,6 +47,8 @@ export class LandscapeViewerElement extends Base {
   declare poster: string;
   declare loading: string;
   declare gestures: string;
+  declare show: string;
+  declare fitAspect: string;
   declare backend: string;
   declare quality: string;
   declare assetBase: string;
@@ -78,18 +89,20 @@ export class LandscapeViewerElement extends Base {
 
   constructor() {
     super();
-    const place = (): void => this.#binding?.placeHotspots();
+    const place = (): void => this.#binding?.refreshOverlays();
     this.#tree.hotspots.addEventListener("slotchange", place);
-    new MutationObserver(place).observe(this, { subtree: true, attributeFilter: ["data-position", "data-lon-lat"] });
-    this.#tree.container.addEventListener("wheel", (event) => this.#onWheel(event), { passive: true });
+    new MutationObserver(place).observe(this, { subtree: true, attributeFilter: HOTSPOT_ATTRIBUTES });
+    this.#tree.root.addEventListener("wheel", (event) => this.#onWheel(event as WheelEvent), { passive: false });
   }
 
   get autoRotate(): boolean {
-    return this.hasAttribute("auto-rotate");
+    return autoRotates(this);
   }
 
   set autoRotate(value: boolean) {
-    this.toggleAttribute("auto-rotate", Boolean(value));
+    // A framework may pass on the attribute's text.
+    if (value && String(value) !== "false") this.setAttribute("auto-rotate", "");
+    else this.removeAttribute("auto-rotate");
   }
 
   /** The full API. Null until the element has started, and while it is out of the document. */
@@ -112,6 +125,7 @@ export class LandscapeViewerElement extends Base {
   }
 
   connectedCallback(): void {
+    this.#tree.adoptStyles();
     // A property that was set before the element was defined hides the accessor.
     for (const property of [...Object.keys(TEXT_PROPERTIES), "autoRotate"].filter((own) => Object.hasOwn(this, own))) {
       const value: unknown = Reflect.get(this, property);
@@ -167,7 +181,14 @@ export class LandscapeViewerElement extends Base {
     this.#binding.syncAttributes();
   }
 
-  #onWheel({ defaultPrevented }: WheelEvent): void {
-    if (!defaultPrevented && this.viewer?.terrain && this.viewer.toScene().controls !== "none") this.#tree.flashHint();
+  /** The picture has had its own wheel events by now. Those over a hotspot or a control do the same. */
+  #onWheel(event: WheelEvent): void {
+    const viewer = this.viewer;
+    if (event.defaultPrevented || !viewer?.terrain || viewer.toScene().controls === "none") return;
+    const path = event.composedPath();
+    const inside = path.slice(0, path.indexOf(this.#tree.root)) as Element[];
+    if (!event.ctrlKey && !event.metaKey && inside.some((own) => scrollsWith(own, event))) return;
+    this.#binding?.turnWheel(event);
+    if (!event.defaultPrevented) this.#tree.flashHint();
   }
 }

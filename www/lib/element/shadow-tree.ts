@@ -1,7 +1,9 @@
 // The element's shadow tree: the viewer's container, and the poster, progress bar, hint and error panel over it.
+import { make } from "./dom.ts";
 
 // A spacer gives the default shape of 16:9. With aspect-ratio on the host itself, the element would become narrower
-// when given a height, and `inset: 0` would not stretch it.
+// when given a height, and `inset: 0` would not stretch it. What places a hotspot is !important, to outweigh the
+// page's rules for its tag.
 const CSS = `
 :host { display: block; position: relative; width: 100%; min-height: 0; overflow: clip; isolation: isolate }
 :host::before { content: ""; display: block; aspect-ratio: 16 / 9 }
@@ -13,7 +15,10 @@ const CSS = `
 slot { display: grid; place-items: center; grid-template: 100% / 100%; pointer-events: none }
 ::slotted(*), [part=error] { pointer-events: auto }
 img { width: 100%; height: 100%; object-fit: cover }
-[name=hotspot]::slotted(*) { position: absolute; width: max-content; translate: -50% -50% }
+[name=hotspot]::slotted(*) {
+  position: absolute !important; right: auto !important; bottom: auto !important; margin: 0 !important;
+  width: max-content; translate: -50% -50%; touch-action: pan-x pan-y
+}
 [name=hotspot]::slotted(:not([data-visible])) { visibility: hidden }
 [part=progress] { place-self: start stretch; height: 4px; background: #8888 }
 [part=progress-bar] { width: max(4%, 100% * var(--progress)); height: 100%; background: var(--progress-color, #1a73e8) }
@@ -26,20 +31,20 @@ img { width: 100%; height: 100%; object-fit: cover }
 [name=hint]::slotted(*) { pointer-events: none }
 `;
 
-let sheet: CSSStyleSheet | undefined;
+/** A sheet can be used only in the document that it was made for. */
+const sheetsByDocument = new WeakMap<Document, Map<string, CSSStyleSheet>>();
 
-function make<Tag extends keyof HTMLElementTagNameMap>(
-  tag: Tag,
-  attributes: Record<string, string>,
-  ...children: (Node | string)[]
-): HTMLElementTagNameMap[Tag] {
-  const element = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  element.append(...children);
-  return element;
+/** A <style> element would need 'unsafe-inline' in the page's content security policy. */
+function sheetOf(css: string, { document, CSSStyleSheet }: typeof window): CSSStyleSheet {
+  const sheets = sheetsByDocument.get(document) ?? new Map<string, CSSStyleSheet>();
+  const sheet = sheets.get(css) ?? new CSSStyleSheet();
+  if (!sheets.has(css)) sheet.replaceSync(css);
+  sheetsByDocument.set(document, sheets.set(css, sheet));
+  return sheet;
 }
 
 export class ShadowTree {
+  readonly root: ShadowRoot;
   readonly container = make("div", { class: "container", inert: "" });
   readonly hotspots = make("slot", { name: "hotspot" });
   readonly #image = make("img", { part: "poster", alt: "", hidden: "" });
@@ -57,17 +62,24 @@ export class ShadowTree {
     { name: "hint", "aria-hidden": "true" },
     make("div", { part: "hint" }, "Hold Ctrl and scroll to zoom"),
   );
+  readonly #styles = new Set([CSS]);
   #hintAnimation: Animation | undefined;
 
   constructor(host: HTMLElement) {
-    const root = host.attachShadow({ mode: "open", delegatesFocus: true });
-    // A <style> element would need 'unsafe-inline' in the page's content security policy.
-    if (!sheet) {
-      sheet = new CSSStyleSheet();
-      sheet.replaceSync(CSS);
-    }
-    root.adoptedStyleSheets = [sheet];
-    root.append(this.container, this.#poster, this.hotspots, this.#hint, this.#progress, this.#error);
+    this.root = host.attachShadow({ mode: "open", delegatesFocus: true });
+    this.root.append(this.container, this.#poster, this.hotspots, this.#hint, this.#progress, this.#error);
+  }
+
+  /** Call when the element enters a document. A move from another has removed the sheets. */
+  adoptStyles(): void {
+    const view = this.root.ownerDocument.defaultView;
+    if (view) this.root.adoptedStyleSheets = [...this.#styles].map((css) => sheetOf(css, view));
+  }
+
+  addControls(controls: HTMLElement, css: string): void {
+    this.#styles.add(css);
+    this.adoptStyles();
+    this.hotspots.after(controls);
   }
 
   setPoster({ label, poster, isLazy }: { label: string; poster: string; isLazy: boolean }): void {
@@ -89,7 +101,7 @@ export class ShadowTree {
     this.#meter.ariaValueNow = String(Math.round(100 * (fraction ?? 0)));
   }
 
-  showError(error: Error | undefined): void {
+  showError(error: { message: string } | undefined): void {
     const message = error?.message ?? "";
     this.#error.hidden = !error;
     // A screen reader announces each change.

@@ -2,10 +2,12 @@
 import { Queue } from "../async.ts";
 import { asFailure, wasSurvived } from "../errors.ts";
 import { DEFAULT_LABEL } from "../frame/viewport.ts";
-import type { Scene } from "../generated/scene.ts";
+import type { Camera, Scene } from "../generated/scene.ts";
 import type { Viewer, ViewerError, ViewerOptions } from "../types.ts";
 import { HostedViewer } from "../viewer.ts";
-import { placeHotspots } from "./hotspots.ts";
+import { autoRotates, readFitAspect, readShow } from "./attributes.ts";
+import { type Fault, Faults } from "./faults.ts";
+import { OverlayBinding } from "./overlay-binding.ts";
 import { Overrides, openingOf, textsOf, type Update } from "./overrides.ts";
 import type { ShadowTree } from "./shadow-tree.ts";
 
@@ -14,6 +16,7 @@ export interface SavedState {
   src: string;
   scene: Scene;
   overrides: Overrides | undefined;
+  opening: Camera | undefined;
 }
 
 export class ViewerBinding {
@@ -22,7 +25,10 @@ export class ViewerBinding {
   readonly #tree: ShadowTree;
   readonly #ended = new AbortController();
   readonly #changes = new Queue();
+  readonly #faults = new Faults();
   #viewer: HostedViewer | undefined;
+  #overlays: OverlayBinding | undefined;
+  #isHotspotCheckDue = false;
   /** Kept until it is on screen, in case this binding ends first. */
   #saved: SavedState | undefined;
   /** The state to save during an update, when the scene and the overrides may not agree. */
@@ -63,6 +69,7 @@ export class ViewerBinding {
       return this.#fail(asFailure(error));
     }
     const viewer = this.#viewer as Viewer;
+    this.#overlays = new OverlayBinding(this.#tree, this.#viewer, signal);
     this.#viewer.onPresented = (): void => this.#onPresented();
     viewer.addEventListener("progress", ({ detail }) => this.#onProgress(detail), { signal });
     viewer.addEventListener("load", ({ detail }) => this.#onLoad(detail), { signal });
@@ -77,7 +84,14 @@ export class ViewerBinding {
 
   #showError(): void {
     if (!this.#ended.signal.aborted)
-      this.#tree.showError(this.#failure ?? this.#overrides?.refusals.values().next().value);
+      this.#tree.showError(this.#failure ?? this.#overrides?.refusals.values().next().value ?? this.#faults.shown);
+  }
+
+  #setFaults(subject: string, faults: Fault[]): void {
+    if (this.#ended.signal.aborted) return;
+    const errors = this.#faults.set(subject, faults);
+    this.#showError();
+    for (const error of errors) this.#emit("error", error);
   }
 
   /** An error that costs only some detail gets no panel, since that would cover a usable picture. */
@@ -92,7 +106,7 @@ export class ViewerBinding {
     this.#showError();
     this.#tree.showProgress(null);
     if (this.isBroken) this.#tree.showLandscape(false);
-    this.placeHotspots();
+    this.refreshOverlays();
     this.#emit("error", error);
   }
 
@@ -109,12 +123,14 @@ export class ViewerBinding {
   }
 
   #onLoad(detail: unknown): void {
+    const resumed = this.#loading && this.#saved;
+    if (this.#overlays) this.#overlays.opening = resumed?.opening ?? this.#viewer?.getCamera();
     this.#saved = undefined;
     if (!this.#loading) this.#overrides = new Overrides((this.#viewer as HostedViewer).toScene(), textsOf(this.#host));
     this.#showError();
     this.#tree.showProgress(null);
     this.#tree.showLandscape(true);
-    this.placeHotspots();
+    this.refreshOverlays();
     this.#emit("load", detail);
   }
 
@@ -124,11 +140,22 @@ export class ViewerBinding {
       this.#failure = undefined;
       this.#showError();
     }
-    this.placeHotspots();
+    this.refreshOverlays();
   }
 
-  placeHotspots(): void {
-    placeHotspots(this.#tree.hotspots, this.#tree.container.inert ? null : this.viewer);
+  refreshOverlays(): void {
+    const faults = this.#overlays?.refresh() ?? [];
+    if (this.#isHotspotCheckDue || this.#faults.isKnown("hotspots", faults)) return;
+    this.#isHotspotCheckDue = true;
+    // A change that is under way may put them right.
+    void this.#changes.drained().then(() => {
+      this.#isHotspotCheckDue = false;
+      if (!this.#ended.signal.aborted) this.#setFaults("hotspots", this.#overlays?.refresh() ?? []);
+    });
+  }
+
+  turnWheel(event: WheelEvent): void {
+    this.#viewer?.turnWheel(event);
   }
 
   /** Lets the same `src` be tried again, if it failed. */
@@ -141,10 +168,17 @@ export class ViewerBinding {
     const host = this.#host;
     const viewer = this.#viewer;
     if (!viewer || viewer.isBroken) return;
+    const [fitAspect, shapeFaults] = readFitAspect(host);
     viewer.adjust({
       label: host.getAttribute("alt") || DEFAULT_LABEL,
-      autoRotates: host.hasAttribute("auto-rotate"),
+      autoRotates: autoRotates(host),
+      fitAspect,
       isCooperative: host.getAttribute("gestures") !== "greedy",
+    });
+    const [controls, showFaults] = readShow(host);
+    void this.#changes.add(async () => {
+      const codeFaults = (await this.#overlays?.showControls(controls)) ?? [];
+      this.#setFaults("attributes", [...shapeFaults, ...showFaults, ...codeFaults]);
     });
     const src = host.getAttribute("src") ?? "";
     if (src !== this.#src) {
@@ -199,7 +233,8 @@ export class ViewerBinding {
   #snapshot(): SavedState | undefined {
     const viewer = this.#viewer;
     if (!viewer?.terrain || this.#loading || (this.#failure && !viewer.isBroken)) return undefined;
-    return { src: this.#src ?? "", scene: viewer.toScene(), overrides: this.#overrides?.copy() };
+    const [overrides, opening] = [this.#overrides?.copy(), this.#overlays?.opening];
+    return { src: this.#src ?? "", scene: viewer.toScene(), overrides, opening };
   }
 
   end(): SavedState | undefined {
@@ -208,7 +243,7 @@ export class ViewerBinding {
     this.#tree.showLandscape(false);
     this.#tree.showProgress(null);
     this.#tree.showError(undefined);
-    this.placeHotspots();
+    this.refreshOverlays();
     return saved;
   }
 }

@@ -1,11 +1,15 @@
 // The viewer's place on the page: its element, size and visibility.
 import type { ViewerOptions } from "../types.ts";
+import { pointIn } from "./pointer.ts";
 
 export const DEFAULT_LABEL = "3D landscape";
 
 export class Viewport {
   /** Outlives the canvases, and so holds the focus and the listeners. */
   readonly element = document.createElement("div");
+  /** These hold the drapes' legends and the credit, so that the element can lay them out with its controls. */
+  readonly legends = document.createElement("div");
+  readonly credit = document.createElement("div");
   readonly #container: HTMLElement;
   readonly #pixelRatio: number | undefined;
   #canvas: HTMLCanvasElement | undefined;
@@ -27,6 +31,7 @@ export class Viewport {
       outlineOffset: "-3px",
     });
     Object.assign(element, { role: "img", ariaLabel: DEFAULT_LABEL });
+    element.append(this.legends, this.credit);
     container.append(element);
 
     const resizes = new ResizeObserver(() => {
@@ -95,8 +100,8 @@ export class Viewport {
 
   /** How far the container's border and padding push the picture in. */
   get inset(): [number, number] {
-    const [outer, inner] = [this.#container.getBoundingClientRect(), this.element.getBoundingClientRect()];
-    return [inner.left - outer.left, inner.top - outer.top];
+    const { left, top } = this.element.getBoundingClientRect();
+    return pointIn(this.#container, { clientX: left, clientY: top });
   }
 
   show(canvas: HTMLCanvasElement): void {

@@ -17,10 +17,12 @@ const STYLE = {
 };
 
 export class Attribution {
+  readonly #picture: HTMLElement;
   readonly #parent: HTMLElement;
   readonly #element = document.createElement("div");
 
-  constructor(parent: HTMLElement) {
+  constructor(picture: HTMLElement, parent: HTMLElement) {
+    this.#picture = picture;
     this.#parent = parent;
     this.#element.part.add("attribution");
     Object.assign(this.#element.style, STYLE);
@@ -29,8 +31,8 @@ export class Attribution {
   show(texts: (string | undefined)[]): void {
     const text = [...new Set(texts.filter(Boolean))].join(" | ");
     this.#element.textContent = text;
-    // The parent is an image to a screen reader, which reads nothing inside one.
-    this.#parent.ariaDescription = text || null;
+    // The picture is an image to a screen reader, which reads nothing inside one.
+    this.#picture.ariaDescription = text || null;
     if (text) this.#parent.append(this.#element);
     else this.#element.remove();
   }

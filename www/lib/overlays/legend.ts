@@ -1,5 +1,7 @@
 // The legends of a scene's drapes, in a corner of the picture. Each also gives the value under the pointer.
+import { pointIn } from "../frame/pointer.ts";
 import type { ShownScene } from "../scene/shown-scene.ts";
+import type { Legend } from "./view-legend.ts";
 
 const TICKS = 5;
 const STYLES = {
@@ -16,15 +18,23 @@ const STYLES = {
     fontVariantNumeric: "tabular-nums",
     pointerEvents: "none",
   },
-  legend: { padding: "6px 10px", borderRadius: "6px", color: "#fff", background: "#1c2026e6" },
+  legend: {
+    padding: "6px 10px",
+    borderRadius: "6px",
+    color: "var(--control-color, #fff)",
+    background: "var(--control-background, #1c2026e6)",
+  },
   row: { display: "flex", justifyContent: "space-between", gap: "6px" },
   title: { fontWeight: "600", overflowWrap: "anywhere" },
+  // They run as the ramp does, in any language.
+  labels: { direction: "ltr", fontSize: "0.92em", whiteSpace: "nowrap" },
   ramp: { height: "10px", margin: "4px 0 2px", borderRadius: "2px" },
 };
 
 export interface LegendOwner {
-  element: HTMLElement;
-  /** Takes CSS pixels from the element's top left. */
+  /** The picture, and where the legends and the credit go. */
+  viewport: Record<"element" | "legends" | "credit", HTMLElement>;
+  /** Takes CSS pixels from the picture's top left. */
   valueUnder(drape: string, x: number, y: number): Promise<number | null>;
 }
 
@@ -41,6 +51,18 @@ function formatter([low, high]: [number, number]): (value: number) => string {
   return new Intl.NumberFormat(undefined, { maximumFractionDigits: decimals }).format;
 }
 
+/** `beside` shares the title's row. */
+export function legendCard({ title, colors, labels }: Legend, ...beside: Node[]): HTMLElement {
+  const card = box(
+    STYLES.legend,
+    box(STYLES.row, box(STYLES.title, title), ...beside),
+    box({ ...STYLES.ramp, background: `linear-gradient(to right, ${colors.join()})` }),
+    box({ ...STYLES.row, ...STYLES.labels }, ...labels.map((text) => box({}, text))),
+  );
+  card.part.add("legend");
+  return Object.assign(card, { role: "figure", ariaLabel: `${title}: from ${labels[0]} to ${labels.at(-1)}` });
+}
+
 export class Legends {
   readonly #owner: LegendOwner;
   readonly #element = box(STYLES.legends);
@@ -53,14 +75,13 @@ export class Legends {
     this.#owner = owner;
     const follow = (event: PointerEvent): void => {
       if (this.#readouts.size === 0) return;
-      const { left, top } = owner.element.getBoundingClientRect();
       // A finger leaves as it lifts, and its value should stay.
-      if (event.type !== "pointerleave") this.#pointer = [event.clientX - left, event.clientY - top];
+      if (event.type !== "pointerleave") this.#pointer = pointIn(owner.viewport.element, event);
       else if (event.pointerType !== "touch") this.#pointer = undefined;
       void this.#read();
     };
     for (const type of ["pointermove", "pointerdown", "pointerleave"] as const)
-      owner.element.addEventListener(type, follow, { signal });
+      owner.viewport.element.addEventListener(type, follow, { signal });
   }
 
   /** One reading at a time, since a streamed value may have to be fetched. */
@@ -90,18 +111,10 @@ export class Legends {
       const readout = box({});
       readout.part.add("legend-value");
       this.#readouts.set(id, (value) => readout.replaceChildren(value === null ? "" : format(value)));
-      const legend = box(
-        STYLES.legend,
-        box(STYLES.row, box(STYLES.title, title), readout),
-        box({ ...STYLES.ramp, background: `linear-gradient(to right, ${colors.join()})` }),
-        box(STYLES.row, ...ticks.map((text) => box({}, text))),
-      );
-      legend.part.add("legend");
-      Object.assign(legend, { role: "figure", ariaLabel: `${title}: from ${labels[0]} to ${labels.at(-1)}` });
-      return legend;
+      return legendCard({ title, colors, labels: ticks }, readout);
     });
     this.#element.replaceChildren(...legends);
-    if (legends.length > 0) this.#owner.element.append(this.#element);
+    if (legends.length > 0) this.#owner.viewport.legends.append(this.#element);
     else this.#element.remove();
   }
 }

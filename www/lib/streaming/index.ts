@@ -63,7 +63,7 @@ export class Streaming {
     this.#lifetime = lifetime;
     this.#fetcher = new Fetcher(assets, { onChange: owner.refine, onError }, lifetime);
     this.progressive = new ProgressiveSources({ upgrade: owner.upgrade, onError }, lifetime);
-    this.#attribution = new Attribution(owner.element);
+    this.#attribution = new Attribution(owner.viewport.element, owner.viewport.credit);
     this.#legends = new Legends(owner, lifetime);
   }
 

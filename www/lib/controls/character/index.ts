@@ -8,7 +8,7 @@ import { FixedStepper } from "./fixed-stepper.ts";
 import { Fly } from "./fly.ts";
 import { watchGamepads } from "./gamepad.ts";
 import { type Action, combined, type HeldInput, NOTHING_HELD, type ReportInput } from "./input.ts";
-import { KEYS, watchKeyboard } from "./keyboard.ts";
+import { KEYS, type KeyboardFocus, watchKeyboard } from "./keyboard.ts";
 import type { CameraAndAvatar, Mode, NumericState, TerrainQueries } from "./mode.ts";
 import { type TouchButton, watchTouch } from "./touch.ts";
 import { Transition, transitionSeconds } from "./transition.ts";
@@ -45,7 +45,7 @@ export class CharacterController {
   #transition: Transition | undefined;
   #isStale = true;
 
-  constructor(kind: Kind, camera: FullCamera, terrain: TerrainQueries, element: HTMLElement, wake: () => void) {
+  constructor(kind: Kind, camera: FullCamera, terrain: TerrainQueries, focus: KeyboardFocus, wake: () => void) {
     this.kind = kind;
     this.#terrain = terrain;
     this.#wake = (): void => {
@@ -59,9 +59,9 @@ export class CharacterController {
     void this.#startTransition(start);
 
     const { signal } = this.#ended;
-    watchKeyboard(element, this.#newReport(), signal);
-    watchGamepads(element, this.#newReport(), signal);
-    watchTouch(element, TOUCH_BUTTONS[kind], () => this.#newReport(), signal);
+    watchKeyboard(focus, this.#newReport(), signal);
+    watchGamepads(focus.element, this.#newReport(), signal);
+    watchTouch(focus.element, TOUCH_BUTTONS[kind], () => this.#newReport(), signal);
   }
 
   get isMoving(): boolean {

@@ -18,7 +18,16 @@ export const KEYS: Record<string, Partial<HeldInput> & Pick<Action, "press">> = 
   PageDown: { tilt: 1 },
 };
 
-export function watchKeyboard(element: HTMLElement, report: ReportInput, signal: AbortSignal): void {
+export interface KeyboardFocus {
+  element: HTMLElement;
+  leavesToPage(event: KeyboardEvent): boolean;
+}
+
+export function watchKeyboard(
+  { element, leavesToPage }: KeyboardFocus,
+  report: ReportInput,
+  signal: AbortSignal,
+): void {
   const held = new Set<string>();
   const send = ({ timeStamp, shiftKey: isFast }: KeyboardEvent, press?: Action["press"]): void =>
     report(timeStamp, combined([...held].map((code) => ({ ...NOTHING_HELD, ...KEYS[code], isFast }))), press);
@@ -32,7 +41,7 @@ export function watchKeyboard(element: HTMLElement, report: ReportInput, signal:
       release(event);
       return;
     }
-    const key = KEYS[event.code];
+    const key = leavesToPage(event) ? undefined : KEYS[event.code];
     if (key) {
       event.preventDefault();
       held.add(event.code);

@@ -1,4 +1,5 @@
 // A stick and two buttons over the picture, shown on a touch screen.
+import { pointIn } from "../../frame/pointer.ts";
 import { type Action, NOTHING_HELD, type ReportInput } from "./input.ts";
 
 export interface TouchButton extends Pick<Action, "press"> {
@@ -57,15 +58,15 @@ function stick(report: ReportInput): HTMLElement {
   const base = disc("div", STICK_PIXELS, { left: "16px", bottom: "16px", background: "#14181c55" });
   const knob = disc("div", KNOB_PIXELS, { inset: "0", margin: "auto", background: "#fffd", pointerEvents: "none" });
   Object.assign(base, { role: "group", ariaLabel: "Stick" }).append(knob);
-  track(base, ({ clientX, clientY, timeStamp }, isDown) => {
-    const { left, top, width, height } = base.getBoundingClientRect();
-    const [east, south] = isDown ? [clientX - left - width / 2, clientY - top - height / 2] : [0, 0];
+  track(base, (event, isDown) => {
+    const [x, y] = pointIn(base, event);
+    const [east, south] = isDown ? [x - STICK_PIXELS / 2, y - STICK_PIXELS / 2] : [0, 0];
     const pixels = Math.hypot(east, south);
     const shown = TRAVEL_PIXELS / Math.max(pixels, TRAVEL_PIXELS);
     const full = Math.max(pixels, FULL_PACE * TRAVEL_PIXELS);
     knob.style.translate = `${east * shown}px ${south * shown}px`;
     const isFast = pixels > RUNNING * TRAVEL_PIXELS;
-    report(timeStamp, { ...NOTHING_HELD, right: east / full, ahead: -south / full, isFast });
+    report(event.timeStamp, { ...NOTHING_HELD, right: east / full, ahead: -south / full, isFast });
   });
   return base;
 }
