@@ -71,7 +71,7 @@ async function expectScene(
   expect.soft(unusedOf(info), label).toEqual(Object.fromEntries(reasons));
 }
 
-test.describe("artists' folders", { tag: "@webgpu" }, () => {
+test.describe("artists' folders", { tag: "@once" }, () => {
   test("a material's maps stay with it, however they are named and packed", async ({ reader }) => {
     const arm = png(32, (x, y) => [255, speck(x, y) / 4, 0]);
     const cases: [FileSet, (name: string) => Layer][] = [
@@ -289,7 +289,7 @@ test.describe("artists' folders", { tag: "@webgpu" }, () => {
   });
 });
 
-test.describe("one landscape in each tool's conventions", { tag: "@webgpu" }, () => {
+test.describe("one landscape in each tool's conventions", { tag: "@once" }, () => {
   const SEEDS = 4;
 
   for (const [index, tool] of Object.keys(TOOLS).entries()) {
@@ -316,7 +316,7 @@ test.describe("one landscape in each tool's conventions", { tag: "@webgpu" }, ()
   });
 });
 
-test("real scenes, dropped whole, get the roles that their demos give them @webgpu", async ({ reader }) => {
+test("real scenes, dropped whole, get the roles that their demos give them @once", async ({ reader }) => {
   test.skip(!realFile(""), "FELLSCAPE_TEST_DATA is not set");
   const folder = (name: string): FileSet =>
     Object.fromEntries(

@@ -56,7 +56,7 @@ const FILES: [name: string, make: () => Uint8Array | string, code: ErrorCode, ca
   ["broken.json", () => '{"terrain": {"src": "a.png",,}}', "scene", /not valid JSON at line 1, column 29/],
 ];
 
-test.describe("bad input is refused, and the scene stays", { tag: "@webgpu" }, () => {
+test.describe("bad input is refused, and the scene stays", { tag: "@once" }, () => {
   let before: unknown;
   test.beforeEach(async ({ reader }) => {
     await reader.call("load", { terrain: { src: slope(9) }, layers: [{ color: "#808080" }] });
@@ -100,7 +100,7 @@ test.describe("bad input is refused, and the scene stays", { tag: "@webgpu" }, (
   });
 });
 
-test("a worker that dies fails its load, and the next works", { tag: "@webgpu" }, async ({ openStage, allow }) => {
+test("a worker that dies fails its load, and the next works", { tag: "@once" }, async ({ openStage, allow }) => {
   allow(/out of memory/);
   const stage = await openStage({ size: [0, 0] });
   await stage.call("load", slope(9));

@@ -128,7 +128,7 @@ async function writeCase(index: number) {
   };
 }
 
-test("heights, distances, positions and a marked picture agree with PROJ in many systems @webgpu", async ({
+test("heights, distances, positions and a marked picture agree with PROJ in many systems @once", async ({
   stage,
 }) => {
   expect(SYSTEMS.length).toBeGreaterThanOrEqual(40);
@@ -185,7 +185,7 @@ const placed = (crs: string, corner: Pair, cell = 10, options?: string): Promise
 
 const keysOf = (notes: { key: string }[]): string[] => notes.map(({ key }) => key);
 
-test("cells have their true size, and UTM's stay as the file has them @webgpu", async ({ reader }) => {
+test("cells have their true size, and UTM's stay as the file has them @once", async ({ reader }) => {
   const cases: [string, Pair, number, Pair, number][] = [
     ["EPSG:32632", [700000, 5200800], 10, [10, 10], 0],
     ["EPSG:3832", [0, 8363100], 10, [5.013, 5.013], 0.001],
@@ -198,7 +198,7 @@ test("cells have their true size, and UTM's stay as the file has them @webgpu", 
     expect((await reader.call("load", await placed(crs, corner, cell))).cellSize, crs).toBeNear(expected, tolerance);
 });
 
-test("heights with no unit are taken to be in the grid's feet, until the scene says otherwise @webgpu", async ({
+test("heights with no unit are taken to be in the grid's feet, until the scene says otherwise @once", async ({
   reader,
 }) => {
   const info = await reader.call("load", await placed("EPSG:2260", [650000, 1480800]));
@@ -213,7 +213,7 @@ test("heights with no unit are taken to be in the grid's feet, until the scene s
   expect(await reader.call("heightAt", 0, 0)).toBeNear(1000 * FOOT, 1e-6);
 });
 
-test("a system that cannot be read or shifted gives no position, and says so @webgpu", async ({ reader }) => {
+test("a system that cannot be read or shifted gives no position, and says so @once", async ({ reader }) => {
   const unshiftable = await placed("+proj=utm +zone=32 +ellps=intl", [500000, 5200800]);
   const unknown = await raster("dem.asc", { ...DEM, crs: undefined });
   const prj = text(
@@ -233,7 +233,7 @@ test("a system that cannot be read or shifted gives no position, and says so @we
   });
 });
 
-test("the projection library is fetched only for a system that is not built in @webgpu", async ({ openStage }) => {
+test("the projection library is fetched only for a system that is not built in @once", async ({ openStage }) => {
   const stage = await openStage({ size: [0, 0] });
   const scripts: Promise<string>[] = [];
   stage.page.on("response", (response) => response.url().endsWith(".js") && scripts.push(response.text()));
@@ -273,7 +273,7 @@ async function expectCrop(stage: Stage, bounds: [number, number, number, number]
   expect(metresApart(corners[1], [bounds[2], bounds[1]])).toBeLessThan(1.5 * cellSize[1]);
 }
 
-test("bounds crop any georeferenced file, and keep its heights where they were @webgpu", async ({ reader }) => {
+test("bounds crop any georeferenced file, and keep its heights where they were @once", async ({ reader }) => {
   const tile = Buffer.alloc(2 * 1201 ** 2);
   for (let at = 0; at < 1201 ** 2; at++) tile.writeInt16BE((at % 1201) + 2 * Math.floor(at / 1201), 2 * at);
   const hgt = await reader.call("load", {
@@ -308,7 +308,7 @@ test("bounds crop any georeferenced file, and keep its heights where they were @
   expect([plain.columns, keysOf(plain.warnings)]).toEqual([9, ["terrain.bounds"]]);
 });
 
-test("a degree is measured truly on terrain too wide for one scale @webgpu", async ({ reader }) => {
+test("a degree is measured truly on terrain too wide for one scale @once", async ({ reader }) => {
   await reader.call("load", await raster("world.tif", { ...DEM, crs: "EPSG:4326", transform: northUp([-60, 60], 1) }));
   const [from, to] = [await reader.call("toWorld", 7, 46), await reader.call("toWorld", 8, 46)] as [Pair, Pair];
   expect(await reader.call("groundDistance", from, to)).toBeNear(77_463, 10);
@@ -319,7 +319,7 @@ test("a degree is measured truly on terrain too wide for one scale @webgpu", asy
   expect(await reader.viewer.evaluate(({ terrain }) => terrain?.cellSize ?? null)).toBeNear([77_463, 111_151], 10);
 });
 
-test("a scale beyond any landscape is refused by its key, and the scene stays @webgpu", async ({ reader }) => {
+test("a scale beyond any landscape is refused by its key, and the scene stays @once", async ({ reader }) => {
   const src = await raster("dem.tif", DEM);
   await reader.call("load", src);
   for (const [key, value] of Object.entries({ size: [1e12, 1e12], cellSize: [1e11, 1], exaggeration: 1e9 })) {
@@ -335,7 +335,7 @@ test("a scale beyond any landscape is refused by its key, and the scene stays @w
   expect(await attempt(reader, { terrain: { src }, viewpoints })).toMatchObject({ code: "too-large" });
 });
 
-test("one wild sample does not take over the framing @webgpu", async ({ reader }) => {
+test("one wild sample does not take over the framing @once", async ({ reader }) => {
   const pixel = (column: number, row: number): number => (column === 50 && row === 40 ? 1e6 : dem(column, row));
   const info = await reader.call("load", await raster("spike.tif", { ...DEM, pixel }));
   expect(keysOf(info.warnings)).toEqual(["terrain.nodata"]);

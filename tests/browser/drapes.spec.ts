@@ -63,13 +63,13 @@ test("a picture of another extent and system lies where it belongs", async ({ st
   expect(colorAt(await stage.change({ terrain: { stretchMaps: true } }), 15, 15)).toBeNear(RED, 3);
 });
 
-test("a streamed picture in another system does too @webgpu", async ({ stage }) => {
+test("a streamed picture in another system does too @once", async ({ stage }) => {
   const colorMap = await framed("EPSG:3035", 2400, STREAMED);
   expectFramed(await stage.show(await scene({}, { colorMap })));
   expect(await stage.viewer.evaluate(({ terrain }) => terrain?.streamed)).toEqual(["terrain.colorMap"]);
 });
 
-test("a tile set lies on terrain in UTM, as a colour map and as a drape @webgpu", async ({ stage, serve, allow }) => {
+test("a tile set lies on terrain in UTM, as a colour map and as a drape @once", async ({ stage, serve, allow }) => {
   allow(/404/);
   const server = await serve({ color: (x) => (x < 2000 ? GREEN : BLUE), zoom: 17, colorZoom: 15 });
   // The set's x starts at the prime meridian, with the first sample half a cell east of it.
@@ -98,7 +98,7 @@ test("the ground's own materials show where a picture is transparent or absent",
   for (const x of [200, 600]) expect(colorAt(automatic, x, 200)).toBeNear(colorAt(bare, x, 200), 6);
 });
 
-test("a picture of somewhere else, or of values, is reported and left out @webgpu", async ({ stage }) => {
+test("a picture of somewhere else, or of values, is reported and left out @once", async ({ stage }) => {
   const src = await raster("alps.tif", {
     ...LEVEL,
     crs: "+proj=laea +lat_0=47 +lon_0=9 +datum=WGS84",
@@ -147,7 +147,7 @@ test("values show through a ramp, and can be read back", async ({ stage }) => {
   expect(colorAt(await stage.change({ view: "shaded" }), 600, 300)).toBeNear([253, 231, 37], 2);
 });
 
-test("streamed values are the file's own @webgpu", async ({ stage }) => {
+test("streamed values are the file's own @once", async ({ stage }) => {
   const pixel = (column: number, row: number): number => (row > 1800 ? Number.NaN : column + row / 4096);
   const fine: Raster = { ...DEPTH, size: [2400, 2000], pixel, transform: northUp(CORNER, 1 / 3), options: STREAMED };
   const drapes = { v: { src: await raster("fine.tif", fine), ramp: ["#000", "#f00"], range: [0, 2400] as Pair } };

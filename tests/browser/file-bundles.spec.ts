@@ -16,7 +16,7 @@ function raw(side: number, height: (column: number, row: number) => number): str
 const chosen = ({ assumptions }: TerrainInfo): Record<string, unknown> =>
   Object.fromEntries(assumptions.map(({ key, value }) => [key, value]));
 
-test.describe("file bundles without a scene file", { tag: "@webgpu" }, () => {
+test.describe("file bundles without a scene file", { tag: "@once" }, () => {
   const exported = (): FileSet => ({
     "Isle/Isle_Heightmap.png": slope(17),
     "Isle/Isle_NormalDX.png": flat(),
@@ -129,7 +129,7 @@ test.describe("file bundles without a scene file", { tag: "@webgpu" }, () => {
   });
 });
 
-test.describe("file bundles with a scene file", { tag: "@webgpu" }, () => {
+test.describe("file bundles with a scene file", { tag: "@once" }, () => {
   const naming = (src: string): string => text({ terrain: { src } });
 
   for (const [src, path] of [
@@ -174,7 +174,7 @@ test.describe("file bundles with a scene file", { tag: "@webgpu" }, () => {
   });
 });
 
-test("a zip is a heightmap's source, and the name inside it counts", { tag: "@webgpu" }, async ({ reader, origin }) => {
+test("a zip is a heightmap's source, and the name inside it counts", { tag: "@once" }, async ({ reader, origin }) => {
   const tile = { "N60E001.hgt": file("hgt", Buffer.alloc(2 * 1201 ** 2, 1)) };
   for (const level of [0, 6] as const) {
     const src = zip(tile, { level });
@@ -187,7 +187,7 @@ test("a zip is a heightmap's source, and the name inside it counts", { tag: "@we
   }
 });
 
-test.describe("zips from other tools", { tag: "@webgpu" }, () => {
+test.describe("zips from other tools", { tag: "@once" }, () => {
   test("Zip64", async ({ reader }) => {
     // Written by Info-ZIP with -fz. It holds an ASCII grid of 2 x 2 heights from 1 to 7.
     const base64 = [

@@ -26,7 +26,7 @@ const expected: Record<string, Expected> = data ? JSON.parse(readFileSync(join(d
 
 const GRID = "ncols 3\nnrows 2\nxllcorner 500000\nyllcorner 0\ncellsize 10\nNODATA_value -9999\n1 2 3\n4 5 -9999\n";
 
-test.describe("real files", { tag: "@webgpu" }, () => {
+test.describe("real files", { tag: "@once" }, () => {
   if (!data) test.skip("skipped, because FELLSCAPE_TEST_DATA does not name their folder", () => {});
 
   for (const [path, wanted] of Object.entries(expected)) {
@@ -62,7 +62,7 @@ test.describe("real files", { tag: "@webgpu" }, () => {
   }
 });
 
-test.describe("formats", { tag: "@webgpu" }, () => {
+test.describe("formats", { tag: "@once" }, () => {
   test("the content decides the format", async ({ reader }) => {
     expect(await reader.call("load", file("slope.TIF", bytesOf(slope(11))))).toMatchObject({ columns: 11 });
     expect(await reader.call("load", file("grid.png", GRID))).toMatchObject({ columns: 3, missingSamples: 1 });
@@ -99,7 +99,7 @@ test.describe("formats", { tag: "@webgpu" }, () => {
   });
 });
 
-test.describe("scene files", { tag: "@webgpu" }, () => {
+test.describe("scene files", { tag: "@once" }, () => {
   const scene = (): Scene => ({
     version: 1,
     terrain: { src: slope(9).replace("/inputs/", "./"), cellSize: [2, 3], heightRange: [10, 500] },

@@ -58,7 +58,7 @@ function aMinuteLater(): () => void {
   return () => void Reflect.deleteProperty(performance, "now");
 }
 
-test.describe("hosts", { tag: "@webgpu" }, () => {
+test.describe("hosts", { tag: "@once" }, () => {
   for (const [name, missing, message] of MISSING) {
     test(`${name} is a missing tile only while other tiles come`, async ({ reader, serve }) => {
       const server = await serve({ samples: 1024 });

@@ -43,7 +43,7 @@ async function expectUsualTerrain(reader: Stage, files: FileSet): Promise<Terrai
   return info;
 }
 
-test("sheets join by where they lie, whatever their names and however they are zipped @webgpu", async ({ reader }) => {
+test("sheets join by where they lie, whatever their names and however they are zipped @once", async ({ reader }) => {
   const sheets = await Promise.all(QUARTERS.map((corner) => raster("s.tif", part(corner, [60, 40]))));
   const named = Object.fromEntries(sheets.map((url, at) => [`${["a", "rock", "x0_y0", "sat 7"][at]}b.tif`, url]));
   expect((await expectUsualTerrain(reader, named)).warnings).toEqual([]);
@@ -61,7 +61,7 @@ test("sheets join by where they lie, whatever their names and however they are z
   expect(await reader.call("load", { terrain: { src: zip(named) } })).toMatchObject({ columns: 120, rows: 80 });
 });
 
-test("a finer survey inside a coarser one wins there, and other values become a drape @webgpu", async ({ reader }) => {
+test("a finer survey inside a coarser one wins there, and other values become a drape @once", async ({ reader }) => {
   const inset: Raster = {
     ...DEM,
     size: [80, 60],
@@ -81,7 +81,7 @@ test("a finer survey inside a coarser one wins there, and other values become a 
   expect(await reader.call("heightAt", ...((await reader.call("fromCrs", 500452.5, 5200502.5)) as Pair))).toBe(1215);
 });
 
-test("the terrain is told from pictures and from what was derived from it @webgpu", async ({ reader }) => {
+test("the terrain is told from pictures and from what was derived from it @once", async ({ reader }) => {
   const survey = await raster("survey.tif", DEM);
   const aerial = await raster("aerial.tif", { ...DEM, size: [480, 320], pixel: () => GREEN });
   await expectUsualTerrain(reader, { "survey.tif": survey, "aerial.tif": aerial });
@@ -95,7 +95,7 @@ test("the terrain is told from pictures and from what was derived from it @webgp
   expect(refusal).toMatchObject({ code: "format", message: expect.stringMatching(/netCDF.*gdal_translate/is) });
 });
 
-test("sidecars are used, dropped, zipped or named in a scene @webgpu", async ({ reader }) => {
+test("sidecars are used, dropped, zipped or named in a scene @once", async ({ reader }) => {
   const png = await raster("dem.png", { ...DEM, options: "-ot UInt16 -co WORLDFILE=YES" });
   const flt = await raster("dem.flt", { ...DEM, options: "-of EHdr" });
   const prj = beside(flt, ".prj");
@@ -118,7 +118,7 @@ test("sidecars are used, dropped, zipped or named in a scene @webgpu", async ({ 
   }
 });
 
-test("a file does not take the sidecars of its namesake @webgpu", async ({ reader }) => {
+test("a file does not take the sidecars of its namesake @once", async ({ reader }) => {
   const png = await raster("site.png", { ...DEM, options: "-ot UInt16 -co WORLDFILE=YES" });
   const photo = await raster("site.jpg", { size: [8, 8], pixel: () => GREEN });
   const worldFiles = { "site.jgw": text("150\n0\n0\n-100\n500075\n5200750"), "site.pgw": beside(png, ".wld") };
@@ -129,7 +129,7 @@ test("a file does not take the sidecars of its namesake @webgpu", async ({ reade
   await expectUsualTerrain(reader, { "a.tif": survey, "old/a.txt": text("notes"), "old/a.aux.xml": text(moved) });
 });
 
-test("a scene file with a mistake in it is reported, not passed over @webgpu", async ({ reader }) => {
+test("a scene file with a mistake in it is reported, not passed over @once", async ({ reader }) => {
   const heights = await raster("alps.tif", DEM);
   for (const broken of [
     '{ "terrain": { "src": "alps.tif" "band": 1 } }',
@@ -141,7 +141,7 @@ test("a scene file with a mistake in it is reported, not passed over @webgpu", a
     });
 });
 
-test("two hundred sheets open with progress @webgpu", async ({ reader }) => {
+test("two hundred sheets open with progress @once", async ({ reader }) => {
   const files = Array.from({ length: 200 }, (_, at): [string, string] => {
     const [left, top] = [(at % 20) * 6, Math.floor(at / 20) * 8];
     const values = Array.from({ length: 48 }, (_, cell) => dem(left + (cell % 6), top + Math.floor(cell / 6)));
@@ -162,7 +162,7 @@ const picked = (files: FileSet) =>
   Object.entries(files).map(([name, url]) => ({ name, mimeType: "", buffer: bytesOf(url) }));
 
 pageTest(
-  "sheets, a photograph and flood depths go from one drop to a published page @webgpu",
+  "sheets, a photograph and flood depths go from one drop to a published page @once",
   async ({ openTool, openPage }) => {
     const british: Raster = { ...DEM, crs: "EPSG:27700", transform: northUp([320000, 508800], 10) };
     const [[west, north]] = (await transformed("EPSG:27700", "OGC:CRS84", [[319700, 509100]])) as [Pair];
@@ -230,7 +230,7 @@ pageTest(
   },
 );
 
-pageTest("on wide terrain, the ground in view gets its true scale @webgpu", async ({ openTool }) => {
+pageTest("on wide terrain, the ground in view gets its true scale @once", async ({ openTool }) => {
   const src = await raster("world.tif", { ...DEM, crs: "EPSG:4326", transform: northUp([-60, 60], 1) });
   // Cells start as they are at 20° north: 104,647 by 110,704 m. This looks at 7° east, 46° north.
   const [x, z] = [66.5 * 104_647, 13.5 * 110_704];
@@ -245,7 +245,7 @@ pageTest("on wide terrain, the ground in view gets its true scale @webgpu", asyn
   expect(saved.camera?.target[0] ?? null).toBeNear(66.5 * 77_463, 2000);
 });
 
-pageTest("a set with a RAW that is not square opens whole, once its layout is given @webgpu", async ({ openTool }) => {
+pageTest("a set with a RAW that is not square opens whole, once its layout is given @once", async ({ openTool }) => {
   const samples = Uint16Array.from({ length: 120 * 77 }, (_, at) => 30 * dem(at % 120, Math.floor(at / 120)));
   const color = await raster("color.png", { size: [8, 8], pixel: () => GREEN });
   const tool = await openTool(file("start.json", JSON.stringify({ terrain: { src: color }, layers: [{}] })));
@@ -261,7 +261,7 @@ pageTest("a set with a RAW that is not square opens whole, once its layout is gi
   });
 });
 
-pageTest("the page crops, corrects and drapes map data without moving anything else @webgpu", async ({ openTool }) => {
+pageTest("the page crops, corrects and drapes map data without moving anything else @once", async ({ openTool }) => {
   const src = await raster("dem.tif", { ...DEM, pixel: (column, row) => (column < 5 ? -9999 : dem(column, row)) });
   const viewpoints = [{ name: "Hut", position: [900, 1500, 600], target: [800, 1280, 400] }];
   const scene = { terrain: { src }, layers: [{}], view: "albedo", water: { level: 1100 }, viewpoints };
@@ -301,7 +301,7 @@ pageTest("the page crops, corrects and drapes map data without moving anything e
   await expect(tool.page.getByText(/^1[12]\.\d+ m to 13\.\d+ m, from the file/)).toBeVisible();
 });
 
-pageTest("the compass keeps to true north on a rotated grid @webgpu", async ({ openTool }) => {
+pageTest("the compass keeps to true north on a rotated grid @once", async ({ openTool }) => {
   // Its x axis bears 120°.
   const src = await raster("dem.tif", { ...DEM, transform: [500000, 8.660254, -5, 5200800, -5, -8.660254] });
   const camera = { position: [0, 1600, 400], target: [600, 1200, 400] };

@@ -188,7 +188,7 @@ test.afterEach(({ stage }) => stage.page.unroute(`${HOST}/**`));
 for (const name of Object.keys(PLACES) as Name[]) {
   const { about, present } = PLACES[name];
 
-  test(`a scene ${about} stays as version 1 saved it, and is corrected with no version @webgpu`, async ({ stage }) => {
+  test(`a scene ${about} stays as version 1 saved it, and is corrected with no version @once`, async ({ stage }) => {
     for (const path of ["scene.json", "saved.zip"]) {
       await test.step(path, async () => {
         await expectAsSaved(stage, await stage.call("load", `/fixtures/v1/places/${name}/${path}`), name);
@@ -205,7 +205,7 @@ for (const name of Object.keys(PLACES) as Name[]) {
   });
 }
 
-test("a rotated grid keeps its old light, and with no version its colour map is placed @webgpu", async ({ stage }) => {
+test("a rotated grid keeps its old light, and with no version its colour map is placed @once", async ({ stage }) => {
   // The grid's top faces 30°, and the saved azimuth is 250.
   await stage.call("load", "/fixtures/v1/places/rotated/scene.json");
   expect((await stage.call("toScene")).sun?.azimuth ?? null).toBeNear(280, 0.01);
@@ -217,7 +217,7 @@ test("a rotated grid keeps its old light, and with no version its colour map is 
   expect(picture.centre).toBeNear([60, 160, 70], 2);
 });
 
-test("textures, masks and splats of version 1 are read as they were @webgpu", async ({ stage }) => {
+test("textures, masks and splats of version 1 are read as they were @once", async ({ stage }) => {
   const [albedo, faint, arm] = [png([8, 4], () => [255, 0, 0]), solid([255, 255, 255, 26]), solid([255, 30, 0])];
   const erased = png(8, (x) => (x === 0 ? [0, 0, 0, 0] : [255, 0, 0, 255]));
   const layers = [
@@ -253,7 +253,7 @@ test("textures, masks and splats of version 1 are read as they were @webgpu", as
   }
 });
 
-test("links of version 1 open in the page, which saves them as version 2 @webgpu", async ({ openPage, stage }) => {
+test("links of version 1 open in the page, which saves them as version 2 @once", async ({ openPage, stage }) => {
   const page = await openPage(SMALL_WINDOW);
   await answerForHost(page);
   const tool = new Tool(page);

@@ -31,7 +31,7 @@ async function expectHalves(tool: Tool, west: number[], east: number[]): Promise
   await expect.poll(() => tool.colorAt(54, 56)).toBeNear(east, 3);
 }
 
-test("every file is listed with its picture and role, which change in one step @webgpu", async ({ openTool }, info) => {
+test("every file is listed with its picture and role, which change in one step @once", async ({ openTool }, info) => {
   const tool = await openTool(sceneUrl(ramp()));
   const { page } = tool;
   const spare = {
@@ -94,7 +94,7 @@ test("every file is listed with its picture and role, which change in one step @
   });
 });
 
-test("a lone map or one material is offered to the landscape, likeliest use first @webgpu", async ({ openTool }) => {
+test("a lone map or one material is offered to the landscape, likeliest use first @once", async ({ openTool }) => {
   const tool = await openTool(
     sceneUrl(ramp({ layers: [{ color: "#c82828" }, { material: "rock" }], macroVariation: 0 })),
   );
@@ -137,7 +137,7 @@ test("a lone map or one material is offered to the landscape, likeliest use firs
   await tool.expectTitle("west");
 });
 
-test("a new export of the files updates the landscape, and keeps the tuning and the view @webgpu", async ({
+test("a new export of the files updates the landscape, and keeps the tuning and the view @once", async ({
   openTool,
 }, info) => {
   const tool = await openTool(sceneUrl(ramp()));

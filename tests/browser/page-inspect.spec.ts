@@ -3,7 +3,7 @@ import { expect } from "./support/fixtures.ts";
 import { fromAbove, terrain } from "./support/inputs.ts";
 import { ramp, sceneUrl, type Tool, test } from "./support/tool.ts";
 
-test("the readout and a measurement give the land's own figures, without exaggeration @webgpu", async ({
+test("the readout and a measurement give the land's own figures, without exaggeration @once", async ({
   openTool,
 }) => {
   // A ridge at x = 40, 20 m high, whose flanks slope 1 in 2.
@@ -52,7 +52,7 @@ async function tabTo(tool: Tool, ...[role, name]: Parameters<Tool["control"]>): 
   await expect(tool.control(role, name)).toBeFocused();
 }
 
-test("the keyboard alone can measure and turn to the north @webgpu", async ({ openTool }) => {
+test("the keyboard alone can measure and turn to the north @once", async ({ openTool }) => {
   const tool = await openTool(sceneUrl(ramp({ camera: { position: [-30, 80, 32], target: [32, 16, 32] } })));
   const { keyboard } = tool.page;
   await tabTo(tool, "button", "Inspect");
@@ -79,7 +79,7 @@ for (const [colorScheme, width] of [
   ["light", 808],
   ["dark", 320],
 ] as const) {
-  test(`every tab fits ${width} pixels and passes axe in ${colorScheme} @webgpu`, async ({ openTool }) => {
+  test(`every tab fits ${width} pixels and passes axe in ${colorScheme} @once`, async ({ openTool }) => {
     const scene = ramp({ terrain: { src: ramp().terrain.src }, camera: undefined, view: "slope", water: { level: 1 } });
     const tool = await openTool(sceneUrl(scene), { colorScheme, viewport: { width, height: 640 } });
     const { page } = tool;

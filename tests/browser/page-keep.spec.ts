@@ -28,7 +28,7 @@ function expectSame(actual: Picture, expected: Picture): void {
   expect(actual.differenceFrom(expected)).toBe(0);
 }
 
-test("a link restores the view and the settings @webgpu", async ({ openTool }) => {
+test("a link restores the view and the settings @once", async ({ openTool }) => {
   const scene = ramp({ terrain: { ...hills(), cellSize: [20, 20], heightRange: [0, 600] }, camera: undefined });
   const tool = await openTool(sceneUrl(scene), CLIPBOARD);
   await rearrange(tool);
@@ -43,7 +43,7 @@ test("a link restores the view and the settings @webgpu", async ({ openTool }) =
   expectSame(await tool.screenshot(), before);
 });
 
-test("a saved scene holds its files, and only the addresses of what is streamed @webgpu", async ({ openTool }) => {
+test("a saved scene holds its files, and only the addresses of what is streamed @once", async ({ openTool }) => {
   const server = await TileServer.start({ height: () => 10, samples: 512 });
   const { src, bounds } = server.terrain;
   const tileJson = file("tiles.json", JSON.stringify({ tiles: [src], bounds, maxzoom: 17 }));
@@ -57,7 +57,7 @@ test("a saved scene holds its files, and only the addresses of what is streamed 
   expect(saved.attribution).toBe("https://a.test");
 });
 
-test("a screenshot can be 8K wide, and no wider @webgpu", async ({ openTool }) => {
+test("a screenshot can be 8K wide, and no wider @once", async ({ openTool }) => {
   const tool = await openTool(sceneUrl(ramp()));
   const strip = await tool.screenshot(8192, 16);
   expect([strip.width, strip.height, strip.centre]).toEqual([8192, 16, RED]);
@@ -68,7 +68,7 @@ test("a screenshot can be 8K wide, and no wider @webgpu", async ({ openTool }) =
   await expect(tool.control("spinbutton", "Pixels, height")).toHaveValue("4320");
 });
 
-test("leaving or opening asks first, but only with unsaved changes @webgpu", async ({ openTool }) => {
+test("leaving or opening asks first, but only with unsaved changes @once", async ({ openTool }) => {
   const tool = await openTool(sceneUrl(ramp()));
   const { page } = tool;
   const asked: string[] = [];
@@ -87,7 +87,7 @@ test("leaving or opening asks first, but only with unsaved changes @webgpu", asy
   expect(asked).toHaveLength(2);
 });
 
-test("a saved scene and a published site draw the same picture, and a file's name stays text @webgpu", async ({
+test("a saved scene and a published site draw the same picture, and a file's name stays text @once", async ({
   openTool,
   openPage,
 }, info) => {

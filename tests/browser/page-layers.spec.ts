@@ -3,7 +3,7 @@ import { expect } from "./support/fixtures.ts";
 import { png, solid, terrain } from "./support/inputs.ts";
 import { BLUE, bytesAt, GREEN, RED, ramp, sceneIn, sceneUrl, test } from "./support/tool.ts";
 
-test("layers paint over those before them, and a form stays with its layer @webgpu", async ({ openTool }) => {
+test("layers paint over those before them, and a form stays with its layer @once", async ({ openTool }) => {
   const layers = [{ color: "#28c828" }, { color: "#c82828", where: { slope: [40, 50] as [number, number] } }];
   const tool = await openTool(sceneUrl(ramp({ layers })));
   const { page } = tool;
@@ -47,7 +47,7 @@ test("layers paint over those before them, and a form stays with its layer @webg
   await expectAt(52, 52, BLUE);
 });
 
-test("what is tried and gone back from keeps its values, and leaves nothing hidden @webgpu", async ({ openTool }) => {
+test("what is tried and gone back from keeps its values, and leaves nothing hidden @once", async ({ openTool }) => {
   const [albedo, normal] = [solid(RED), solid([128, 128, 255])];
   const tuned = { albedo, normal, tint: "#ff8080", tileSize: 5, where: { slope: [10, 33] as [number, number] } };
   const ground = terrain(65, (x) => (5000 * x) / 64, 5000, 1);

@@ -5,7 +5,7 @@ import { BLUE, bytesAt, folderOf, GREEN, RED, ramp, sceneUrl, test } from "./sup
 
 const upload = (name: string, buffer: Buffer) => ({ name, buffer, mimeType: "" });
 
-test("it starts on the sample, full window, and goes to its viewpoints @webgpu", async ({ openTool }) => {
+test("it starts on the sample, full window, and goes to its viewpoints @once", async ({ openTool }) => {
   const tool = await openTool(undefined, { viewport: { width: 640, height: 300 } });
   await tool.expectTitle("Sample valley");
   expect(await tool.page.locator("canvas").boundingBox()).toEqual({ x: 0, y: 0, width: 640, height: 300 });
@@ -15,7 +15,7 @@ test("it starts on the sample, full window, and goes to its viewpoints @webgpu",
   await expect(tool.control("button", "Valley")).toHaveAttribute("aria-current", "false");
 });
 
-test("a dropped folder opens, and each guess about it can be corrected @webgpu", async ({ openTool }, info) => {
+test("a dropped folder opens, and each guess about it can be corrected @once", async ({ openTool }, info) => {
   const tool = await openTool(sceneUrl(ramp()));
   const { page } = tool;
   const heights = Buffer.alloc(2 * 65 * 65);
@@ -59,7 +59,7 @@ test("a dropped folder opens, and each guess about it can be corrected @webgpu",
   expect(picture.at(42, 30)).toBeNear(BLUE, 40);
 });
 
-test("a load can be cancelled, and a failure says what to do and loses nothing @webgpu", async ({
+test("a load can be cancelled, and a failure says what to do and loses nothing @once", async ({
   openTool,
   allow,
 }, info) => {
@@ -101,7 +101,7 @@ test("a load can be cancelled, and a failure says what to do and loses nothing @
   await tool.expectTitle("chosen");
 });
 
-test("a file that a zip's guesses left out can be given a role @webgpu", async ({ openTool }) => {
+test("a file that a zip's guesses left out can be given a role @once", async ({ openTool }) => {
   const tool = await openTool(sceneUrl(ramp()));
   const [large, small] = [bytesAt(terrain(65, (x) => x).src), bytesAt(terrain(17, (x) => x).src)];
   await tool.give(upload("export.zip", Buffer.from(zipSync({ "all/height.png": large, "all/other.png": small }))));

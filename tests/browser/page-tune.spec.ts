@@ -3,7 +3,7 @@ import { type fromAbove, panorama, png, terrain } from "./support/inputs.ts";
 import { deviation, luminance, noise } from "./support/maths.ts";
 import { BLUE, bytesAt, GREEN, RED, ramp, sceneIn, sceneUrl, test } from "./support/tool.ts";
 
-test("the sun, sky, fog and water change the picture, and each change undoes as one step @webgpu", async ({
+test("the sun, sky, fog and water change the picture, and each change undoes as one step @once", async ({
   openTool,
 }) => {
   const tool = await openTool(
@@ -58,7 +58,7 @@ test("the sun, sky, fog and water change the picture, and each change undoes as 
   await expect.poll(() => tool.colorAt(48, 32)).toBeNear(BLUE, 2);
 });
 
-test("the water, the viewpoints and the camera keep their places on land that is rescaled @webgpu", async ({
+test("the water, the viewpoints and the camera keep their places on land that is rescaled @once", async ({
   openTool,
 }) => {
   const view = { position: [16, 10, 32], target: [48, 24, 32] } satisfies ReturnType<typeof fromAbove>;
@@ -83,7 +83,7 @@ test("the water, the viewpoints and the camera keep their places on land that is
   await expect(tool.control("spinbutton", "Exaggeration")).toHaveValue("3");
 });
 
-test("layers are added, placed by rule, reordered and removed @webgpu", async ({ openTool }) => {
+test("layers are added, placed by rule, reordered and removed @once", async ({ openTool }) => {
   const layers = [{ color: "#c82828" }, { color: "#28c828", where: { height: [8, 40] as [number, number] } }];
   const tool = await openTool(sceneUrl(ramp({ layers })));
   const expectBands = async (...colors: number[][]): Promise<void> => {
@@ -112,7 +112,7 @@ test("layers are added, placed by rule, reordered and removed @webgpu", async ({
   await expect(tool.page.locator(".layer .name")).toHaveText(["Grass", "Rock"]);
 });
 
-test("the switches show what each technique does, and give back what was there @webgpu", async ({ openTool }) => {
+test("the switches show what each technique does, and give back what was there @once", async ({ openTool }) => {
   const albedo = png(16, (x, y) => Array<number>(3).fill(255 * noise(x, y)));
   const normal = png(8, (x) => [x < 4 ? 60 : 195, 128, 235]);
   const layers = [{ albedo, normal, normalStrength: 0.7, tileSize: 8 }];

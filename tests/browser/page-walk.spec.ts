@@ -4,7 +4,7 @@ import { expect } from "./support/fixtures.ts";
 import { ramp, sceneIn, sceneUrl, test } from "./support/tool.ts";
 import { feetOf } from "./support/walking.ts";
 
-test("Walk here stands the figure on a tapped point, at phone width @webgpu", async ({ openTool }) => {
+test("Walk here stands the figure on a tapped point, at phone width @once", async ({ openTool }) => {
   const viewport = { width: 320, height: 640 };
   const tool = await openTool(sceneUrl(ramp()), { viewport, hasTouch: true, deviceScaleFactor: 0.25 });
   const { page } = tool;
@@ -26,7 +26,7 @@ test("Walk here stands the figure on a tapped point, at phone width @webgpu", as
   await expect(tool.control("button", "Down")).toBeVisible();
 });
 
-test("vegetation keeps to its layer when layers move or go @webgpu", async ({ openTool }) => {
+test("vegetation keeps to its layer when layers move or go @once", async ({ openTool }) => {
   const layers = [{ color: "#c82828" }, { color: "#28c828" }, { color: "#2828c8" }];
   const tool = await openTool(sceneUrl(ramp({ layers, vegetation: [{ kind: "moss", layer: 0, seed: 7 }] })));
   const { page } = tool;

@@ -33,7 +33,7 @@ test("a screenshot shows the scene and camera of its call, while both change on 
   expect((await stage.picture()).centre).toBeNear(BLUE, 1);
 });
 
-test("its regions join into the same picture @webgpu", async ({ stage }) => {
+test("its regions join into the same picture @once", async ({ stage }) => {
   const whole = await stage.show(
     plain({ view: "height", terrain: terrain(65, (x, z) => x + z / 2), camera: fromAbove(64, 48, 1) }),
   );
@@ -42,7 +42,7 @@ test("its regions join into the same picture @webgpu", async ({ stage }) => {
   expect(whole.count((color, x, y) => gap(color, large.at(9 * x + 4, 9 * y + 4)) > 2, [2, 2, 124, 124])).toBe(0);
 });
 
-test("a screenshot of streamed terrain gets its tiles after another scene is loaded @webgpu", async ({
+test("a screenshot of streamed terrain gets its tiles after another scene is loaded @once", async ({
   stage,
   serve,
   allow,
@@ -62,7 +62,7 @@ test("a screenshot of streamed terrain gets its tiles after another scene is loa
   expect((await pictureOf(png)).differenceFrom(await stage.show({ ...scene, camera: near }))).toBeLessThan(0.1);
 });
 
-test("a stalled screenshot lets updates through, and cancelling it ends its requests @webgpu", async ({
+test("a stalled screenshot lets updates through, and cancelling it ends its requests @once", async ({
   stage,
   serve,
   allow,
@@ -94,7 +94,7 @@ test("a stalled screenshot lets updates through, and cancelling it ends its requ
   await expect.poll(open, { timeout: 3000 }).toBe(0);
 });
 
-test("the canvas gets the tiles that it was waiting for after a screenshot @webgpu", async ({
+test("the canvas gets the tiles that it was waiting for after a screenshot @once", async ({
   stage,
   serve,
   allow,
@@ -115,7 +115,7 @@ test("the canvas gets the tiles that it was waiting for after a screenshot @webg
 });
 
 for (const isEdited of [false, true]) {
-  test(`a screenshot waits for the finest of a list of sources${isEdited ? ", through an update" : ""} @webgpu`, async ({
+  test(`a screenshot waits for the finest of a list of sources${isEdited ? ", through an update" : ""} @once`, async ({
     stage,
   }) => {
     const fine = `${solid(ORANGE)}?edited=${isEdited}`;
@@ -158,7 +158,7 @@ test("cancelling stops the drawing, and leaves the viewer as it was", async ({ o
   expect((await stage.change({ layers: [{ color: "#3264c8" }] })).centre).toBeNear(BLUE, 1);
 });
 
-test("a screenshot uses no 2D canvas, and a bad size is refused @webgpu", async ({ openStage }) => {
+test("a screenshot uses no 2D canvas, and a bad size is refused @once", async ({ openStage }) => {
   const stage = await openStage();
   await stage.page.evaluate(
     "delete globalThis.OffscreenCanvas; CanvasRenderingContext2D.prototype.putImageData = null",

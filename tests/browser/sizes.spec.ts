@@ -8,7 +8,7 @@ import { range } from "./support/maths.ts";
 import { pictureOf } from "./support/stage.ts";
 import { TileServer } from "./support/tile-server.ts";
 
-test.describe("sizes", { tag: "@webgpu" }, () => {
+test.describe("sizes", { tag: "@once" }, () => {
   test("the load after a huge scene gives its memory back, unless a screenshot needs it", async ({
     openPage,
     openStage,

@@ -76,7 +76,7 @@ test("a layer names its splat channel, or none, and a rule keeps within it", asy
   expect([...ruled.at(32, 64), ...ruled.at(96, 64)]).toBeNear([...BLUE, ...RED], 2);
 });
 
-test("a file that feeds several inputs is fetched once, and can be a list @webgpu", async ({ stage }) => {
+test("a file that feeds several inputs is fetched once, and can be a list @once", async ({ stage }) => {
   const [coarse, packed] = [solid([1, 1, 1]), png(8, () => [51, 102, 250])];
   const requests: string[] = [];
   const note = (request: Request): number => requests.push(request.url());

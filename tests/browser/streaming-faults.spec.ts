@@ -22,7 +22,7 @@ async function isFinest(stage: Stage, { cell }: TileServer): Promise<boolean> {
   return Math.abs(Number(height) - land(SAMPLE * cell, SAMPLE * cell)) < STEP_M;
 }
 
-test.describe("faults", { tag: "@webgpu" }, () => {
+test.describe("faults", { tag: "@once" }, () => {
   test.beforeEach(({ allow }) => allow(/Failed to load resource|CORS policy/));
 
   for (const status of [404, 204]) {

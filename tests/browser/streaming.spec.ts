@@ -31,7 +31,7 @@ async function expectGdalHeights(stage: Stage): Promise<void> {
   expect(found).toEqual(expected.map((value) => (value === -9999 ? null : Math.fround(value))));
 }
 
-test.describe("sources", { tag: "@webgpu" }, () => {
+test.describe("sources", { tag: "@once" }, () => {
   test("a COG opens from its overviews, and has GDAL's heights and coordinates", async ({ stage, serve }) => {
     const server = await serve();
     const info = await stage.call("load", flat({ src: server.origin + heightsCog() }));
@@ -273,7 +273,7 @@ test("there are no holes or cracks while tiles are late, and late ones are cance
   expect(await stage.call("heightAt", column, row)).toBeNear(land(column, row), STEP_M);
 });
 
-test("new detail fades in @webgpu", async ({ stage, serve }) => {
+test("new detail fades in @once", async ({ stage, serve }) => {
   const color = (_x: number, _z: number, zoom: number): Vec3 => (zoom < 17 ? [0, 0, 0] : [255, 255, 255]);
   const server = await serve({ height: () => 100, color, samples: 1024 });
   const from = (height: number): Camera => ({ position: [450, height, 450], target: [450, 100, 450], fov: 50 });

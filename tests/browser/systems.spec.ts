@@ -53,7 +53,7 @@ function expectPlace(definition: string, point: Point, [longitude, latitude]: Po
   }
 }
 
-test("a code places a point where GDAL does, as text, as WKT and as GeoTIFF keys @webgpu", () => {
+test("a code places a point where GDAL does, as text, as WKT and as GeoTIFF keys @once", () => {
   const cases: [number, Point, string][] = [
     [27700, [-3.2, 54.5], "wkt_esri"],
     [2056, [8, 46.5], "wkt_esri"],
@@ -80,7 +80,7 @@ test("a code places a point where GDAL does, as text, as WKT and as GeoTIFF keys
   }
 });
 
-test("a system with no code is placed where GDAL places it @webgpu", () => {
+test("a system with no code is placed where GDAL places it @once", () => {
   const cases: [string, Point][] = [
     ["+proj=laea +lat_0=47 +lon_0=9 +x_0=1000 +ellps=intl +towgs84=-87,-98,-121 +units=us-ft", [10, 46]],
     ["+proj=tmerc +lon_0=-3 +k=0.9996 +ellps=intl +pm=rome +towgs84=-104,-49,-10,0.97,-2.9,0.7,-11.7", [9.2, 40]],
@@ -96,7 +96,7 @@ test("a system with no code is placed where GDAL places it @webgpu", () => {
   }
 });
 
-test("codes are read as people write them @webgpu", () => {
+test("codes are read as people write them @once", () => {
   const names = {
     "EPSG:27700": [" epsg: 27700", "27700", "EPSG:7405", "urn:ogc:def:crs:EPSG::27700", "+init=epsg:27700"],
     "EPSG:2263": ["EPSG:2263+6360", "http://www.opengis.net/def/crs/EPSG/0/2263", "urn:ogc:def:crs:EPSG:6.3:2263"],
@@ -108,13 +108,13 @@ test("codes are read as people write them @webgpu", () => {
   }
 });
 
-test("a linear unit in the keys replaces that of the code @webgpu", () => {
+test("a linear unit in the keys replaces that of the code @once", () => {
   const system = readSystem(JSON.stringify({ 1024: 1, 3072: 32632, 3076: 9002 }), 0, 0);
   expect(system.unitM).toBe(0.3048);
   expect(system.toLonLat(500_000 / 0.3048, 0)[0]).toBeCloseTo(9, 7);
 });
 
-test("other bodies keep their own degrees, and an unknown datum is reported @webgpu", () => {
+test("other bodies keep their own degrees, and an unknown datum is reported @once", () => {
   const moon = readSystem(asKeys("+proj=eqc +lon_0=180 +R=1737400"), 0, 0);
   expect(moon).toMatchObject({ datum: readSystem("+proj=longlat +R=1737400", 0, 0).datum, semiMajorM: 1737400 });
   expect([moon.datum, moon.problem]).toEqual(["Moon", undefined]);
@@ -124,7 +124,7 @@ test("other bodies keep their own degrees, and an unknown datum is reported @web
   expect(readSystem(wkt, 0, 0).problem).toContain("Island");
 });
 
-test("a point outside the projection's domain is NaN, and the antimeridian can be crossed @webgpu", () => {
+test("a point outside the projection's domain is NaN, and the antimeridian can be crossed @once", () => {
   const globe = readSystem("+proj=ortho +lat_0=45 +datum=WGS84", 0, 0);
   const grid = readSystem("EPSG:27700", 0, 0);
   const outside = [globe.toLonLat(1e7, 0), globe.fromLonLat(180, -45), grid.toLonLat(1e12, 0), grid.fromLonLat(0, 91)];
@@ -132,7 +132,7 @@ test("a point outside the projection's domain is NaN, and the antimeridian can b
   expect(readSystem("EPSG:4269", 180, 52).fromLonLat(-179, 52)[0]).toBeCloseTo(181, 4);
 });
 
-test("what cannot be read is refused by name @webgpu", () => {
+test("what cannot be read is refused by name @once", () => {
   const base = 'GEOGCS["WGS 84",DATUM["WGS_1984",SPHEROID["WGS 84",6378137,298.257223563]]]';
   const cases: [string, string, number?][] = [
     ["EPSG:99999", "EPSG:99999 is not a known code"],

@@ -59,7 +59,7 @@ const PLACES: Record<string, () => Scene> = {
 };
 
 for (const [place, scene] of Object.entries(PLACES)) {
-  test(`a forest keeps to ${place} @webgpu`, async ({ stage }) => {
+  test(`a forest keeps to ${place} @once`, async ({ stage }) => {
     const picture = await stage.show(scene());
     expect(picture.count(isSolid, LEFT), "trees above the western horizon").toBeGreaterThan(300);
     expect(picture.count(isSolid, RIGHT), "above the eastern").toBe(0);
@@ -94,7 +94,7 @@ test("trunks touch the drawn ground, as meshes and as impostors", async ({ stage
   for (const distance of [35, 220]) await expectTrunksOnGround(stage, 0.25, [128, 32.02, 12 + distance], distance);
 });
 
-test("trunks touch streamed ground @webgpu", async ({ stage }) => {
+test("trunks touch streamed ground @once", async ({ stage }) => {
   const server = await TileServer.start({ height: (x) => 100 + 0.25 * x, samples: 1024 });
   const belt = png(1024, (_, z) => (Math.abs(z - 10) < 5 ? 255 : 0));
   await stage.call("load", grown(flat(), { kind: "broadleaf", mask: belt }, { terrain: server.terrain }));
@@ -124,7 +124,7 @@ test("the walker's feet touch the drawn ground", async ({ stage }) => {
   await stage.page.emulateMedia({ reducedMotion: null });
 });
 
-test("plants stay where they are as the camera moves, until the seed changes @webgpu", async ({ stage }) => {
+test("plants stay where they are as the camera moves, until the seed changes @once", async ({ stage }) => {
   // A metre to a pixel.
   const over = (x: number): Camera => ({
     ...fromAbove(128, 50),
@@ -140,7 +140,7 @@ test("plants stay where they are as the camera moves, until the seed changes @we
   expect(4 * moved).toBeLessThan(shift(await stage.change({ vegetation: [{ ...sparse, seed: 7 }] })));
 });
 
-test("a forest shows from far beyond its trees, and darkens its floor @webgpu", async ({ stage }) => {
+test("a forest shows from far beyond its trees, and darkens its floor @once", async ({ stage }) => {
   await stage.call("load", grown(flat(), { kind: "conifer", mask: WEST }, { camera: fromAbove(256, 50, 2) }));
   const far = await stage.picture();
   const [[red, green, blue], open] = [far.mean(LEFT), far.mean(RIGHT)];
@@ -153,7 +153,7 @@ test("a forest shows from far beyond its trees, and darkens its floor @webgpu", 
 
 const MEADOW: Camera = { position: [128, 51.5, 128], target: [128, 50, 124], fov: 30 };
 
-test("the albedo view shows the ground without its forest @webgpu", async ({ stage }) => {
+test("the albedo view shows the ground without its forest @once", async ({ stage }) => {
   const unlit = { view: "albedo", layers: [{ color: "#c86432" }], macroVariation: 0 } satisfies Partial<Scene>;
   const picture = await stage.show(grown(flat(), { kind: "conifer" }, { ...unlit, camera: fromAbove(128, 50) }));
   expect(gap(picture.mean(), [0xc8, 0x64, 0x32])).toBeLessThanOrEqual(1);

@@ -75,7 +75,7 @@ const TERRAINS: Record<string, { scene(server: TileServer): Scene; start: [numbe
 };
 
 for (const [name, { scene, start }] of Object.entries(TERRAINS)) {
-  test(`a scripted walk across ${name} is the same at 10, 60 and 144 frames a second @webgpu`, async ({
+  test(`a scripted walk across ${name} is the same at 10, 60 and 144 frames a second @once`, async ({
     player,
     server,
   }) => {
@@ -100,7 +100,7 @@ for (const [name, { scene, start }] of Object.entries(TERRAINS)) {
   });
 }
 
-test("a walk waits for late tiles, and then ends where it would have @webgpu", async ({ player, server }) => {
+test("a walk waits for late tiles, and then ends where it would have @once", async ({ player, server }) => {
   const { stage, play } = player;
   let deliver = (): void => {};
   const delivered = new Promise<undefined>((resolve) => {
@@ -135,7 +135,7 @@ test("a walk waits for late tiles, and then ends where it would have @webgpu", a
   expect(late).toBeNear(await walk(), 1e-6);
 });
 
-test("speeds, jumps and flight follow their laws @webgpu", async ({ player: { stage, play } }) => {
+test("speeds, jumps and flight follow their laws @once", async ({ player: { stage, play } }) => {
   const speedOf = async (...keys: string[]): Promise<number> => {
     const moments = await play([[keys, 1000]], 10);
     return length(minus(at(moments, 1000).target, at(moments, 500).target)) / 0.5;

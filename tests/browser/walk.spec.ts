@@ -35,7 +35,7 @@ async function expectNoFrames(stage: Stage): Promise<void> {
   expect((await stage.stats()).framesDrawn).toBe(framesDrawn);
 }
 
-test.describe("on foot", { tag: "@webgpu" }, () => {
+test.describe("on foot", { tag: "@once" }, () => {
   // The figure keeps 0.3 m from an edge, and reads slopes across the same distance to each side.
   const OBSTACLES: [name: string, scene: () => Scene, from: number, stopsAt: number][] = [
     ["the map's edge", () => field(), 62, 63.7],
@@ -168,7 +168,7 @@ test.describe("on foot", { tag: "@webgpu" }, () => {
   });
 });
 
-test.describe("flying", { tag: "@webgpu" }, () => {
+test.describe("flying", { tag: "@once" }, () => {
   test("keeps the camera that it is given, stays above the ground, and hands back a view to orbit", async ({
     stage,
   }) => {
@@ -196,7 +196,7 @@ test.describe("flying", { tag: "@webgpu" }, () => {
   });
 });
 
-test("a gamepad walks, turns and changes the view, and draws nothing at rest @webgpu", async ({
+test("a gamepad walks, turns and changes the view, and draws nothing at rest @once", async ({
   openPage,
   openStage,
 }) => {
@@ -236,7 +236,7 @@ test("a gamepad walks, turns and changes the view, and draws nothing at rest @we
   await expectNoFrames(stage);
 });
 
-test("the stick walks while a second finger looks, and the page still scrolls @webgpu", async ({
+test("the stick walks while a second finger looks, and the page still scrolls @once", async ({
   openPage,
   openStage,
 }) => {
