@@ -128,9 +128,7 @@ async function writeCase(index: number) {
   };
 }
 
-test("heights, distances, positions and a marked picture agree with PROJ in many systems @once", async ({
-  stage,
-}) => {
+test("heights, distances, positions and a marked picture agree with PROJ in many systems @once", async ({ stage }) => {
   expect(SYSTEMS.length).toBeGreaterThanOrEqual(40);
   let next = writeCase(0);
   for (const index of SYSTEMS.keys()) {

@@ -3,9 +3,7 @@ import { expect } from "./support/fixtures.ts";
 import { fromAbove, terrain } from "./support/inputs.ts";
 import { ramp, sceneUrl, type Tool, test } from "./support/tool.ts";
 
-test("the readout and a measurement give the land's own figures, without exaggeration @once", async ({
-  openTool,
-}) => {
+test("the readout and a measurement give the land's own figures, without exaggeration @once", async ({ openTool }) => {
   // A ridge at x = 40, 20 m high, whose flanks slope 1 in 2.
   const ridge = { ...terrain(65, (x) => 20 - Math.abs(x - 40) / 2, 20), exaggeration: 2 };
   const tool = await openTool(sceneUrl(ramp({ terrain: ridge, camera: fromAbove(64, 20, 0.1) })));

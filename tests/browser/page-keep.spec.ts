@@ -37,8 +37,9 @@ test("a link restores the view and the settings @once", async ({ openTool }) => 
   await tool.press("Copy link");
   await expect(tool.page.getByRole("status")).toHaveText("Copied the link");
   const link = await clipboard(tool);
+  const options = new URL(tool.page.url()).search;
   await tool.page.goto("about:blank");
-  await tool.page.goto(link);
+  await tool.page.goto(link.replace("#", `${options}#`));
   await tool.expectTitle("Ben & Glen #2");
   expectSame(await tool.screenshot(), before);
 });
@@ -62,8 +63,7 @@ test("a screenshot can be 8K wide, and no wider @once", async ({ openTool }) => 
   const strip = await tool.screenshot(8192, 16);
   expect([strip.width, strip.height, strip.centre]).toEqual([8192, 16, RED]);
   await tool.type("Pixels, width", 8193);
-  await tool.page.keyboard.press("Tab");
-  await expect(tool.control("spinbutton", "Pixels, width")).toHaveValue("8192");
+  await expect(tool.control("button", "Save screenshot")).toBeDisabled();
   await tool.select("Format", "8K");
   await expect(tool.control("spinbutton", "Pixels, height")).toHaveValue("4320");
 });
@@ -79,7 +79,8 @@ test("leaving or opening asks first, but only with unsaved changes @once", async
   await tool.tab("Light");
   await tool.type("Elevation", 10);
   await tool.tab("Open");
-  await tool.press("Sample");
+  await page.getByRole("textbox", { name: "Address" }).fill(sceneUrl(ramp()));
+  await tool.press("Open the address");
   await page.evaluate(() => location.reload());
   await expect.poll(() => asked).toEqual(["confirm", "beforeunload"]);
   await tool.download("Save scene");
@@ -90,7 +91,10 @@ test("leaving or opening asks first, but only with unsaved changes @once", async
 test("a saved scene and a published site draw the same picture, and a file's name stays text @once", async ({
   openTool,
   openPage,
+  allow,
 }, info) => {
+  // A published site asks for WebGPU first.
+  allow(/No available adapters/);
   // The quality that a published site has.
   const tool = await openTool(sceneUrl(ramp()), { ...CLIPBOARD, quality: "auto" });
   const { page } = tool;
@@ -153,7 +157,7 @@ test("a saved scene and a published site draw the same picture, and a file's nam
   for (const [name, zip] of Object.entries({ saved, published })) {
     await tool.tab("Open");
     await tool.give({ ...zip, name: `${name}.zip` });
-    await tool.expectTitle(name);
+    await tool.expectTitle(HOSTILE);
     await expect(tool.control("region", /Not used|Warnings/)).toHaveCount(0);
     expectSame(await tool.screenshot(160, 120), before);
   }

@@ -94,11 +94,7 @@ test("a stalled screenshot lets updates through, and cancelling it ends its requ
   await expect.poll(open, { timeout: 3000 }).toBe(0);
 });
 
-test("the canvas gets the tiles that it was waiting for after a screenshot @once", async ({
-  stage,
-  serve,
-  allow,
-}) => {
+test("the canvas gets the tiles that it was waiting for after a screenshot @once", async ({ stage, serve, allow }) => {
   allow(/status of 404/);
   const server = await serve();
   const scene = { ...flat(server.terrain, over(2000, 2000, 40000)), view: "normal" as const };

@@ -1,7 +1,11 @@
 import type { ErrorCode, ViewerError } from "./types.ts";
 
+/** An address may hold a password, a token or a signature, and messages end up in logs and screenshots. */
+export const redacted = (text: string): string =>
+  text.replace(/(https?:\/\/)(?:[^\s/?#]*@)?([^\s?#]*)(?:[?#]\S*?(?=[:,.")]*(?:\s|$)))?/gi, "$1$2");
+
 export function failure(code: ErrorCode, message: string, cause?: unknown): ViewerError {
-  return Object.assign(new Error(message, { cause }), { code });
+  return Object.assign(new Error(redacted(message), { cause }), { code });
 }
 
 export function isFailure(thrown: unknown): thrown is ViewerError {

@@ -54,6 +54,8 @@ export interface TerrainInfo {
   waterLevel: number | null;
   /** Null if the heights are streamed. */
   missingSamples: number | null;
+  /** The text of a title.txt beside the scene file, in a zip or a folder. Null if there is none. */
+  title: string | null;
   /** The scene keys whose sources are streamed. */
   streamed: string[];
   /** Guesses, by the scene key that overrides each. */
@@ -66,6 +68,8 @@ export interface LoadOptions {
   signal?: AbortSignal;
   /** Keys to set before the files are read, for a heightmap that cannot be opened without them. */
   terrain?: Partial<Scene["terrain"]>;
+  /** Asked when the files have proved readable. False keeps the present scene, and the load rejects as if aborted. */
+  confirm?(): boolean;
 }
 
 export interface Stats {
@@ -95,6 +99,8 @@ export interface ViewerEvents {
   load: CustomEvent<TerrainInfo>;
   error: CustomEvent<ViewerError>;
   camerachange: CustomEvent<Camera>;
+  /** The scene on show now uses these bytes for this source. A grid's template has several, named by their places. */
+  download: CustomEvent<{ url: string; files: Blob[] }>;
 }
 
 export interface Viewer extends EventTarget {

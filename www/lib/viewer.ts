@@ -85,6 +85,7 @@ export class HostedViewer extends EventTarget {
         willShow: (scene) => this.#rig.loadControls(scene?.controls),
         onShown: (movesCamera) => this.#onShown(movesCamera),
         viewport: this.#viewport,
+        onDownload: (url, files) => this.#emit("download", { url, files }),
         valueUnder: async (drape, x, y) => {
           const [left, top] = this.#viewport.inset;
           const point = this.pick(left + x, top + y);

@@ -1,37 +1,52 @@
 // Zips of a scene and its files.
 import type { Scene } from "fellscape";
 import { Zip, ZipDeflate, ZipPassThrough } from "fflate";
-import { read, withSources } from "../model/keys.ts";
-import { pathOf, plainName } from "../model/names.ts";
+import { download as downloadFrom } from "../../lib/net/download.ts";
+import { MAX_FILE_BYTES, MAX_FILE_MIB, mibOf } from "../../lib/net/file-size.ts";
+import { isWebPage, webPageError } from "../../lib/net/web-page.ts";
+import { withSources } from "../model/keys.ts";
+import { nameOf, pathOf, portableName } from "../model/names.ts";
 import type { Progress } from "../model/notices.ts";
+import { count } from "../ui/format.ts";
 
 /** By path in the zip: the content, or the URL to fetch it from. */
 export type Entries = Map<string, Blob | string>;
 
-const ALREADY_PACKED = /\.(png|jpe?g|webp|zip)$/i;
-/** A map tile's path gives its scale. */
-const TILE_FOLDERS = /(?<=^|\/)\d+\/\d+\/(?=\d[^/]*$)/;
+const ALREADY_PACKED = /\.(png|jpe?g|webp|zip|pmtiles)$/i;
+/** Packed at a time, so that the page stays responsive and Cancel is heard. */
+const STEP_BYTES = 2 ** 20;
+/** The end of a path that numbers a map tile, with the folders that it takes up. */
+const TILE = /[^/]*\d+[/_-]\d+[/_-]\d+(@2x)?$/;
+/** A folder that gives a file's place in a grid, or names GSI's encoding. */
+const TELLING_FOLDER = /x\d+[_-]*y\d+|y\d+[_-]*x\d+|^dem.*_png$|gsi\.go\.jp$/i;
 
-/**
- * scene.json, and its sources under files/. Names are kept, because some tell the viewer how to read the file.
- * What is streamed from a host stays there: `streamed` has the keys of such sources.
- */
-export function sceneEntries(scene: Scene, streamed: string[]): Entries {
-  const hosted = streamed.map((key) => read(scene, key));
-  const paths = new Map<Blob | string, string>();
+/** The name, with the folders that tell the viewer how to read the file. Any others may be private. */
+function tellingPart(path: string): string {
+  const steps = path.split(/[\\/]/);
+  const kept = TILE.exec(steps.join("/"))?.[0].split("/").length ?? 1;
+  return steps
+    .filter((step, at) => at >= steps.length - kept || TELLING_FOLDER.test(step))
+    .map(portableName)
+    .join("/");
+}
+
+/** scene.json, its title, and its files under files/. Names are kept, because some give a scale or a position. */
+export function sceneEntries(scene: Scene, title: string): Entries {
+  const paths = new Map<Blob, string>();
   /** By a file's own path without its extensions, so that a raster and its sidecars keep one name and one folder. */
   const stems = new Map<string, string>();
   const taken = new Set<string>();
   const packed = withSources(scene, (source) => {
-    if (typeof source === "string" && (hosted.includes(source) || /\{x\}|\.pmtiles$/.test(source))) return source;
+    if (typeof source === "string") return source;
     const known = paths.get(source);
     if (known) return known;
-    const [, own = "", extensions = ""] = /^(.*?)((?:\.\w{1,5})?(?:\.aux\.xml)?)$/is.exec(pathOf(source)) ?? [];
-    const name = (TILE_FOLDERS.exec(own)?.[0] ?? "") + plainName(own.slice(own.lastIndexOf("/") + 1)).slice(-110);
+    const [, own = "", extensions = ""] = /^(.*?)((?:\.\w{1,7})?(?:\.aux\.xml)?)$/is.exec(pathOf(source)) ?? [];
+    const name = tellingPart(own);
     const isFree = (stem: string): boolean => !taken.has((stem + extensions).toLowerCase());
     let stem = stems.get(own);
     for (let copy = 1; !stem || !isFree(stem); copy++) {
-      const next = `files/${copy > 1 ? `copy-${copy}/` : ""}${name}`;
+      // With a hyphen, the number could be taken for a map tile's zoom.
+      const next = `files/${copy > 1 ? `set${copy}/` : ""}${name}`;
       stem = taken.has(`${next.toLowerCase()}/`) ? undefined : next;
     }
     stems.set(own, stem);
@@ -39,39 +54,64 @@ export function sceneEntries(scene: Scene, streamed: string[]): Entries {
     paths.set(source, stem + extensions);
     return stem + extensions;
   });
-  const sources = [...paths].map(([source, path]) => [path, source] as const);
-  return new Map([["scene.json", new Blob([`${JSON.stringify(packed, null, 2)}\n`])], ...sources]);
+  return new Map([
+    ["scene.json", new Blob([`${JSON.stringify(packed, null, 2)}\n`])],
+    ["title.txt", new Blob([`${title}\n`])],
+    ...[...paths].map(([file, path]) => [path, file] as const),
+  ]);
 }
 
-async function fetched(url: string, signal: AbortSignal): Promise<Blob> {
-  const response = await fetch(url, { signal });
-  if (!response.ok) throw new Error(`the server answered ${response.status}`);
-  return response.blob();
+/** Refuses files that would make a zip too large to open. */
+export function checkRoom(files: Blob[]): void {
+  const bytes = files.reduce((sum, { size }) => sum + size, 0);
+  if (bytes <= MAX_FILE_BYTES) return;
+  const largest = nameOf(files.reduce((a, b) => (b.size > a.size ? b : a)));
+  throw new Error(
+    `Its files come to ${count(mibOf(bytes))} MiB, and a zip of more than ${count(MAX_FILE_MIB)} MiB cannot be opened. ` +
+      `Put ${largest} on a web server as a COG, and open it by its address: it then stays there.`,
+  );
+}
+
+export async function fetched(url: string, { signal, advance }: Progress): Promise<Blob> {
+  const { blob } = await downloadFrom(url, signal, advance);
+  if (!/\.xml$/i.test(pathOf(url)) && (await isWebPage(blob))) throw webPageError(url);
+  return blob;
+}
+
+async function bytesIn(file: Blob, start: number): Promise<Uint8Array> {
+  try {
+    return new Uint8Array(await file.slice(start, start + STEP_BYTES).arrayBuffer());
+  } catch (cause) {
+    const remedy = "Drop it on the page again, which keeps your settings, and then save.";
+    throw new Error(`${nameOf(file)} has changed on disk, or has gone, since it was opened. ${remedy}`, { cause });
+  }
 }
 
 export async function zipOf(entries: Entries, { signal, advance }: Progress): Promise<Blob> {
-  const parts: BlobPart[] = [];
+  const read = async ([path, source]: [string, Blob | string]): Promise<[string, Blob]> => [
+    path,
+    source instanceof Blob ? source : await fetched(source, { signal, advance: () => {} }),
+  ];
+  const files = new Map(await Promise.all([...entries].map(read)));
+  checkRoom([...files.values()]);
+  const total = [...files.values()].reduce((sum, { size }) => sum + size, 0);
+  let done = 0;
+  // As Blobs, which the browser can move to the disk.
+  const parts: Blob[] = [];
   const zip = new Zip((error, bytes) => {
     if (error) throw error;
-    parts.push(bytes as Uint8Array<ArrayBuffer>);
+    parts.push(new Blob([bytes as Uint8Array<ArrayBuffer>]));
   });
-  for (const [index, [path, source]] of [...entries].entries()) {
+  for (const [path, file] of files) {
     const entry = ALREADY_PACKED.test(path) ? new ZipPassThrough(path) : new ZipDeflate(path, { level: 3 });
     zip.add(entry);
-    try {
-      const blob = source instanceof Blob ? source : await fetched(source, signal);
-      // A megabyte at a time, so that the page stays responsive and Cancel is heard.
-      for (let start = 0; start < blob.size; start += 2 ** 20) {
-        entry.push(new Uint8Array(await blob.slice(start, start + 2 ** 20).arrayBuffer()));
-        signal.throwIfAborted();
-        advance((index + start / blob.size) / entries.size);
-      }
-    } catch (cause) {
+    for (let start = 0; start < file.size; start += STEP_BYTES) {
+      entry.push(await bytesIn(file, start));
       signal.throwIfAborted();
-      const remedy = "Check that it is still where it was opened from, and try again.";
-      throw new Error(`${pathOf(source)} could not be read (${(cause as Error).message}). ${remedy}`, { cause });
+      advance((done + start) / total);
     }
     entry.push(new Uint8Array(), true);
+    done += file.size;
   }
   zip.end();
   return new Blob(parts, { type: "application/zip" });

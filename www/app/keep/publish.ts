@@ -8,7 +8,11 @@ declare const PACKAGE_FILES: string[];
 const escaped = (text: string): string => text.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
 /** `folder` is empty, or ends in a slash. */
-export function embedSnippet(folder: string, title: string, style = "width: 100%; height: 480px"): string {
+export function embedSnippet(
+  folder: string,
+  title: string,
+  style = "display: block; width: 100%; height: 480px",
+): string {
   return `<script type="module" src="${escaped(folder)}fellscape/element.js"></script>
 <landscape-viewer src="${escaped(folder)}scene.json" alt="${escaped(title)}" style="${style}"></landscape-viewer>`;
 }
@@ -27,11 +31,11 @@ ${embedSnippet("", title, "width: 100%; height: 100dvh")}
 </html>
 `;
 
-export function siteEntries(scene: Scene, streamed: string[], title: string): Entries {
+export function siteEntries(scene: Scene, title: string): Entries {
   const viewer = PACKAGE_FILES.map((name) => `fellscape/${name}`);
   return new Map([
     ["index.html", new Blob([pageOf(title)])],
-    ...sceneEntries(scene, streamed),
+    ...sceneEntries(scene, title),
     ...viewer.map((path) => [path, new URL(path, location.href).href] as const),
   ]);
 }

@@ -51,6 +51,8 @@ export class Editor {
   /** A point in the map's own coordinates, by which a crop is followed. */
   readonly #anchor: Pair | null;
   readonly #saved: Signal<Scene>;
+  /** Undefined for work that has been restored, and never saved. */
+  readonly savedTitle: Signal<string | undefined>;
   readonly #filled = computed(() => this.withDefaults(this.scene));
   #isMidGesture = false;
   #catchingUp: Promise<void> | undefined;
@@ -64,6 +66,7 @@ export class Editor {
     const given = [...files, ...info.warnings.flatMap(({ file }) => file ?? [])];
     const history = { past: [], present: { scene, box, files: filesOf(scene, given), revision: 0 }, future: [] };
     this.title = signal(title);
+    this.savedTitle = signal(title);
     this.opened = { scene, info, title, files };
     this.#history = signal(history);
     this.#shown = signal({ history, info, filled, box });
@@ -106,7 +109,7 @@ export class Editor {
   }
 
   get isUnsaved(): boolean {
-    return this.scene !== this.#saved.value;
+    return this.scene !== this.#saved.value || this.title.value !== this.savedTitle.value;
   }
 
   get canUndo(): boolean {
@@ -193,13 +196,19 @@ export class Editor {
     if (next) this.#go({ past: [...past, present], present: next, future: later });
   }
 
+  /** As it is saved: with its version, its camera and its way of moving. */
+  get sceneWithView(): Scene {
+    const { camera, controls } = this.viewer.toScene();
+    return { version: this.filled.version, ...this.scene, camera, ...(controls && { controls }) };
+  }
+
   /** Gives `keep` the scene on screen, with its camera, and counts it as saved if that succeeds. */
   async save(keep: (scene: Scene) => Promise<void>): Promise<void> {
     await this.caughtUp();
-    const { scene } = this;
-    const { camera, controls } = this.viewer.toScene();
-    await keep({ version: this.filled.version, ...scene, camera, ...(controls && { controls }) });
+    const [scene, title] = [this.scene, this.title.value];
+    await keep(this.sceneWithView);
     this.#saved.value = scene;
+    this.savedTitle.value = title;
   }
 
   async caughtUp(): Promise<void> {

@@ -1,10 +1,14 @@
 // What to call files and scenes.
 import type { Source } from "fellscape";
 
+/** Unlike `new URL`, a link never throws. */
+const linkTo = (href: string): HTMLAnchorElement => Object.assign(document.createElement("a"), { href });
+
+export const absoluteOf = (url: string): string => linkTo(url).href;
+
 export function pathOf(source: Source): string {
   if (source instanceof Blob) return source instanceof File ? source.webkitRelativePath || source.name : "file";
-  // Unlike `new URL`, a link never throws.
-  const url = Object.assign(document.createElement("a"), { href: String(source) });
+  const url = linkTo(String(source));
   if (!url.protocol.startsWith("http")) return "file";
   try {
     return decodeURIComponent(url.pathname);
@@ -47,8 +51,34 @@ export function titleOf(opened: Source[], heights: Sources): string {
   return nameOf(first) === "scene.json" ? (folders.at(-1) ?? "Landscape") : stemOf(nameOf(first));
 }
 
-/** Safe on every file system and in a URL, with no escaping. */
-export function plainName(name: string): string {
-  const ascii = name.normalize("NFKD").replace(/\p{M}/gu, "");
-  return ascii.replace(/[^\w.]+/g, "-").replace(/^[-.]+|[-.]+$/g, "") || "landscape";
+export const listed = (names: string[]): string => new Intl.ListFormat("en").format(new Set(names));
+
+/** File systems allow 255 bytes, and a character may take four. */
+const MAX_CHARACTERS = 56;
+/** Windows keeps these for devices, whatever the extension. */
+const RESERVED = /^(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)/i;
+
+/** For a download, in the title's own script. */
+export function fileStem(title: string): string {
+  const words = title
+    .normalize()
+    .toLowerCase()
+    .match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}_]*/gu) ?? ["landscape"];
+  return [...words.join("-")].slice(0, MAX_CHARACTERS).join("").replace(/-$/, "").replace(RESERVED, "$1~");
+}
+
+/**
+ * Safe on every file system, and as a relative URL, and otherwise as it was, since a name can give a size or a position.
+ * What is not safe becomes a tilde: a hyphen could join numbers into a map tile's name.
+ */
+export function portableName(name: string): string {
+  const safe = name
+    .normalize()
+    .replace(/[^\p{L}\p{M}\p{N} ()@,=._-]+/gu, "~")
+    // Hosts and zip readers hide what starts with these, and Windows trims the end.
+    .replace(/^[ ._~]+|[ .~]+$/g, "")
+    .replace(RESERVED, "$1~");
+  const characters = [...safe];
+  if (new Blob([safe]).size <= 4 * MAX_CHARACTERS) return safe || "file";
+  return [...characters.slice(0, MAX_CHARACTERS / 2), "~", ...characters.slice(-MAX_CHARACTERS / 2)].join("");
 }

@@ -1,13 +1,19 @@
 // The viewer, and the opening of one scene after another in it.
 import { computed, effect, signal } from "@preact/signals-core";
 import type { LoadOptions, Scene, Source, Viewer, ViewerError } from "fellscape";
-import { addressWith, sceneInLink } from "../keep/link.ts";
+import { holdDownloads, noteOpened } from "../keep/downloads.ts";
+import { type Draft, Drafts, filesOf } from "../keep/drafts.ts";
+import { addressWith, linkIn, presentAddress, setAddress } from "../keep/link.ts";
+import { loadReopening } from "../keep/save.ts";
+import { revealed } from "../keep/secrets.ts";
 import { Editor } from "./editor.ts";
+import { withCopies } from "./files/copies.ts";
 import { meaningOfDrop } from "./files/dropping.ts";
 import { offer } from "./files/offer.ts";
+import { withSources } from "./keys.ts";
 import { Measurement } from "./measurement.ts";
-import { nameOf, titleOf } from "./names.ts";
-import { problem, report, run } from "./notices.ts";
+import { absoluteOf, nameOf, titleOf } from "./names.ts";
+import { type Progress, problem, report, run } from "./notices.ts";
 import { followScale, REST_MS } from "./true-scale.ts";
 
 const SAMPLE = "sample/scene.json";
@@ -16,11 +22,15 @@ const STATS_EVERY_MS = 500;
 
 interface Opening {
   /** Called once the task is showing, so that its failure is reported like any other. */
-  what(): Source | File[] | Scene;
+  what(progress: Progress): Source | File[] | Scene | Promise<Scene>;
   /** What the user gave, to name the scene by. */
   given: Source[];
   terrain?: LoadOptions["terrain"];
   title?: string;
+  /** The address of the zip that any files come from. */
+  zip?: string;
+  /** It is work that was never saved. */
+  isUnsaved?: boolean;
   /** The page's address afterwards, which a reload then opens. */
   address: string;
 }
@@ -34,10 +44,12 @@ export class Workspace {
   /** Of the scene that is opening, or else of the one that is open. */
   readonly isSample = signal(true);
   readonly framesDrawn = signal(0);
+  readonly drafts = new Drafts();
   #looking: AbortController | undefined;
 
   constructor(viewer: Viewer) {
     this.viewer = viewer;
+    holdDownloads(viewer);
     viewer.addEventListener("error", ({ detail }) => {
       const isOfStream = detail.code === "network" || detail.code === "format";
       if (!this.loads.value) report(detail, isOfStream ? "Some detail is missing" : "The picture stopped");
@@ -45,7 +57,11 @@ export class Workspace {
     let resting: ReturnType<typeof setTimeout> | undefined;
     viewer.addEventListener("camerachange", () => {
       clearTimeout(resting);
-      resting = setTimeout(() => !this.loads.value && this.editor.value && followScale(this.editor.value), REST_MS);
+      resting = setTimeout(() => {
+        if (this.loads.value || !this.editor.value) return;
+        followScale(this.editor.value);
+        void this.#keepDraft();
+      }, REST_MS);
     });
     // The viewer has no event for a frame.
     setInterval(() => {
@@ -56,15 +72,50 @@ export class Workspace {
       if (this.editor.value?.scene && offer.peek()?.isNews) offer.value = undefined;
     });
     effect(() => void this.measurement.value?.refresh());
+    effect(() => {
+      const editor = this.editor.value;
+      // Each is read, so that a change to any runs this again.
+      if (editor && [editor.scene, editor.title.value, editor.isUnsaved]) void this.#keepDraft();
+    });
+  }
+
+  #keepDraft(): Promise<void> {
+    return this.drafts.keep(async () => {
+      await this.editor.value?.caughtUp();
+      const editor = this.editor.value;
+      return editor?.isUnsaved ? { title: editor.title.value, scene: editor.sceneWithView } : undefined;
+    });
+  }
+
+  /** The draft is given up only when this tab's own has taken its place. */
+  async restore(draft: Draft): Promise<void> {
+    const what = async (): Promise<Scene> => {
+      const files = await filesOf(draft);
+      // A stored file may not outlive its record.
+      await withCopies([...files.values()], (copies) => {
+        for (const [at, key] of [...files.keys()].entries()) files.set(key, copies[at] as File);
+      });
+      return withSources(draft.scene, (source) => files.get(source as string) ?? source);
+    };
+    const before = this.editor.value;
+    await this.#open({ what, given: [], title: draft.title, isUnsaved: true, address: addressWith() });
+    if (this.editor.value === before || this.editor.value?.savedTitle.value !== undefined) return;
+    this.drafts.putAside(draft);
+    await this.#keepDraft();
+    if (this.drafts.isKept.value) await this.drafts.discard(draft);
   }
 
   /** Opens what the page's address names. */
   openAddress(): Promise<void> {
-    const [src, link] = [new URLSearchParams(location.search).get("src"), new URLSearchParams(location.hash.slice(1))];
-    const packed = link.get("scene");
-    if (!packed) return src ? this.openUrl(src) : this.openSample();
-    const title = link.get("title") ?? "Landscape";
-    return this.#open({ what: () => sceneInLink(packed), given: [], title, address: location.href });
+    const address = presentAddress();
+    // Takes any secret out of the address bar, whether or not it then opens.
+    setAddress(address.href);
+    const [src, link] = [address.searchParams.get("src"), linkIn(address)];
+    if (!link) return src ? this.openUrl(src) : this.openSample();
+    const { title, zip, unpack } = link;
+    const what = async (progress: Progress): Promise<Scene> =>
+      zip ? (await loadReopening()).withFilesFrom(zip, unpack(), progress) : unpack();
+    return this.#open({ what, given: [], title, zip, address: address.href });
   }
 
   openSample(): Promise<void> {
@@ -72,7 +123,7 @@ export class Workspace {
   }
 
   openUrl(url: string): Promise<void> {
-    return this.#open({ what: () => url, given: [url], address: addressWith(url) });
+    return this.#open({ what: () => url, given: [url], zip: absoluteOf(url), address: addressWith(url) });
   }
 
   async openFiles(files: File[]): Promise<void> {
@@ -110,9 +161,14 @@ export class Workspace {
     return this.#open({ what: () => files, terrain: { raw }, given: files, address: addressWith() });
   }
 
-  async #open({ what, given, terrain, title, address }: Opening): Promise<void> {
-    if (this.editor.value?.isUnsaved && !confirm("Open another landscape? Your unsaved changes will be lost.")) return;
-    this.#startLooking();
+  async #open({ what, given, terrain, title, zip, isUnsaved, address }: Opening): Promise<void> {
+    let mayReplace: boolean | undefined;
+    const confirm = (): boolean => {
+      mayReplace ??=
+        !this.editor.value?.isUnsaved || window.confirm("Open another landscape? Your unsaved changes will be lost.");
+      return mayReplace;
+    };
+    const opening = this.#startLooking();
     const [first, second] = given;
     const name = title ?? (first && !second ? nameOf(first) : `${given.length} files`);
     const files = given.filter((source) => source instanceof File);
@@ -123,10 +179,17 @@ export class Workspace {
       this.loads.value++;
       this.isSample.value = title === SAMPLE_TITLE;
       try {
-        const info = await this.viewer.load(what(), { signal, terrain });
-        const ownTitle = title ?? titleOf(given, this.viewer.toScene().terrain.src);
-        this.editor.value = new Editor(this.viewer, info, ownTitle, files);
-        history.replaceState(null, "", address);
+        const source = await what({ signal, advance });
+        // A later opening may have overtaken this one.
+        if (opening.signal.aborted) return;
+        const info = await this.viewer.load(source, { signal, terrain, confirm });
+        const ownTitle = title ?? info.title ?? titleOf(given, this.viewer.toScene().terrain.src);
+        const editor = new Editor(this.viewer, info, ownTitle, files);
+        if (isUnsaved) editor.savedTitle.value = undefined;
+        noteOpened(editor.scene, editor.files, zip);
+        revealed.value = [];
+        this.editor.value = editor;
+        setAddress(address);
       } catch (error) {
         failure = error as ViewerError;
         throw error;

@@ -4,10 +4,11 @@ import { drapes } from "./drapes.ts";
 import { unusedFiles, usedFiles } from "./files.ts";
 import { guesses, warnings } from "./guesses.ts";
 import { contours, device, measure, view } from "./inspect.ts";
-import { picture, publish, save } from "./keep.ts";
+import { addresses, publish, save } from "./keep.ts";
 import { maps, position, reading, scale, viewpoints, water } from "./land.ts";
 import { layers, techniques } from "./layers.ts";
 import { fog, sky, sun } from "./light.ts";
+import { picture } from "./screenshot.ts";
 import type { Section } from "./section.ts";
 import { vegetation } from "./vegetation.ts";
 
@@ -25,5 +26,5 @@ export const TABS: Tab[] = [
   { name: "Light", icon: Sun, sections: [sun, sky, fog] },
   { name: "Layers", icon: Layers, sections: [layers, drapes, vegetation, techniques] },
   { name: "Inspect", icon: Ruler, sections: [view, contours, measure, device] },
-  { name: "Keep", icon: Share, sections: [publish, save, picture] },
+  { name: "Keep", icon: Share, sections: [publish, save, addresses, picture] },
 ];

@@ -1,6 +1,7 @@
 // The ways to open a landscape. Unlike the sections, these work before there is one.
 import { html, type TemplateResult } from "lit-html";
 import { ArrowRight, FileUp, FolderOpen } from "lucide";
+import { withScheme } from "../model/addresses.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { button, buttons, icon } from "../ui/controls.ts";
 import { chooseFiles } from "../ui/files.ts";
@@ -9,7 +10,7 @@ export function opener(workspace: Workspace): TemplateResult {
   const choose = (kind: "files" | "folder") => (): void => chooseFiles(kind, (files) => workspace.openFiles(files));
   const openUrl = (event: SubmitEvent): void => {
     event.preventDefault();
-    workspace.openUrl(String(new FormData(event.currentTarget as HTMLFormElement).get("url")).trim());
+    workspace.openUrl(withScheme(String(new FormData(event.currentTarget as HTMLFormElement).get("url")).trim()));
   };
   const isSample = workspace.isSample.value;
   return html`<section>

@@ -6,6 +6,7 @@ import { confirmation, type Problem, problem, type Task, tasks } from "../model/
 import type { Workspace } from "../model/workspace.ts";
 import { type Raw, SAMPLE_TYPES } from "../sections/land.ts";
 import { button, icon, row } from "./controls.ts";
+import { draftCard } from "./draft.ts";
 import { offerCard } from "./offer.ts";
 
 function rawForm(files: File[], workspace: Workspace): TemplateResult {
@@ -43,5 +44,6 @@ const taskCard = ({ label, fraction, cancel }: Task): TemplateResult =>
 export const notices = (workspace?: Workspace): TemplateResult => html`
   ${tasks.value.map(taskCard)}
   <div role="alert">${problem.value && problemCard(problem.value, workspace)}</div>
+  ${workspace && draftCard(workspace)}
   ${offer.value && offerCard(offer.value)}
   <div role="status">${confirmation.value && html`<p class="card notice done">${icon(Check)}<span>${confirmation.value}</span></p>`}</div>`;

@@ -1,9 +1,9 @@
 // What the whole window listens for: dropped files, shortcuts, a new address, and leaving.
+import { saveScene } from "../keep/save.ts";
 import { withCopies } from "../model/files/copies.ts";
 import { offer } from "../model/files/offer.ts";
 import { problem, report } from "../model/notices.ts";
 import type { Workspace } from "../model/workspace.ts";
-import { saveScene } from "../sections/keep.ts";
 import { droppedFiles } from "./files.ts";
 import { closeOffer } from "./offer.ts";
 

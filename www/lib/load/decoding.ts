@@ -29,8 +29,10 @@ export interface DecodeOptions {
   /** Called before a stream is opened, so that the viewer is ready to fetch its tiles after the commit. */
   startStreaming(): Promise<unknown>;
   onProgress?(fraction: number): void;
+  /** Runs when all is decoded. If it throws, the present scene stays. */
+  willCommit?(): void;
   /** Runs in the same task as the commit, so that the host and the engine never disagree about the scene. */
-  onCommit(summary: SceneSummary, streams: StreamSources | undefined): void;
+  onCommit(summary: SceneSummary, streams: StreamSources | undefined, downloads: Map<string, Blob[]>): void;
 }
 
 /** Runs the decode jobs of one pending scene. */
@@ -102,6 +104,11 @@ class JobRunner {
   async #run(job: DecodeJob): Promise<void> {
     const found = await this.#tryStreaming(job);
     const inputs = found.kind === "file" ? await this.#readInputs(job, found.whole) : found.files;
+    if (found.kind === "grid")
+      this.#files.downloads.set(
+        found.template,
+        found.files.flatMap((file) => file?.blob ?? []),
+      );
     if (inputs) await this.#decode(job, inputs);
     if (job.isHeights) {
       await this.#locate();
@@ -171,10 +178,11 @@ export async function decodeScene(opened: OpenedScene, options: DecodeOptions): 
     const runner = new JobRunner(pending, files, { ...options, signal: ended.signal });
     const [streams, migration] = await unlessAborted(runner.runAll(), signal);
     signal.throwIfAborted();
+    options.willCommit?.();
     isCommitted = true;
     const [info, yRange] = JSON.parse(instance.call((engine) => engine.commit(pending, snapshot)));
     for (const assumption of info.assumptions) assumption.value = JSON.parse(assumption.value);
-    options.onCommit({ info, yRange, migration }, streams);
+    options.onCommit({ info, yRange, migration }, streams, files.downloads);
   } finally {
     ended.abort();
     // A commit takes the pending scene over, even if it fails.

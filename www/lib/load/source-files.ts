@@ -35,6 +35,8 @@ function idOf(source: Source): string {
 export class SourceFiles {
   /** The scene, with an id in place of each source. */
   sceneWithIds: Scene;
+  /** By URL: what has been read whole from it. */
+  readonly downloads = new Map<string, Blob[]>();
   readonly #fetched: OpenedScene["fetched"];
   readonly #assets: Assets;
   readonly #signal: AbortSignal;
@@ -95,6 +97,7 @@ export class SourceFiles {
         (await download(String(source), this.#signal, onProgress)).blob);
     const name = builtIn || nameOf(source);
     checkFileSize(name, blob.size);
+    if (!builtIn && !given) this.downloads.set(String(source), [blob]);
     onProgress(1);
     // A file that was unzipped as the scene was opened goes by both names, as in `mainFile`.
     const inner = blob instanceof File && blob !== given ? `/${blob.name}` : "";

@@ -5,7 +5,7 @@ import type { Downloaded } from "../net/download.ts";
 import type { DeepPartial, Source, TerrainInfo } from "../types.ts";
 
 /** What the host guessed or left out while opening a file bundle. They are added to the engine's own. */
-export type SceneNotes = Pick<TerrainInfo, "assumptions" | "warnings">;
+export type SceneNotes = Pick<TerrainInfo, "assumptions" | "warnings"> & { title?: string };
 
 export interface OpenContext {
   assets: Assets;

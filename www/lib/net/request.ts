@@ -1,6 +1,6 @@
 // One request for a scene's file. It times out, and its errors tell the retry policy what went wrong.
 import { anySignal } from "../async.ts";
-import { isFailure, messageOf } from "../errors.ts";
+import { isFailure, messageOf, redacted } from "../errors.ts";
 import { readBody } from "./body.ts";
 
 /** A request is cancelled if no bytes arrive for this long. */
@@ -30,7 +30,7 @@ export class RequestError extends Error {
   readonly retryAfterMs: number;
 
   constructor(kind: RequestErrorKind, message: string, response?: Response) {
-    super(message);
+    super(redacted(message));
     this.kind = kind;
     this.status = response?.status;
     // The header holds either seconds or a date.

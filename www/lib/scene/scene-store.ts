@@ -25,6 +25,7 @@ interface ShowOptions {
   movesCamera: boolean;
   /** A finer progressive source, to show from now on. */
   upgraded?: Source;
+  willCommit?(): void;
   onProgress?(fraction: number): void;
 }
 
@@ -37,6 +38,7 @@ export interface SceneOwner extends Omit<StreamingOwner, "upgrade"> {
   /** Called before a scene is decoded. If it fails, the present scene stays. */
   willShow(scene: Scene): Promise<void>;
   onShown(movesCamera: boolean): void;
+  onDownload(url: string, files: Blob[]): void;
 }
 
 function hasProgressiveSources(scene: Scene): boolean {
@@ -109,7 +111,7 @@ export class SceneStore {
     }, callerSignal);
 
   async #show({ scene, notes, fetched }: OpenedScene, signal: AbortSignal, options: ShowOptions): Promise<void> {
-    const { isUpdate, movesCamera, upgraded, onProgress } = options;
+    const { isUpdate, movesCamera, upgraded, onProgress, willCommit } = options;
     // The overlays are fetched with the code for streaming.
     if (hasProgressiveSources(scene) || scene?.attribution || scene?.drapes) await this.#startStreaming();
     const resident = this.streaming?.progressive.residentPart(scene, { isUpdate, upgraded }) ?? scene;
@@ -120,7 +122,7 @@ export class SceneStore {
     const instance = canReplace() ? await WasmInstance.start(live.backend, this.#assets) : live;
     let mustRepeat = false;
     signal.throwIfAborted();
-    const onCommit: DecodeOptions["onCommit"] = (summary, streams) => {
+    const onCommit: DecodeOptions["onCommit"] = (summary, streams, downloads) => {
       if (instance !== live) {
         mustRepeat = !canReplace();
         if (mustRepeat) return;
@@ -129,21 +131,32 @@ export class SceneStore {
       summary.info.assumptions.unshift(...(notes?.assumptions ?? []));
       summary.info.warnings.unshift(...(notes?.warnings ?? []));
       summary.info.streamed = [];
+      summary.info.title = notes?.title ?? null;
       const migrated = (given: Scene): Scene => summary.migration.reduce(applyMigration, given);
       this.shown = { ...summary, scene: migrated(scene), resident: migrated(resident), notes };
       if (!isUpdate) this.streaming?.resetErrors();
       this.streaming?.setScene(instance, this.shown, streams);
       this.#tellSnapshots(instance);
       this.#owner.onShown(movesCamera);
+      for (const [url, files] of downloads) this.#owner.onDownload(url, files);
     };
     await decodeScene(
       { scene: resident, fetched },
-      { instance, assets: this.#assets, signal, isUpdate, startStreaming: this.#startStreaming, onProgress, onCommit },
+      {
+        instance,
+        assets: this.#assets,
+        signal,
+        isUpdate,
+        startStreaming: this.#startStreaming,
+        onProgress,
+        willCommit,
+        onCommit,
+      },
     );
     if (mustRepeat) await this.#show({ scene, notes, fetched }, signal, options);
   }
 
-  async load(what: Source | File[] | Scene, { signal: callerSignal, terrain }: LoadOptions): Promise<void> {
+  async load(what: Source | File[] | Scene, { signal: callerSignal, terrain, confirm }: LoadOptions): Promise<void> {
     if (callerSignal?.aborted) throw aborted("The load was aborted.");
     // A copy, because the caller may change the object before its turn comes.
     const given = mapSources(what, (source) => source);
@@ -164,7 +177,10 @@ export class SceneStore {
       // If what was downloaded is only a scene file, nearly all of the work is still to come.
       const start = opened.fetched || opened.notes ? reported : Math.min(reported, PROGRESS_AFTER.sceneFile);
       const onProgress = (fraction: number): void => report(start + (PROGRESS_AFTER.decoding - start) * fraction);
-      await this.#show(opened, signal, { isUpdate: false, movesCamera: true, onProgress });
+      const willCommit = (): void => {
+        if (confirm?.() === false) throw aborted("The load was declined.");
+      };
+      await this.#show(opened, signal, { isUpdate: false, movesCamera: true, onProgress, willCommit });
     }, callerSignal);
   }
 

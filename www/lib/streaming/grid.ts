@@ -53,8 +53,9 @@ class GridSearch {
     if (Math.max(this.#last[0] - this.#first[0], this.#last[1] - this.#first[1]) >= MAX_ACROSS)
       throw failure("too-large", `${template}: a grid can be ${MAX_ACROSS} files across at most. Make a COG of it.`);
     // The decoder places each file by its name.
-    const name = nameOf(url);
-    this.files.push({ name: /x\{x\}[_-]?y\{y\}/i.test(template) ? name : `x${x}_y${y} ${name}`, blob });
+    const isNamed = /^[^?]*x\{x\}[_-]?y\{y\}/i.test(template);
+    const name = isNamed ? nameOf(url) : nameOf(url).replace(/(\.\w+)?$/, ` x${x}_y${y}$1`);
+    this.files.push({ name, blob: new File([blob], name) });
     return true;
   }
 

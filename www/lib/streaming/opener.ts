@@ -47,7 +47,9 @@ interface StreamPlan extends Omit<StreamSource, "src" | "isExtended"> {
 
 /** What a source turned out to be, with whatever was downloaded to find that out. */
 export type OpenResult =
-  { kind: "stream" | "left-out"; files?: never } | { kind: "grid"; files: InputFiles } | { kind: "file"; whole?: Blob };
+  | { kind: "stream" | "left-out"; files?: never }
+  | { kind: "grid"; template: string; files: InputFiles }
+  | { kind: "file"; whole?: Blob };
 
 let lastId = 0;
 
@@ -72,7 +74,7 @@ export class StreamOpener {
     const { signal } = this.#load;
     if (typeof source === "string" && isTemplate(source)) {
       if (job.isHeights && !source.includes("{z}"))
-        return { kind: "grid", files: await downloadGrid(source, signal, onProgress) };
+        return { kind: "grid", template: source, files: await downloadGrid(source, signal, onProgress) };
       return this.#addStream(job, source, await this.#planTiles(job, tileSetOfTemplates(source, [source])));
     }
     const file = fetched

@@ -1,5 +1,5 @@
 // Web Mercator tile sets, given by a {z}/{x}/{y} template or by TileJSON.
-import { failure } from "../errors.ts";
+import { failure, redacted } from "../errors.ts";
 import { readSceneFile } from "../load/scene-text.ts";
 import { FileSeries } from "../net/file-series.ts";
 import { baseOf } from "../net/urls.ts";
@@ -35,7 +35,7 @@ export function tileSetOfTemplates(name: string, templates: string[], scheme: "x
     async read(z, x, y, signal) {
       const url = urlOf(z, x, y);
       const blob = await tiles.read(url, signal);
-      return blob && [{ name: url, blob }];
+      return blob && [{ name: redacted(url), blob }];
     },
     has: (z, x, y, signal) => tiles.has(urlOf(z, x, y), signal),
   };

@@ -19,7 +19,9 @@ import { withZipsUnpacked } from "./zips.ts";
 
 export { matchSidecars, withHeaderBeside } from "./gis-sidecars.ts";
 
-function fromSceneFile(given: Scene, sceneFile: BundleEntry, entries: BundleEntry[]): OpenedScene {
+const MAX_TITLE_BYTES = 2 ** 14;
+
+async function fromSceneFile(given: Scene, sceneFile: BundleEntry, entries: BundleEntry[]): Promise<OpenedScene> {
   const choices = new Choices();
   choices.use(sceneFile.file);
   const scene = mapSources(withBundleFiles(given, sceneFile, entries), (source) => {
@@ -28,8 +30,12 @@ function fromSceneFile(given: Scene, sceneFile: BundleEntry, entries: BundleEntr
   });
   // A published site carries its page and the viewer, which are no part of the scene.
   const site = folderOf(sceneFile.path);
+  const titleFile = entries.find(({ path }) => path === `${site}title.txt`)?.file;
+  if (titleFile) choices.use(titleFile);
+  const title = (await titleFile?.slice(0, MAX_TITLE_BYTES).text())?.trim() || undefined;
   const own = entries.filter(({ path }) => path !== `${site}index.html` && !path.startsWith(`${site}fellscape/`));
-  return { scene, notes: { assumptions: [], warnings: choices.unused(own, `${sceneFile.path} does not name it.`) } };
+  const warnings = choices.unused(own, `${sceneFile.path} does not name it.`);
+  return { scene, notes: { assumptions: [], warnings, title } };
 }
 
 async function fromEntries(name: string, entries: BundleEntry[], context: OpenContext): Promise<OpenedScene> {

@@ -75,6 +75,6 @@ export function withBundleFiles(scene: Scene, sceneFile: BundleEntry, entries: B
     const problem = match
       ? `could be ${match.path} or ${otherMatch?.path}. Give its folder too.`
       : "is not among the files. Open it together with the scene file, or open their folder or a zip of it.";
-    throw failure("scene", `${key}: "${source}", in ${baseName(sceneFile.path)}, ${problem}`);
+    throw failure("scene", `${key}: "${source.replace(/\?.*/s, "")}", in ${baseName(sceneFile.path)}, ${problem}`);
   });
 }
