@@ -94,6 +94,8 @@ test("a file that feeds several inputs is fetched once, and can be a list @once"
   const src = new URL(packed, stage.page.url()).href;
   expect((await stage.call("toScene")).terrain.occlusionMap).toEqual({ src, channel: "b" });
   expect((await stage.show(plain({ layers: masked([coarse, packed]) }))).centre).toBeNear(expected, 2);
+  const shared = plain({ layers: masked([coarse, packed]) }, { occlusionMap: packed });
+  expect((await stage.show(shared)).centre, "a list ends at a file that another key shows").toBeNear(expected, 2);
 });
 
 test("grey masks stand in for splats", async ({ stage }) => {

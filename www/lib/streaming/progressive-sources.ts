@@ -12,13 +12,23 @@ export interface ProgressiveOwner {
   onError(error: ViewerError): void;
 }
 
+function listsOf(scene: Scene): Source[][] {
+  const lists: Source[][] = [];
+  mapProgressive(scene, (list) => {
+    lists.push(list);
+    return list;
+  });
+  return lists;
+}
+
 export class ProgressiveSources {
   readonly #owner: ProgressiveOwner;
   readonly #lifetime: AbortSignal;
   readonly #upgrades = new Map<Source, { cancel: AbortController; done: Promise<void> }>();
   /** These are passed over until the browser comes back online. */
   readonly #failed = new Set<Source>();
-  #lists: Source[][] = [];
+  /** Of each list, the sources after the one that it shows. Another key may be showing one of them already. */
+  #finer: Source[][] = [];
   #shown = new Set<Source>();
 
   constructor(owner: ProgressiveOwner, lifetime: AbortSignal) {
@@ -40,11 +50,8 @@ export class ProgressiveSources {
 
   /** Call when `resident`, which `residentPart` made of `scene`, has been shown. Starts the next upgrades. */
   setScene(scene: Scene, resident: Scene): void {
-    this.#lists = [];
-    mapProgressive(scene, (list) => {
-      this.#lists.push(list);
-      return list;
-    });
+    const residentLists = listsOf(resident);
+    this.#finer = listsOf(scene).map((list, index) => list.slice(residentLists[index]?.length));
     this.#shown = new Set();
     mapSources(
       mapProgressive(resident, (list) => list.slice(-1)),
@@ -53,15 +60,14 @@ export class ProgressiveSources {
         return source;
       },
     );
-    for (const source of this.#failed) if (!this.#lists.flat().includes(source)) this.#failed.delete(source);
+    for (const source of this.#failed) if (!this.#finer.flat().includes(source)) this.#failed.delete(source);
     this.#schedule();
   }
 
   /** Starts an upgrade to the next source of each list, and cancels any other. */
   #schedule(): void {
-    const finer = (list: Source[]): Source[] => list.slice(list.findLastIndex((source) => this.#shown.has(source)) + 1);
-    const lists = this.#lifetime.aborted ? [] : this.#lists;
-    const next = new Set(lists.flatMap((list) => finer(list).find((source) => !this.#failed.has(source)) ?? []));
+    const lists = this.#lifetime.aborted ? [] : this.#finer;
+    const next = new Set(lists.flatMap((list) => list.find((source) => !this.#failed.has(source)) ?? []));
     for (const [source, { cancel }] of this.#upgrades) if (!next.has(source)) cancel.abort();
     for (const source of next) {
       if (this.#upgrades.has(source)) continue;
