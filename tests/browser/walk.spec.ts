@@ -116,6 +116,23 @@ test.describe("on foot", { tag: "@once" }, () => {
     expect(refusal).toBe("scene");
   });
 
+  test("flooded terrain opens from above the water, and the figure floats on it", async ({ stage }) => {
+    const flooded = { ...terrain(65, (x) => 32 - x / 2, 32), exaggeration: 2 };
+    await stage.call("load", field(flooded, { water: { level: 1600 }, camera: undefined }));
+    expect((await stage.call("getCamera")).position[1]).toBeGreaterThan(1600);
+    for (const x of [0, 64])
+      for (const z of [0, 64]) expect(await stage.call("project", [x, 1600, z])).toBeNear([64, 64], 64);
+
+    await stand(stage, field(flooded, { water: { level: 1600 } }));
+    const start = await east(stage);
+    await stage.page.keyboard.down("KeyW");
+    await expect.poll(() => east(stage), { intervals: [20] }).toBeGreaterThan(start + 0.2);
+    await stage.page.keyboard.up("KeyW");
+    const camera = await rested(stage);
+    expect(feetOf(camera)[1]).toBeNear(1599, 1e-3);
+    expect(camera.position[1]).toBeGreaterThan(1600);
+  });
+
   test("a saved scene opens on the same view, in either person, and an update leaves it alone", async ({ stage }) => {
     await stand(stage, field(terrain(65, (x, z) => x / 4 + z / 8)));
     const { mouse, keyboard } = stage.page;

@@ -29,6 +29,7 @@ import type {
   ViewerEvents,
   ViewerOptions,
 } from "./types.ts";
+import { add } from "./vector.ts";
 
 /** Changes a scene that has just loaded, before its first frame. */
 type Amend = (scene: Scene, update: (patch: DeepPartial<Scene>) => Promise<void>) => Promise<void>;
@@ -179,7 +180,11 @@ export class HostedViewer extends EventTarget {
     const [width, height] = this.#viewport.size;
     const aspect = Math.max(width / height, this.#rig.fitAspect);
     const numbers = [...(this.#deviceManager.instance.call((engine) => engine.openingCamera(aspect)) ?? [])];
-    this.#rig.set({ position: numbers.slice(0, 3) as Vec3, target: numbers.slice(3, 6) as Vec3, fov: numbers[6] });
+    const { scene, info, yRange } = this.#sceneStore.shown as ShownScene;
+    // The default view frames the ground. Where all of that is flooded, it rises to frame the water.
+    const rise = scene.camera ? 0 : Math.max((info.waterLevel ?? yRange[1]) - yRange[1], 0);
+    const point = (at: number): Vec3 => add(numbers.slice(at, at + 3) as Vec3, [0, rise, 0]);
+    this.#rig.set({ position: point(0), target: point(3), fov: numbers[6] });
   }
 
   adjust({ label, autoRotates, isCooperative, fitAspect }: Adjustments): void {

@@ -50,9 +50,9 @@ export const standingBody = (x: number, y: number, z: number, facing: number): B
   ...{ east: 0, south: 0, rise: 0, inAir: 0, gaitCycles: 0, pace: 0, airBlend: 0 },
 });
 
-/** A body that is already in deep water, or on a steep slope, may always move out of it. */
+/** A body does not enter deep water, but is free once afloat. On a steep slope it may always go down. */
 const isBlocked = (here: GroundContact, there: GroundContact, feet: number): boolean =>
-  (there.depth > MAX_WATER_DEPTH_M && there.depth > here.depth) || (there.isSteep && there.y > feet);
+  (there.depth > MAX_WATER_DEPTH_M && here.depth <= MAX_WATER_DEPTH_M) || (there.isSteep && there.y > feet);
 
 /** Goes as far as the ground allows, sliding along whatever is in the way. */
 function moved(

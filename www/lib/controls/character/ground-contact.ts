@@ -23,6 +23,12 @@ export interface GroundContact {
   depth: number;
 }
 
+/** The y of the feet: on the ground, or afloat in deep water. Null over a hole and beyond the map's edge. */
+export function footingAt(terrain: TerrainQueries, x: number, z: number): number | null {
+  const ground = terrain.heightAt(x, z);
+  return ground === null ? null : Math.max(ground, waterLevelOf(terrain) - MAX_WATER_DEPTH_M);
+}
+
 /** Undefined beside a hole or the map's edge. */
 export function contactAt(terrain: TerrainQueries, x: number, z: number): GroundContact | undefined {
   const at = (east: number, south: number): number =>
@@ -31,7 +37,9 @@ export function contactAt(terrain: TerrainQueries, x: number, z: number): Ground
   const gradient: Point = [(at(1, 0) - at(-1, 0)) / (2 * RADIUS_M), (at(0, 1) - at(0, -1)) / (2 * RADIUS_M)];
   const steepness = Math.hypot(...gradient);
   if (Number.isNaN(y + steepness)) return undefined;
-  return { y, gradient, isSteep: steepness > MAX_SLOPE, depth: waterLevelOf(terrain) - y };
+  const depth = waterLevelOf(terrain) - y;
+  if (depth > MAX_WATER_DEPTH_M) return { y: y + depth - MAX_WATER_DEPTH_M, gradient: [0, 0], isSteep: false, depth };
+  return { y, gradient, isSteep: steepness > MAX_SLOPE, depth };
 }
 
 /** The point itself if a person can stand there. Else the nearest dry and gentle ground, or else any ground. */

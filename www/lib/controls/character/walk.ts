@@ -6,7 +6,7 @@ import type { Point } from "../gestures.ts";
 import { type FullCamera, type Orientation, type Pose, poseOf } from "../pose.ts";
 import { type Body, SPEEDS, standingBody, stepBody } from "./body.ts";
 import { followCamera } from "./follow-camera.ts";
-import { contactAt, findStandingPlace, MAX_WATER_DEPTH_M } from "./ground-contact.ts";
+import { contactAt, findStandingPlace, footingAt, MAX_WATER_DEPTH_M } from "./ground-contact.ts";
 import { GroundPrefetch } from "./ground-prefetch.ts";
 import type { Action, HeldInput } from "./input.ts";
 import {
@@ -58,7 +58,7 @@ export class Walk implements Mode<WalkState> {
   }
 
   #groundAt(x: number, z: number): number {
-    return this.#terrain.heightAt(x, z) ?? this.#terrain.shown()?.yRange[0] ?? 0;
+    return footingAt(this.#terrain, x, z) ?? this.#terrain.shown()?.yRange[0] ?? 0;
   }
 
   #place(state: WalkState): WalkState {
@@ -140,7 +140,7 @@ export class Walk implements Mode<WalkState> {
   output(state: WalkState): CameraAndAvatar {
     const { x, z, fov } = state;
     // The ground is read again: a state blended between two steps may be off it, and streamed heights may have changed.
-    const ground = this.#terrain.heightAt(x, z) ?? state.y;
+    const ground = footingAt(this.#terrain, x, z) ?? state.y;
     const y = state.inAir ? Math.max(state.y, ground) : ground;
     const { eye, length, ...orientation } = followCamera(this.#terrain, [x, y + EYE_HEIGHT_M, z], state, state.boom);
     const facing = ((((state.facing * 180) / Math.PI) % 360) + 360) % 360;
