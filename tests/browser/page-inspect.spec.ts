@@ -30,7 +30,7 @@ test("the readout and a measurement give the land's own figures, without exagger
   await tool.tab("Land");
   await tool.type("Size, west to east", 128);
   await expect.poll(async () => (await tool.figures(card)).Distance ?? null).toBeNear(104, 0.6);
-  await page.keyboard.press("Escape");
+  await page.getByRole("application").press("Escape");
   await expect(card).toBeHidden();
 
   await tool.tab("Inspect");
@@ -38,7 +38,7 @@ test("the readout and a measurement give the land's own figures, without exagger
   await expect(tool.control("spinbutton", "Interval")).toHaveValue("0.5");
   await page.getByText("Device and frame").click();
   const device = page.locator("details[open]");
-  await expect(device).toContainText("WebGPU");
+  await expect(device).toContainText("WebGL2");
   const { Triangles, "Largest texture": largest } = await tool.figures(device);
   expect(Triangles).toBeGreaterThan(0);
   expect(largest).toBeGreaterThanOrEqual(2048);

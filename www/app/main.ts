@@ -24,11 +24,9 @@ function start(viewer: Viewer): void {
     element("landscape").ariaBusy = String(workspace.loads.value + reads.value > 0 || Boolean(editor?.isBehind));
     document.title = editor ? `${editor.title.value} · Fellscape` : "Fellscape";
   });
-  // The sample is composed to fill the window. Other terrains are framed whole, and the panel must not cover them.
-  effect(() => void document.body.classList.toggle("docked", !workspace.isSample.value));
   // The Open tab shows a load's guesses. It opens first, so that the terrain is framed in the space that is left.
   workspace.loads.subscribe((loads) => loads > 0 && showTab(OPEN_TAB));
-  startHud(workspace, element("landscape"), element("hud"));
+  startHud(workspace, element("landscape"), element("hud"), element("strip"));
   acceptDrops(workspace, element("veil"));
   watchWindow(workspace);
   workspace.openAddress();

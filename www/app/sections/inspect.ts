@@ -36,7 +36,7 @@ export const measure: Section = {
     value: measurement?.isOn.value ?? false,
     set: (isOn) => measurement?.turn(isOn),
   }),
-  rows: () => [note("Click two points on the land, or aim with the arrow keys and press Enter.")],
+  rows: () => [note("Click or tap two points on the land, or aim with the arrow keys and press Enter.")],
 };
 
 export const device: Section = {

@@ -18,6 +18,13 @@ export function showTab(chosen: Tab): void {
   isOpen.value = true;
 }
 
+/** On a phone, folds the settings away to give the landscape their room. True if it did. */
+export function makeRoom(): boolean {
+  const folds = isOpen.value && matchMedia("(width < 640px), (height < 440px)").matches;
+  if (folds) isOpen.value = false;
+  return folds;
+}
+
 function fold(): void {
   isOpen.value = !isOpen.value;
 }

@@ -1,11 +1,14 @@
 // A measurement: its line on the land, and its card with the elevation profile.
-import type { Viewer } from "fellscape";
 import { html, svg, type TemplateResult } from "lit-html";
 import { X } from "lucide";
+import { pointAlong } from "../model/cross-section.ts";
+import type { Editor } from "../model/editor.ts";
 import type { Pair } from "../model/keys.ts";
 import type { Measurement, Profile } from "../model/measurement.ts";
-import { button, facts, type Part } from "./controls.ts";
+import { surfaceAt } from "../model/surface.ts";
+import { button, facts, type Part, parts } from "./controls.ts";
 import { distance, metres } from "./format.ts";
+import { guessMarks } from "./guessed-scale.ts";
 
 /** The unbroken stretches of a line that has gaps. */
 function stretches(points: (Pair | null)[]): Pair[][] {
@@ -20,50 +23,66 @@ function stretches(points: (Pair | null)[]): Pair[][] {
 const pathThrough = (points: Pair[]): string =>
   `M${points.map(([x, y]) => `${x.toFixed(1)},${y.toFixed(1)}`).join("L")}`;
 
-export function measuredLine({ points, profile }: Measurement, viewer: Viewer, exaggeration: number): TemplateResult {
-  const along = ({ ends: [from, to], heights }: Profile): (Pair | null)[] =>
+/** Where each point is in the picture, or null if it is behind the camera. */
+export const pinsOf = ({ points }: Measurement, editor: Editor): (Pair | null)[] =>
+  points.map(([x, z]) => editor.viewer.project([x, surfaceAt(editor, x, z) ?? 0, z]));
+
+export function measuredLine(measurement: Measurement, editor: Editor): TemplateResult {
+  const along = ({ ends, heights }: Profile): (Pair | null)[] =>
     heights.map((height, index) => {
-      const mix = (axis: 0 | 1): number => from[axis] + ((to[axis] - from[axis]) * index) / (heights.length - 1);
-      return height === null ? null : viewer.project([mix(0), height * exaggeration, mix(1)]);
+      const [x, z] = pointAlong(ends, index / (heights.length - 1));
+      return height === null ? null : editor.viewer.project([x, height * editor.box.exaggeration, z]);
     });
-  const path = profile.value ? stretches(along(profile.value)).map(pathThrough).join("") : "";
-  const pins = points.map(([x, z], index) => {
-    const at = viewer.project([x, viewer.heightAt(x, z) ?? 0, z]);
-    return at && svg`<g transform="translate(${at.join()})"><circle r="9"/><text>${"AB"[index]}</text></g>`;
-  });
+  const profile = measurement.profile.value;
+  const path = profile ? stretches(along(profile)).map(pathThrough).join("") : "";
+  const pins = pinsOf(measurement, editor).map(
+    (at, index) => at && svg`<g transform="translate(${at.join()})"><circle r="9"/><text>${"AB"[index]}</text></g>`,
+  );
   return html`<svg class="measured" aria-hidden="true"><path class="casing" d=${path}/><path d=${path}/>${pins}</svg>`;
 }
 
-function chart({ heights, distance: length }: Profile): TemplateResult {
-  const ground = heights.filter((height) => height !== null);
-  const [low, high] = ground.length > 0 ? [Math.min(...ground), Math.max(...ground)] : [0, 0];
-  const place = (height: number | null, index: number): Pair | null =>
-    height === null
-      ? null
-      : [(1000 * index) / (heights.length - 1), high > low ? (100 * (high - height)) / (high - low) : 50];
-  const lines = stretches(heights.map(place));
-  const areas = lines.map((line) => `${pathThrough(line)}V110H${line[0]?.[0]}Z`);
+/** The line follows the surface. Water is filled in down to its bed. */
+function chart({ outline, water, distance: length }: Profile): TemplateResult {
+  const ground = outline.flatMap(([, height]) => height ?? []);
+  const [low, high] = ground.length > 0 ? [Math.min(...ground), Math.max(...ground, water)] : [0, 0];
+  const linesAbove = (floor: number): Pair[][] =>
+    stretches(
+      outline.map(([part, height]): Pair | null =>
+        height === null
+          ? null
+          : [1000 * part, high > low ? (100 * (high - Math.max(height, floor))) / (high - low) : 50],
+      ),
+    );
+  const [beds, lines] = [linesAbove(low), linesAbove(water)];
+  const areas = beds.map((bed) => `${pathThrough(bed)}V110H${bed[0]?.[0]}Z`);
+  const pools =
+    water > low ? beds.map((bed, index) => pathThrough([...bed, ...(lines[index] ?? []).toReversed()])) : [];
   const [bottom, top] = [low, high].map((height) => metres(height, Math.max(high - low, high)));
   return html`<div class="chart">
     <div class="heights"><span>${top}</span><span>${bottom}</span></div>
     <svg viewBox="0 -10 1000 120" preserveAspectRatio="none" role="img" aria-label="Elevation profile, between ${bottom} and ${top}">
-      <path class="grid" d="M0,0H1000M0,50H1000M0,100H1000"/>
+      <path class="grid" d="M0,0H1000M0,50H1000M0,100H1000"/><path class="water" d=${pools.join("")}/>
       <path class="area" d=${areas.join("")}/><path class="line" d=${lines.map(pathThrough).join("")}/>
     </svg>
     <div class="along"><span>A</span><span>${distance(length / 2)}</span><span>B</span></div>
   </div>`;
 }
 
-export function measurementCard(measurement: Measurement): Part {
+function figures({ distance: length, climb, ascent, descent, isComplete }: Profile, editor: Editor): TemplateResult {
+  const { across, up, footnote } = guessMarks(editor);
+  const height = (value: number): string => metres(value, Math.max(ascent, descent, length)) + up;
+  const total = (value: number): string => (isComplete ? "" : "≥ ") + height(value);
+  const all = { Distance: distance(length) + across, Climb: height(climb), Up: total(ascent), Down: total(descent) };
+  return html`${facts(all)}${parts(footnote)}`;
+}
+
+const PROMPTS = ["Choose the first point", "Choose the second point", "Fetching the heights…"];
+
+export function measurementCard(measurement: Measurement, editor: Editor): Part {
   if (!measurement.isOn.value) return undefined;
   const profile = measurement.profile.value;
   const close = button("Stop measuring", () => measurement.turn(false), { icon: X, look: "icon" });
-  const figures = ({ distance: length, climb, ascent, descent }: Profile): TemplateResult => {
-    const span = Math.max(ascent, descent, length);
-    const [Climb = "", Up = "", Down = ""] = [climb, ascent, descent].map((value) => metres(value, span));
-    return facts({ Distance: distance(length), Climb, Up, Down });
-  };
-  const prompt = html`<p>Choose the ${measurement.points.length > 0 ? "second" : "first"} point</p>`;
-  return html`<section class="card measurement ${profile ? "plotted" : ""}" aria-label="Measurement">
-    <div aria-live="polite">${profile ? figures(profile) : prompt}</div>${close}${profile && chart(profile)}</section>`;
+  const prompt = html`<p>${PROMPTS[measurement.points.length]}</p>`;
+  return html`<section class="measurement ${profile ? "plotted" : ""}" aria-label="Measurement">
+    <div aria-live="polite">${profile ? figures(profile, editor) : prompt}</div>${close}${profile && chart(profile)}</section>`;
 }

@@ -1,10 +1,12 @@
-// What is under the cursor: its coordinates, height and slope, and the values of any drapes.
+// What is under the cursor: its coordinates and height, its slope or the water's depth, and the values of any drapes.
 import { signal } from "@preact/signals-core";
 import type { Vec3 } from "fellscape";
 import { html } from "lit-html";
 import type { Editor } from "../model/editor.ts";
-import { facts, type Part } from "./controls.ts";
+import { waterLevelOf } from "../model/surface.ts";
+import { facts, type Part, parts } from "./controls.ts";
 import { coordinate, metres } from "./format.ts";
+import { guessMarks } from "./guessed-scale.ts";
 
 /** What must be fetched on streamed terrain. */
 interface Sampled {
@@ -44,9 +46,9 @@ function slopeAt({ viewer, info, box }: Editor, [x, y, z]: Vec3): number {
 }
 
 /** In the file's own system where it has one, else in metres from the corner. */
-function position({ viewer, box, info }: Editor, x: number, z: number): Record<string, string> {
+function position({ viewer, box, info }: Editor, x: number, z: number, mark: string): Record<string, string> {
   const [map, lonLat] = [viewer.toCrs(x, z), viewer.toLonLat(x, z)];
-  if (!map) return { East: metres(x, box.size[0]), South: metres(z, box.size[1]) };
+  if (!map) return { East: metres(x, box.size[0]) + mark, South: metres(z, box.size[1]) + mark };
   const next = viewer.toCrs(x + 1, z) ?? map;
   const unitsPerMetre = Math.hypot(next[0] - map[0], next[1] - map[1]);
   const isInDegrees = unitsPerMetre < 1e-3 && Math.abs(map[1]) <= 100;
@@ -60,7 +62,7 @@ function position({ viewer, box, info }: Editor, x: number, z: number): Record<s
 
 export function readout(editor: Editor, point: Vec3): Part {
   const { heights, exaggeration } = editor.box;
-  const { info } = editor;
+  const { info, viewer } = editor;
   const [x, y, z] = point;
   const needsSample = info.streamed.includes("terrain.src") || Object.keys(info.ramps).length > 0;
   const last = needsSample && sampled.value?.editor === editor ? sampled.value : undefined;
@@ -70,9 +72,14 @@ export function readout(editor: Editor, point: Vec3): Part {
     title,
     value === null ? "–" : `${Number(value.toPrecision(4))}`,
   ]);
+  const { across, up, slope, footnote } = guessMarks(editor);
+  const height = (drawn: number): string => metres(drawn / (exaggeration || 1), heights[1] - heights[0]) + up;
+  const isOnWater = y === waterLevelOf(editor);
+  const ground = (isCurrent ? last.y : null) ?? (isOnWater ? viewer.heightAt(x, z) : null) ?? y;
   return html`<div class="card readout" role="group" aria-label="Ground under the cursor">${facts({
-    ...position(editor, x, z),
-    Height: metres(((isCurrent ? last.y : null) ?? y) / (exaggeration || 1), heights[1] - heights[0]),
-    Slope: `${slopeAt(editor, point).toFixed(0)}°`,
-  })}${values?.length ? facts(Object.fromEntries(values)) : undefined}</div>`;
+    ...position(editor, x, z, across),
+    ...(isOnWater && ground < y
+      ? { Height: height(y), Depth: height(y - ground) }
+      : { Height: height(ground), Slope: `${slopeAt(editor, point).toFixed(0)}°${slope}` }),
+  })}${values?.length ? facts(Object.fromEntries(values)) : undefined}${parts(footnote)}</div>`;
 }

@@ -35,7 +35,10 @@ export function watchWindow(workspace: Workspace): void {
   addEventListener("beforeunload", (event) => workspace.editor.value?.isUnsaved && event.preventDefault());
   addEventListener("keydown", (event) => {
     if (event.key === "Escape") {
-      if (!problem.value && !offer.value) workspace.measurement.value?.turn(false);
+      // In a box or a menu, Escape is about that.
+      const isTaken =
+        (event.target as Element).matches?.(".box input, textarea, select") || document.querySelector(":popover-open");
+      if (!problem.value && !offer.value && !isTaken) workspace.measurement.value?.turn(false);
       closeOffer();
       problem.value = undefined;
     }
