@@ -75,6 +75,7 @@ pub struct HeightOptions {
     pub flip_rows: Option<bool>,
     pub nodata: Option<f64>,
     pub fill_holes: bool,
+    pub smoothing: f32,
     pub band: Option<NonZeroU32>,
     pub grid: Option<Grid>,
     /// In place of the file's horizontal and vertical systems.
@@ -190,6 +191,9 @@ pub struct MapHeader {
     pub translucent_masks: [bool; 4],
     /// The alpha of its splat was taken for opacity. In scene version 1 it was a weight.
     pub has_splat_opacity: bool,
+    pub is_alpha_weight: bool,
+    /// Whether its splat, and each of its masks, is smaller than the map.
+    pub is_upsampled: [bool; 5],
 }
 
 impl Job {

@@ -4,6 +4,7 @@
 #import lib/color
 #import lib/map_views
 #import lib/material
+#import lib/math
 #import lib/normals
 #import lighting/atmosphere
 #import lighting/output
@@ -14,6 +15,7 @@
 #import terrain/surface
 #import terrain/tiles
 #import terrain/uniforms
+#import terrain/weights
 
 override PAGED = false;
 override FADES = false;
@@ -41,6 +43,7 @@ const WET_DARKENING = 0.35;
 const WET_HEIGHT_M = 0.25;
 // For each metre of water over the bed. Red goes first.
 const WATER_ABSORPTION = vec3f(0.45, 0.09, 0.1);
+const FINEST_FOOTPRINT_M = 0.01;
 const WIRE_COLOR = vec3f(0.08, 0.09, 0.11);
 
 struct Varyings {
@@ -144,6 +147,19 @@ fn live(in: Varyings) -> @location(0) vec4f {
 @fragment
 fn paged(in: Varyings) -> @location(0) vec4f {
     return pixel(in, paged_material(in));
+}
+
+// The weights of layers 3x to 3x + 2, in column x of the target.
+@fragment
+fn weight_columns(in: Varyings) -> @location(0) vec4f {
+    let point = ShadingPoint(in.position, relief_at(in.relief), in.source, Footprint(vec3f(0.0), vec3f(0.0), FINEST_FOOTPRINT_M));
+    let weights = layer_weights(point, variation_at(point));
+    var three = vec3f(0.0);
+    for (var channel = 0; channel < 3; channel++) {
+        let index = 3 * i32(in.clip.x) + channel;
+        three += one_hot(channel).rgb * dot(weights * one_hot(index >> 2u), one_hot(index & 3));
+    }
+    return vec4f(three, 1.0);
 }
 
 // These two are entry points of their own, because a shader that can discard loses early depth testing.

@@ -148,7 +148,7 @@ fn surface_at(point: ShadingPoint) -> Material {
     total += uncovered;
     var occlusion = point.relief.sky_visibility;
     if OCCLUSION_MAP >= 0 {
-        occlusion *= tile_plane(point.maps, OCCLUSION_MAP).r;
+        occlusion *= saturate(mix(1.0, tile_plane(point.maps, OCCLUSION_MAP).r, surface.occlusion_strength));
     }
     let bare = Material(
         saturate(blend.albedo / total),

@@ -73,7 +73,7 @@ struct Surface {
     contours_per_metre: f32,
     // sRGB.
     contour_color: vec3f,
-    padding: f32,
+    occlusion_strength: f32,
 }
 
 // The eye, or a page's corner. Phases are worked out in f64, so that textures stay sharp far from the world's origin.

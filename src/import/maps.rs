@@ -53,6 +53,7 @@ fn splat(group: usize, raster: &Raster, name: &str, given: Option<SplatAlpha>, h
     }
     let alpha = AlphaEvidence::new(given).including(&image.texels);
     alpha.apply(&mut image.texels);
+    header.is_alpha_weight = alpha.is_weight();
     header.has_splat_opacity = !alpha.is_weight() && !alpha.is_opaque();
     if raster.has_alpha() && !alpha.is_weight() && given.is_none() {
         let message = if alpha.is_opaque() {
@@ -81,11 +82,13 @@ pub fn import_weights(
     #[cfg(feature = "import-extended")]
     let mut extent = SharedExtent::default();
     let [red, green, blue, alpha] = masks;
+    let mut sizes = [IVec2::ZERO; 5];
     for (number, (file, packing)) in [(splat_file, Packing::default()), red, green, blue, alpha].into_iter().enumerate()
     {
         let Some(file) = file else { continue };
         let name = file.name.clone();
         let mut raster = decode_raster(file, Role::Weights)?;
+        sizes[number] = raster.size;
         header.assumptions.append(&mut raster.metadata.take_image_assumptions());
         #[cfg(feature = "import-extended")]
         extent.include(&name, raster.size, raster.metadata.georeference.as_ref())?;
@@ -101,6 +104,7 @@ pub fn import_weights(
         weights = RgbaImage { texels: weights.upsample(size), size };
         weights.texels.iter_mut().zip(mask.upsample(size)).for_each(|(texel, mask)| texel[channel] = mask[0]);
     }
+    header.is_upsampled = sizes.map(|size| size != IVec2::ZERO && size != weights.size);
     #[cfg(feature = "import-extended")]
     let header = MapHeader { georeference: extent.georeference(weights.size), ..header };
     emit_map(weights, ColorSpace::Linear, header, emit);

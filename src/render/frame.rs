@@ -48,6 +48,8 @@ pub struct Frame<'a> {
     pub draw_when: DrawWhen,
     /// Allows a preview: a frame with no textures or plants, whose shaders are slow to compile.
     pub allows_preview: bool,
+    /// Draws only the weights of the ground's layers, three to a column of pixels.
+    pub shows_weights: bool,
     /// Stops where a pipeline is missing, and leaves it to `Renderer::compile_step`.
     pub defers_compiling: bool,
 }
@@ -65,6 +67,7 @@ impl<'a> Frame<'a> {
             budget: Budget::UNLIMITED,
             draw_when: DrawWhen::Always,
             allows_preview: false,
+            shows_weights: false,
             defers_compiling: false,
         }
     }
@@ -89,6 +92,8 @@ pub struct FrameStatus {
     /// Only with `defers_compiling`.
     pub needs_pipelines: bool,
     pub is_fading: bool,
+    /// Some tiles still have the shadows of an earlier sun, or of earlier ground.
+    pub has_old_shadows: bool,
     /// The first view shows something that moves with time.
     pub is_animated: bool,
     /// In all views.

@@ -19,7 +19,7 @@ use crate::view::View;
 use crate::world::World;
 use std::rc::Rc;
 
-/// Everything that can be drawn.
+/// Everything that can be drawn. The ground is the first.
 fn drawables(gpu: &Gpu) -> Vec<Box<dyn Drawable>> {
     vec![
         Box::new(Ground),
@@ -127,6 +127,7 @@ impl Renderer {
         FrameStatus {
             is_complete: has_built_all && !frame.is_preview() && terrain.is_complete(frame.world),
             is_fading: terrain.is_fading(),
+            has_old_shadows: terrain.tiles.has_outdated_shadows(frame.world),
             ..FrameStatus::default()
         }
     }
@@ -141,6 +142,7 @@ impl Renderer {
     ) -> Result<()> {
         let Self { gpu, settings, pipelines, drawables, .. } = self;
         let (world, timer) = (&**frame.world, self.timer.as_ref());
+        let drawables = if frame.shows_weights { &mut drawables[..1] } else { &mut drawables[..] };
         self.attachments.resize_with(views.len(), || None);
         for (index, RenderView { view, target }) in views.iter_mut().enumerate().rev() {
             terrain.build_instances(gpu, world, index);

@@ -80,7 +80,7 @@ impl<'de> Deserialize<'de> for Grey {
             type Value = ImageChannel;
 
             fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-                formatter.write_str("a string, a list, or an object with src and channel")
+                write!(formatter, "{}; a list; or an object with src and channel", super::values::SOURCE_KINDS)
             }
             fn visit_str<E: de::Error>(self, value: &str) -> Result<ImageChannel, E> {
                 Sources::deserialize(value.into_deserializer()).map(plain)

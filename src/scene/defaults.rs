@@ -74,6 +74,8 @@ fn fill_terrain(terrain: &mut Terrain, data: &DataDefaults) {
     terrain.height_range = terrain.height_range.or(data.height_range_m.map(|range| range.map(Number)));
     terrain.exaggeration.get_or_insert(NonNegative(1.0));
     terrain.fill_holes.get_or_insert(false);
+    terrain.smoothing.get_or_insert(Fraction(0.0));
+    terrain.occlusion_strength.get_or_insert(NonNegative(1.0));
     terrain.stretch_maps.get_or_insert(false);
     terrain.as_stored.get_or_insert(false);
     terrain.normal_strength.get_or_insert(NonNegative(1.0));

@@ -10,6 +10,7 @@ mod channels;
 pub mod defaults;
 mod drape;
 mod keyed;
+mod orbit;
 mod parse;
 mod ramp;
 mod reader;
@@ -20,6 +21,7 @@ pub use camera::Camera;
 pub use channels::*;
 pub use drape::{Drape, MAX_DRAPES};
 pub use keyed::Keyed;
+pub use orbit::Orbit;
 pub use parse::{Warning, parse, to_json};
 pub use ramp::Ramp;
 pub use reader::child_path;
@@ -89,6 +91,7 @@ scene_types! {
         pub viewpoints: Option<Vec<Viewpoint>>,
         #[cfg_attr(feature = "schema", schemars(extend("default" = defaults::CONTROLS)))]
         pub controls: Option<Controls>,
+        pub orbit: Option<Orbit>,
         pub view: Option<ViewMode>,
         /// Credit for the data, shown as text in a corner of the picture.
         pub attribution: Option<String>,
@@ -98,7 +101,7 @@ scene_types! {
     #[cfg_attr(feature = "schema", schemars(extend("x-alternatives" = [["cellSize"], ["size"]])))]
     pub struct Terrain {
         /// A heightmap, a COG, a {z}/{x}/{y} template, TileJSON or PMTiles; or several files, which join by where
-        /// they lie, or by names such as name_x0_y0.
+        /// they lie, or by names such as name_x0_y0; or, with a `size`, other images from coarse to fine.
         #[cfg_attr(feature = "schema", schemars(extend("x-source" = "grid")))]
         pub src: Sources,
         /// Metres between samples, east and south. Overrides the file's own.
@@ -125,6 +128,8 @@ scene_types! {
         pub nodata: Option<OrFalse<f64>>,
         /// Fills holes from the ground around them.
         pub fill_holes: Option<bool>,
+        /// How far the terraces of 8-bit heights are smoothed away.
+        pub smoothing: Option<Fraction>,
         /// The channel that holds the heights, counted from 1.
         pub band: Option<NonZeroU32>,
         /// West, south, east and north, in degrees: the part of a georeferenced source to show.
@@ -141,6 +146,8 @@ scene_types! {
         pub color_map: Option<Sources>,
         /// A whole-terrain ambient occlusion map: white is open, black is hidden from the sky.
         pub occlusion_map: Option<Grey>,
+        /// How much the occlusion map darkens: 0 is not at all, and 1 is as it is.
+        pub occlusion_strength: Option<NonNegative>,
         /// Makes each map that is read whole span the terrain, whatever its georeferencing and transparency.
         pub stretch_maps: Option<bool>,
         /// Ignores the orientation, the polarity and the gain map that any of the scene's images declares.

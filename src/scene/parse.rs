@@ -105,6 +105,10 @@ fn check_relations(scene: &Scene) -> Result<()> {
         require(fog.visibility.is_none(), "fog", "give visibility, or color, near and far, but not both forms.")?;
         require(given_or(fog.near, 0.0) < given_or(fog.far, f64::INFINITY), "fog.far", "must be beyond fog.near.")?;
     }
+    if let Some(orbit) = &scene.orbit {
+        require(orbit.distance.is_none_or(|[low, high]| low.0 <= high.0), "orbit.distance", LOWER_FIRST)?;
+        require(orbit.tilt.is_none_or(|[low, high]| low.0 <= high.0), "orbit.tilt", LOWER_FIRST)?;
+    }
     if let Some(water) = &scene.water {
         require(water.height.is_some() != water.level.is_some(), "water.level", "give one of level and height.")?;
     }

@@ -85,9 +85,29 @@ pub fn given_or(number: Option<impl Into<f64>>, default: f64) -> f64 {
 }
 
 /// A URL or path, or the host's name for a Blob.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(transparent)]
 pub struct Source(pub String);
+
+pub(super) const SOURCE_KINDS: &str =
+    "an address, a Blob, { data, columns, rows } with a typed array, an ImageData, an ImageBitmap or a canvas";
+
+impl<'de> Deserialize<'de> for Source {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Text;
+        impl Visitor<'_> for Text {
+            type Value = Source;
+
+            fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+                formatter.write_str(SOURCE_KINDS)
+            }
+            fn visit_str<E: de::Error>(self, value: &str) -> Result<Source, E> {
+                Ok(Source(value.into()))
+            }
+        }
+        deserializer.deserialize_str(Text)
+    }
+}
 
 schema!(Source, "Source", inline: false, {
     "type": "string",
@@ -127,7 +147,7 @@ impl<'de> Deserialize<'de> for Sources {
             type Value = Vec<Source>;
 
             fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-                formatter.write_str("a string, or a list of at least one")
+                write!(formatter, "{SOURCE_KINDS}; or a list of at least one")
             }
             fn visit_str<E: de::Error>(self, value: &str) -> Result<Vec<Source>, E> {
                 Ok(vec![Source(value.into())])

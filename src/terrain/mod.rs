@@ -8,11 +8,13 @@ mod pyramid;
 mod query;
 
 pub use aabb::Aabb;
-pub use bake::{Relief, SUNLIT, bake_relief, bake_shadow};
+pub use bake::{
+    NEAR_REACH, Relief, SHADOW_SPREAD, SUNLIT, bake_relief, bake_shadow, far_occlusion_change, shadow_reach_m,
+};
 pub use lod::{CullingPadding, LodSettings, MISSING_VERTEX, Patch, PatchMesh, Selection};
 pub use model::Terrain;
 pub use pyramid::{
-    APRON, BAKED_SIZE, HeightField, HeightRows, HeightTile, Map, NODE_CELLS, NODES_ACROSS_TILE, NodeBounds, PlacedMap,
-    Pyramid, TILE_CELLS, TILE_NODE_LEVELS, Texel, Texels, Tile, TileKey, WarpMesh, bilinear, build_height_tiles,
-    build_map_tiles, build_value_tiles, spacing,
+    APRON, BAKED_SIZE, Change, HeightField, HeightRows, HeightTile, Map, NODE_CELLS, NODES_ACROSS_TILE, NodeBounds,
+    PlacedMap, Pyramid, TILE_CELLS, TILE_NODE_LEVELS, Texel, Texels, Tile, TileKey, WarpMesh, bilinear,
+    build_height_tiles, build_map_tiles, build_value_tiles, spacing,
 };

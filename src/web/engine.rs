@@ -25,7 +25,7 @@ const COMPILES_AHEAD: bool = cfg!(feature = "webgl2");
 pub struct Engine {
     pub(super) world: Option<Rc<World>>,
     /// Worlds that are kept for a capture, by the host's id for each.
-    snapshots: Vec<(u32, Rc<World>)>,
+    pub(super) snapshots: Vec<(u32, Rc<World>)>,
     /// What snapshots are drawn into.
     offscreen: Option<OffscreenTarget>,
     /// One that has been drawn, and is being read.
@@ -63,14 +63,7 @@ impl Engine {
 
     /// Makes it the snapshot, or else the present scene. Returns JSON: its info, and its range of drawn heights.
     pub fn commit(&mut self, pending: Pending, snapshot: Option<u32>) -> Result<String> {
-        let world = pending.0.finish()?;
-        let summary = serde_json::to_string(&(world.info(), world.terrain.y_range())).map_err(Error::internal);
-        match snapshot {
-            Some(id) => self.set_snapshot(id, Some(Rc::new(world))),
-            None => self.world = Some(Rc::new(world)),
-        }
-        self.upload_world();
-        summary
+        self.show(pending.0.finish()?, snapshot)
     }
 
     /// Keeps the present scene under this id, whatever is committed later. Returns false if there is none.
@@ -116,6 +109,7 @@ impl Engine {
             budget: Budget { has_time: &|| now() < deadline, pages: request.budget_pages() as usize },
             draw_when: request.draw_when(),
             allows_preview: request.allows_preview().unwrap_or_default(),
+            shows_weights: request.shows_weights().unwrap_or_default(),
             defers_compiling: COMPILES_AHEAD && request.defers_compiling().unwrap_or_default(),
         };
         let view = request.view();
@@ -173,6 +167,16 @@ impl Engine {
             Some(id) => self.snapshots.iter().find(|(own, _)| *own == id).map(|(_, world)| world),
             None => self.world.as_ref(),
         }
+    }
+
+    pub(super) fn show(&mut self, world: World, snapshot: Option<u32>) -> Result<String> {
+        let summary = serde_json::to_string(&(world.info(), world.terrain.y_range())).map_err(Error::internal);
+        match snapshot {
+            Some(id) => self.set_snapshot(id, Some(Rc::new(world))),
+            None => self.world = Some(Rc::new(world)),
+        }
+        self.upload_world();
+        summary
     }
 
     fn set_snapshot(&mut self, id: u32, world: Option<Rc<World>>) {

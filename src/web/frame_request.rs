@@ -34,6 +34,8 @@ export interface FrameRequest {
   drawWhen: "never" | "complete" | "always";
   /** Allows a frame with no textures or plants, whose shaders are slow to compile. */
   allowsPreview?: boolean;
+  /** Draws only the weights of the ground's layers, three to a column of pixels. */
+  showsWeights?: boolean;
   /** Stops where a pipeline is missing, and leaves it to `compileStep`. */
   defersCompiling?: boolean;
   /** Draws this snapshot off screen, for `readPixels`, in place of the present scene on the canvas. */
@@ -46,6 +48,8 @@ export interface FrameStatus {
   isComplete: boolean;
   needsPipelines: boolean;
   isFading: boolean;
+  /** Some tiles still have the shadows of an earlier sun, or of earlier ground. */
+  hasOldShadows: boolean;
   /** Something in view moves with time. */
   isAnimated: boolean;
   triangles: number;
@@ -82,6 +86,8 @@ extern "C" {
     fn draw_when_name(this: &FrameRequest) -> String;
     #[wasm_bindgen(method, getter, js_name = allowsPreview)]
     pub fn allows_preview(this: &FrameRequest) -> Option<bool>;
+    #[wasm_bindgen(method, getter, js_name = showsWeights)]
+    pub fn shows_weights(this: &FrameRequest) -> Option<bool>;
     #[wasm_bindgen(method, getter, js_name = defersCompiling)]
     pub fn defers_compiling(this: &FrameRequest) -> Option<bool>;
     #[wasm_bindgen(method, getter)]

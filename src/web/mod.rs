@@ -7,6 +7,8 @@ mod decoder;
 #[cfg(any(feature = "webgpu", feature = "webgl2"))]
 mod defaults;
 #[cfg(any(feature = "webgpu", feature = "webgl2"))]
+mod edits;
+#[cfg(any(feature = "webgpu", feature = "webgl2"))]
 mod engine;
 #[cfg(any(feature = "webgpu", feature = "webgl2"))]
 mod frame_request;

@@ -42,9 +42,13 @@ impl Pending {
         let mut jobs = Vec::new();
         for (number, job) in self.0.pending() {
             let (is_extended, zoom_range) = match &job.task {
-                Task::Heights(options) => {
-                    (options.crs.is_some() || options.bounds.is_some() || options.window.is_some(), options.zoom_range)
-                }
+                Task::Heights(options) => (
+                    options.crs.is_some()
+                        || options.bounds.is_some()
+                        || options.window.is_some()
+                        || options.smoothing > 0.0,
+                    options.zoom_range,
+                ),
                 Task::Drape(options) => (true, options.zoom_range),
                 _ => (false, None),
             };

@@ -43,6 +43,18 @@ impl Engine {
         self.world.as_ref().map_or(Some(f32::NAN), |world| world.value_at(drape, DVec2::new(x, z))).map(f64::from)
     }
 
+    /// The direction toward the sun, and then its linear colour.
+    pub fn sunlight(&self) -> Option<Vec<f64>> {
+        let light = &self.world.as_ref()?.lighting;
+        Some([light.to_sun(), light.sun_color].map(|vector| vector.as_dvec3().to_array()).as_flattened().to_vec())
+    }
+
+    /// Those of the scene, or else the automatic ones.
+    #[wasm_bindgen(js_name = layerCount)]
+    pub fn layer_count(&self) -> usize {
+        self.world.as_ref().map_or(0, |world| world.surface.layers.len())
+    }
+
     #[wasm_bindgen(js_name = openingCamera)]
     pub fn opening_camera(&self, aspect: f64) -> Option<Vec<f64>> {
         let Camera { position, target, fov } = self.world.as_ref()?.opening_camera(aspect);

@@ -48,14 +48,19 @@ fn out_of_turn() -> Error {
 impl WorldBuilder {
     /// Whatever `previous` has decoded or worked out already is reused.
     pub fn new(json: &str, previous: Option<&World>) -> Result<Self> {
+        Self::reusing(json, previous, previous.map(|world| &world.jobs))
+    }
+
+    /// With `jobs` in place of the previous world's.
+    pub(super) fn reusing(json: &str, previous: Option<&World>, jobs: Option<&Jobs>) -> Result<Self> {
         let (scene, warnings) = scene::parse(json)?;
         Ok(Self {
-            jobs: Jobs::new(&scene, previous.map(|world| &world.jobs)),
+            jobs: Jobs::new(&scene, jobs),
             scene,
             notes: Notes { warnings, ..Notes::default() },
             locator: Locator::default(),
             has_obeyed_declarations: false,
-            previous_jobs: previous.map(|world| world.jobs.clone()),
+            previous_jobs: jobs.cloned(),
             previous_lighting: previous.map(|world| world.lighting.clone()),
             previous_streams: previous.map(|world| world.streams.clone()),
         })
@@ -220,6 +225,7 @@ impl WorldBuilder {
             atmosphere: Atmosphere::new(&scene, &terrain),
             drapes: drapes::resolve(&scene, &jobs),
             height_range_m: metres(header.sample_range),
+            metres_from_sample: [scale.offset_m, scale.metres_per_unit],
             has_true_scale: scale.is_true,
             scene,
             terrain,

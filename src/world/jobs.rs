@@ -9,7 +9,7 @@ use super::weights::{WeightPlan, weight_job};
 use crate::light::{EnvironmentMap, Sunlight};
 use crate::material::Material;
 use crate::protocol::{BUILT_IN_SCHEME, DrapeOptions, HeightOptions, Job, NO_NODATA, Task};
-use crate::scene::{Drape, Grey, Layer, MAX_VEGETATION, OrFalse, Packing, Scene, Source, Sources};
+use crate::scene::{Drape, Grey, Layer, MAX_VEGETATION, OrFalse, Packing, Scene, Source, Sources, given_or};
 use crate::terrain::PlacedMap;
 use std::rc::Rc;
 
@@ -154,6 +154,7 @@ pub(super) fn heights(scene: &Scene) -> Option<Job> {
         flip_rows: terrain.flip_rows,
         nodata: nodata(terrain.nodata),
         fill_holes: terrain.fill_holes == Some(true),
+        smoothing: given_or(terrain.smoothing, 0.0) as f32,
         band: terrain.band,
         grid: terrain.grid,
         crs: terrain.crs.clone(),

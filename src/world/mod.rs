@@ -5,6 +5,7 @@ mod builder;
 mod built_in;
 mod by_address;
 mod drapes;
+mod editing;
 mod info;
 mod jobs;
 mod layer;
@@ -26,6 +27,7 @@ pub use atmosphere::Atmosphere;
 pub use builder::WorldBuilder;
 pub use by_address::ByAddress;
 pub use drapes::Drape;
+pub use editing::{Contents, Dab};
 pub use info::Info;
 pub use layer::{SurfaceLayer, Weighting};
 pub use outputs::OpenStream;
@@ -64,6 +66,8 @@ pub struct World {
     has_true_scale: bool,
     /// The lowest and highest ground, before exaggeration.
     height_range_m: [f64; 2],
+    /// Metres before exaggeration are the first number, plus the second times a sample.
+    metres_from_sample: [f64; 2],
     notes: notes::Notes,
     /// Kept so that an update decodes only what it changes.
     jobs: jobs::Jobs,

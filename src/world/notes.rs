@@ -32,6 +32,8 @@ impl Notes {
         };
         let fills_stream = heights.streamed.is_some() && terrain.fill_holes == Some(true);
         ignore("terrain.fillHoles", fills_stream, " on streamed terrain. Fill the file with gdal_fillnodata");
+        let smooths_stream = heights.streamed.is_some() && terrain.smoothing.is_some_and(|amount| amount.0 > 0.0);
+        ignore("terrain.smoothing", smooths_stream, " on streamed terrain");
         let lacks_position = terrain.bounds.is_some() && site.positioned().is_none();
         ignore("terrain.bounds", lacks_position, ", because the heights have no longitude and latitude");
         let lacks_coordinates = terrain.crs.is_some() && site.grid.is_none();

@@ -26,12 +26,22 @@ pub(super) struct Heights {
     pub is_tile_set: bool,
     /// False for a stream with no statistics, until its coarsest tiles have been scanned.
     pub has_range: bool,
+    /// They had no unit, until an edit made the guess at their range a part of the header.
+    pub has_guessed_range: bool,
 }
 
 impl Heights {
     pub fn new(header: HeightsHeader) -> Self {
         let field = Rc::new(HeightField::new(header.size.into()));
-        Self { header: Rc::new(header), field, site: None, streamed: None, is_tile_set: false, has_range: true }
+        Self {
+            header: Rc::new(header),
+            field,
+            site: None,
+            streamed: None,
+            is_tile_set: false,
+            has_range: true,
+            has_guessed_range: false,
+        }
     }
 
     pub fn site(&self) -> &Site {

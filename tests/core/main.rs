@@ -6,6 +6,7 @@ mod art_maps;
 mod baking;
 mod cogs;
 mod decoding;
+mod edits;
 mod formats;
 mod fuzz;
 mod gdal;

@@ -1,9 +1,11 @@
 export type { Camera, Drape, Scene } from "./generated/scene.ts";
 export type {
   DeepPartial,
+  EditKey,
   ErrorCode,
   Limits,
   LoadOptions,
+  Samples,
   Source,
   Stats,
   TerrainInfo,

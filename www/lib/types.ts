@@ -1,7 +1,19 @@
 import type { Camera, Scene } from "./generated/scene.ts";
 
 export type Vec3 = [number, number, number];
-export type Source = string | URL | Blob;
+
+/** Row by row from the north-west, with the channels of a sample together. Floats are metres, as heights. */
+export interface Samples {
+  data: Float32Array | Uint16Array | Uint8Array | Uint8ClampedArray;
+  columns: number;
+  rows: number;
+  channels?: 1 | 4;
+}
+
+/** It is copied when it is given. */
+export type InMemory = Samples | ImageData | ImageBitmap | HTMLCanvasElement | OffscreenCanvas;
+export type Source = string | URL | Blob | InMemory;
+export type EditKey = "terrain.src" | `splats[${number}]` | `layers[${number}].mask`;
 export type Backend = "webgpu" | "webgl2";
 
 /** Objects merge, arrays replace, and null removes. */
@@ -112,7 +124,9 @@ export interface Viewer extends EventTarget {
   /** A heightmap, a scene file, a zip, a set of files, or a scene. Replaces the whole scene; resolves at its first frame. */
   load(what: Source | File[] | Scene, options?: LoadOptions): Promise<TerrainInfo>;
   update(patch: DeepPartial<Scene>): Promise<void>;
-  /** The keys given, with absolute URLs or the same Blobs, and today's camera. */
+  /** Replaces a rectangle of samples, from a column and a row on. Queries see it at once. Resolves when it is drawn. */
+  edit(key: EditKey, at: readonly [column: number, row: number], data: Samples | ImageData): Promise<void>;
+  /** The keys given, with absolute URLs or the same Blobs, and today's camera. Data from memory and edits are Files. */
   toScene(): Scene;
   /** A scene, `toScene()` unless given, with its defaults filled in from the loaded data. Sources stay as they are. */
   withDefaults(scene?: Scene): Scene;
@@ -147,6 +161,8 @@ export interface Viewer extends EventTarget {
   groundDistance(from: [number, number], to: [number, number]): number | null;
   /** The value of the drape's own pixel at a point. Null where it has none, and for a picture. */
   valueAt(drape: string, x: number, z: number): Promise<number | null>;
+  /** Each layer's weight, from 0 to 1. The colour map has what they leave. Null outside the terrain and over holes. */
+  layersAt(x: number, z: number): Promise<number[] | null>;
 
   /** Resolves when loading, streaming and baking for this view are done and drawn. */
   settled(): Promise<void>;

@@ -6,19 +6,23 @@ import { DeviceManager } from "./backend/device-manager.ts";
 import { CameraRig } from "./controls/camera-rig.ts";
 import { Gestures } from "./controls/gestures.ts";
 import { asFailure, disposed, failure, isAbort, isFailure, loadCode, survived } from "./errors.ts";
+import type { Capture } from "./export/screenshot.ts";
 import { RenderLoop } from "./frame/render-loop.ts";
 import { Viewport } from "./frame/viewport.ts";
 import type { Camera, Scene } from "./generated/scene.ts";
 import { checkOptions } from "./options.ts";
 import { withDefaults } from "./scene/defaults.ts";
+import { dabOf } from "./scene/edits.ts";
 import { Queries } from "./scene/queries.ts";
 import { SceneStore } from "./scene/scene-store.ts";
 import type { ShownScene } from "./scene/shown-scene.ts";
 import type {
   Backend,
   DeepPartial,
+  EditKey,
   Limits,
   LoadOptions,
+  Samples,
   ScreenshotOptions,
   Source,
   Stats,
@@ -253,6 +257,12 @@ export class HostedViewer extends EventTarget {
 
   async update(patch: DeepPartial<Scene>): Promise<void> {
     await this.#despiteFallback(() => this.#sceneStore.update(patch));
+    await this.#renderLoop.whenLit();
+  }
+
+  async edit(key: EditKey, at: readonly [number, number], data: Samples | ImageData): Promise<void> {
+    this.#lifetime.signal.throwIfAborted();
+    await this.#sceneStore.edit(dabOf(key, at, data));
     await this.#renderLoop.whenDrawn();
   }
 
@@ -367,7 +377,37 @@ export class HostedViewer extends EventTarget {
     await this.#renderLoop.renderFrame();
   }
 
-  async screenshot({ signal: callerSignal, ...size }: ScreenshotOptions = {}): Promise<Blob> {
+  async layersAt(x: number, z: number): Promise<number[] | null> {
+    const { terrain } = this;
+    if (!terrain || (await this.sampleHeight(x, z)) === null) return null;
+    const count = this.#deviceManager.instance.call((engine) => engine.layerCount());
+    const cellM = Math.min(...terrain.cellSize);
+    // A little inside the edge, so that every pixel that is read has ground under it.
+    const inside = (at: number, cells: number, axis: 0 | 1): number =>
+      Math.min(Math.max(at, cellM / 100), cells * terrain.cellSize[axis] - cellM / 100);
+    const [east, south] = [inside(x, terrain.columns - 1, 0), inside(z, terrain.rows - 1, 1)];
+    const point: Vec3 = [east, this.heightAt(east, south) ?? 0, south];
+    const weights = await this.#capture(
+      () => loadCode("layersAt", import("./export/layer-weights.ts")),
+      ({ layerWeights }, capture) => layerWeights(this.#renderLoop, capture, point, cellM),
+    );
+    return weights.slice(0, count);
+  }
+
+  screenshot({ signal, ...size }: ScreenshotOptions = {}): Promise<Blob> {
+    return this.#capture(
+      () => loadCode("screenshots", import("./export/screenshot.ts")),
+      ({ screenshot }, capture) => screenshot(this.#renderLoop, capture, size),
+      signal,
+    );
+  }
+
+  /** Draws the scene off screen, as it is at this call. */
+  async #capture<Code, Result>(
+    load: () => Promise<Code>,
+    draw: (code: Code, capture: Capture) => Promise<Result>,
+    callerSignal?: AbortSignal,
+  ): Promise<Result> {
     const ended = new AbortController();
     const signal = anySignal(this.#lifetime.signal, ended.signal, callerSignal);
     signal.throwIfAborted();
@@ -376,9 +416,8 @@ export class HostedViewer extends EventTarget {
       // Before the first await, so that nothing that follows this call can change the picture.
       const snapshot = this.#sceneStore.snapshot(this.#deviceManager.instance, ended.signal);
       const capture = { snapshot, frame: this.#renderLoop.frameState, signal };
-      const code = loadCode("screenshots", import("./export/screenshot.ts"));
-      const [{ screenshot }] = await unlessAborted(Promise.all([code, this.#screenshots.turn(ended.signal)]), signal);
-      return await unlessAborted(screenshot(this.#renderLoop, capture, size), signal);
+      const [code] = await unlessAborted(Promise.all([load(), this.#screenshots.turn(ended.signal)]), signal);
+      return await unlessAborted(draw(code, capture), signal);
     } finally {
       this.#deviceManager.noticeLoss();
       ended.abort();

@@ -111,6 +111,10 @@ function tables(keys: Keys): string {
   ].join("");
 }
 
+/** As in `types.ts`, which cannot be imported because it imports these types. */
+const SOURCE_TYPE = `string | URL | Blob | ImageData | ImageBitmap | HTMLCanvasElement | OffscreenCanvas
+  | { data: Float32Array | Uint16Array | Uint8Array | Uint8ClampedArray; columns: number; rows: number; channels?: 1 | 4 }`;
+
 /** `json` is the schema. */
 export async function writeSceneTypes(json: string, directory: string): Promise<void> {
   const write = (name: string, text: string): void => writeFileSync(join(directory, name), text);
@@ -121,7 +125,7 @@ export async function writeSceneTypes(json: string, directory: string): Promise<
   write("scene-attributes.ts", constant("VALUE_KINDS", "The keys that attributes can set.", attributeKinds(keys)));
 
   const forScripts = JSON.parse(json);
-  forScripts.definitions.Source = { description: "A URL or a file.", tsType: "string | URL | Blob" };
+  forScripts.definitions.Source = { description: "A URL, a file, or data in memory.", tsType: SOURCE_TYPE };
   const options = { additionalProperties: false, bannerComment: "", maxItems: 3, format: false };
   write("scene.ts", await compile(forScripts, "Scene", options));
 }

@@ -2,7 +2,7 @@
 
 #[cfg(feature = "import-extended")]
 use super::extended;
-use super::{hdr, jpeg, orientation, png};
+use super::{hdr, jpeg, orientation, png, samples};
 use crate::error::{Error, Result};
 use crate::import::file::File;
 use crate::import::raster::Raster;
@@ -18,6 +18,7 @@ fn decode_common(bytes: &[u8]) -> Option<Result<Raster>> {
         [0x89, b'P', b'N', b'G', ..] => Some(png::decode(bytes)),
         [0xff, 0xd8, 0xff, ..] => Some(jpeg::decode(bytes)),
         [b'#', b'?', b'R', b'A' | b'G', ..] => Some(hdr::decode(bytes)),
+        _ if bytes.starts_with(samples::SIGNATURE) => Some(samples::decode(bytes)),
         _ => None,
     }
 }

@@ -11,6 +11,7 @@ mod image_decoder;
 mod jpeg;
 mod orientation;
 mod png;
+mod samples;
 
 pub use detect::decode;
 #[cfg(feature = "import-extended")]

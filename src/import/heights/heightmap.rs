@@ -69,6 +69,13 @@ fn emit_heights(
         rows = Box::new(HeightBand::from_samples(rows.size(), fill::fill_holes(&*rows)));
         header.missing_samples = 0;
     }
+    #[cfg(feature = "import-extended")]
+    if options.smoothing > 0.0 && header.sample_noise > 0.0 {
+        let (size, given) = (rows.size(), super::rows::read_all(&*rows));
+        let smooth = super::smoothing::smoothed(&given, size.x as usize, header.sample_noise, options.smoothing);
+        rows = Box::new(HeightBand::from_samples(size, smooth));
+        header.sample_range = super::rows::range_without(&*rows, f32::NAN);
+    }
     emit(Packet::Heights(header));
     build_height_tiles(&*rows, |tile| emit(Packet::HeightTile(tile)));
 }

@@ -8,6 +8,8 @@ pub mod nodata;
 #[cfg(feature = "import-extended")]
 pub mod outliers;
 pub mod rows;
+#[cfg(feature = "import-extended")]
+mod smoothing;
 pub mod statistics;
 
 pub use band::{HeightBand, assume_metres, orient};

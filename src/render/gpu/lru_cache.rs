@@ -86,6 +86,11 @@ impl<T> LruCache<T> {
         self.entries.iter_mut().for_each(|entry| entry.is_stale |= is_stale(entry.key));
     }
 
+    /// As `mark_stale`, and may change each value.
+    pub fn revise(&mut self, is_stale: impl Fn(TileKey, &mut T) -> bool) {
+        self.entries.iter_mut().for_each(|entry| entry.is_stale |= is_stale(entry.key, &mut entry.value));
+    }
+
     pub fn is_fresh(&self, key: TileKey) -> bool {
         self.entry(key).is_some_and(|entry| !entry.is_stale)
     }

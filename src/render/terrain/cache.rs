@@ -100,6 +100,7 @@ impl TerrainCache {
         let has_time = frame.budget.has_time;
         self.set_clock(frame.fade_clock_s.filter(|_| !world.streams.is_empty()));
         self.is_lod_stale |= std::mem::replace(&mut self.requester, frame.requester) != frame.requester;
+        self.is_lod_stale |= self.take_edits(world);
         // Each tile that is built may show that finer ones are wanted, whose chunks may be here too.
         self.select_lod(gpu, settings, world, views, padding);
         let has_built_all = loop {
@@ -110,7 +111,10 @@ impl TerrainCache {
                 break has_built_all;
             }
         };
-        while (!self.tiles.has_root() || has_time()) && self.tiles.bake_next(gpu, world) {}
+        // An edit shows in the next frame, whatever the budget.
+        while (!self.tiles.has_root() || self.tiles.has_edited_tiles() || has_time())
+            && self.tiles.bake_next(gpu, world)
+        {}
         has_built_all
     }
 

@@ -49,12 +49,26 @@ fn paged<'a>(context: &ViewContext<'a>, batch: Batch) -> Draw<'a> {
     Draw { own_group: Some(&terrain.pages.group), ..terrain.instances.draw(batch, Phase::Opaque, pipeline) }
 }
 
+fn weights<'a>(context: &ViewContext<'a>, batch: Batch) -> Draw<'a> {
+    let constants = surface_constants(context.world, SurfaceDetail::MeanColors);
+    let pipeline =
+        Pipeline { fragment_entry: "weight_columns", ..Pipeline::new("weights", &shaders::TERRAIN_GROUND, constants) };
+    context.terrain.instances.draw(batch, Phase::Opaque, pipeline)
+}
+
 impl Drawable for Ground {
     fn prepare<'a>(&'a mut self, context: &ViewContext<'a>, draws: &mut Vec<Draw<'a>>) {
         for batch in [Batch::Live, Batch::Paged, Batch::FadingLive, Batch::FadingPaged] {
             if context.terrain.instances.has(batch) {
                 let is_paged = matches!(batch, Batch::Paged | Batch::FadingPaged);
-                draws.push(if is_paged { paged(context, batch) } else { live(context, batch) });
+                let draw = if context.frame.shows_weights {
+                    weights
+                } else if is_paged {
+                    paged
+                } else {
+                    live
+                };
+                draws.push(draw(context, batch));
             }
         }
     }

@@ -4,6 +4,7 @@ mod cache;
 mod capacity;
 mod constants;
 mod drapes;
+mod edits;
 mod fade;
 mod ground;
 mod heights;

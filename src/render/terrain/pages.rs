@@ -66,15 +66,18 @@ impl PageCache {
     /// A page that is wanted, and whose relief and maps are ready.
     pub fn next(&self, tiles: &TileCache) -> Option<TileKey> {
         self.wanted.iter().copied().find(|&tile| {
-            let is_outdated = |versions| self.cache.get(tile).is_none_or(|(_, baked)| *baked != Some(versions));
+            let is_outdated = |versions| {
+                self.cache.get(tile).is_none_or(|(_, baked)| *baked != Some(versions)) || !self.cache.is_fresh(tile)
+            };
             tiles.versions(tile).is_some_and(is_outdated) && tiles.streams.resident(tile).is_final
         })
     }
 
     /// A patch's place in its page, and when that was baked. Until it is, a page one level off beats live shading.
+    /// One that an edit has outdated does not.
     pub fn place(&self, node: TileKey, tile: TileKey, baked_by_s: f64) -> Option<(TileTransform, f64)> {
         let page = self.cache.best_for(node, tile, tile.level + 1, baked_by_s)?;
-        (page.key.level.abs_diff(tile.level) <= 1 && self.wanted.contains(&tile))
+        (page.key.level.abs_diff(tile.level) <= 1 && self.wanted.contains(&tile) && self.cache.is_fresh(page.key))
             .then(|| (TileTransform::new(node, page.key, page.slot), page.inserted_s))
     }
 }

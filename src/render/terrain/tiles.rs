@@ -79,7 +79,7 @@ pub struct Placement {
 
 /// What a shadow plane depends on.
 #[derive(Clone, Copy, PartialEq)]
-struct ShadowInputs {
+pub struct ShadowInputs {
     to_sun: Vec3,
     water_level: Option<f64>,
 }
@@ -93,7 +93,17 @@ impl ShadowInputs {
 #[derive(Clone, Copy)]
 pub struct ReliefTile {
     pub y_range: [f32; 2],
-    shadow: Option<ShadowInputs>,
+    /// `None` if it has no shadows, or outdated ones.
+    pub shadow: Option<ShadowInputs>,
+    /// An edit lies on it.
+    pub is_edited: bool,
+    /// How far distant edits may have changed the tangent of its horizon.
+    pub horizon_drift: f32,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct MapTile {
+    pub is_edited: bool,
 }
 
 enum BakeJob {
@@ -104,7 +114,7 @@ enum BakeJob {
 pub struct TileCache {
     pub texture: Texture,
     pub relief: LruCache<ReliefTile>,
-    pub maps: LruCache<()>,
+    pub maps: LruCache<MapTile>,
     pub streams: Rc<Streams>,
     capacity: TileCapacity,
     root: TileKey,
@@ -184,7 +194,9 @@ impl TileCache {
             }
             _ => {
                 let relief = bake_relief(&world.terrain, tile);
-                let slot = self.relief.insert(tile, ReliefTile { y_range: relief.y_range, shadow });
+                let slot = self
+                    .relief
+                    .insert(tile, ReliefTile { y_range: relief.y_range, shadow, is_edited: false, horizon_drift: 0.0 });
                 self.upload(gpu, slot * RELIEF_PLANES + NORMAL_PLANE, &relief.normal_plane);
                 self.upload(gpu, slot * RELIEF_PLANES + HEIGHT_PLANE, &relief.height_plane);
                 slot
@@ -198,7 +210,7 @@ impl TileCache {
     }
 
     fn bake_maps(&mut self, gpu: &Gpu, world: &World, tile: TileKey) {
-        let slot = self.maps.insert(tile, ());
+        let slot = self.maps.insert(tile, MapTile::default());
         for (plane, (map, range)) in world.maps().into_iter().enumerate() {
             self.upload(gpu, self.map_layer(slot) + plane, &map.resample(world.terrain.cells(), tile, range));
         }
@@ -218,7 +230,23 @@ impl TileCache {
         }
     }
 
-    /// Missing tiles, then stale ones, then outdated shadows.
+    /// One whose old contents would no longer match the ground.
+    fn edited_job(&self) -> Option<BakeJob> {
+        self.nearest_job(
+            |tile| self.relief.get(tile).is_some_and(|(_, relief)| relief.is_edited),
+            |tile| self.maps.get(tile).is_some_and(|(_, maps)| maps.is_edited),
+        )
+    }
+
+    pub fn has_edited_tiles(&self) -> bool {
+        self.edited_job().is_some()
+    }
+
+    pub fn has_outdated_shadows(&self, world: &World) -> bool {
+        self.most_outdated_shadow(world).is_some()
+    }
+
+    /// Edited tiles, then missing ones, then stale ones, then outdated shadows.
     fn next_job(&self, world: &World) -> Option<BakeJob> {
         let missing = self.nearest_job(|tile| !self.relief.contains(tile), |tile| !self.maps.contains(tile));
         // These wait until nothing more is on its way, or each would be baked again for every neighbour.
@@ -226,7 +254,7 @@ impl TileCache {
             self.nearest_job(|tile| !self.relief.is_fresh(tile), |tile| !self.maps.is_fresh(tile))
                 .filter(|_| !self.streams.is_waiting())
         };
-        missing.or_else(stale).or_else(|| self.most_outdated_shadow(world).map(BakeJob::Relief))
+        self.edited_job().or(missing).or_else(stale).or_else(|| self.most_outdated_shadow(world).map(BakeJob::Relief))
     }
 
     /// Does one bake job. Returns false if none was left.

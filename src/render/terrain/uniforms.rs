@@ -102,7 +102,7 @@ uniform! {
         y_span: f32,
         contours_per_metre: f32,
         contour_color: Vec3,
-        padding: f32,
+        occlusion_strength: f32,
     }
 }
 
@@ -258,7 +258,7 @@ impl SurfaceUniform {
             contours_per_metre: contours.map_or(0.0, |own| 1.0 / (own.interval_m * surface.exaggeration.max(1e-6)))
                 as f32,
             contour_color: contours.map_or(Vec3::ZERO, |own| own.color.to_unit()),
-            padding: 0.0,
+            occlusion_strength: surface.occlusion_strength as f32,
         }
     }
 }

@@ -4,7 +4,7 @@
 //! Each step of the search compares two whole rows, which vectorises. Farther ground is searched in coarser levels.
 
 use super::region::HeightRegion;
-use crate::terrain::{APRON, BAKED_SIZE, TILE_CELLS, Terrain, TileKey};
+use crate::terrain::{APRON, BAKED_SIZE, Change, TILE_CELLS, Terrain, TileKey, spacing};
 use glam::{IVec2, Vec2};
 
 const DIRECTIONS: [IVec2; 8] = [
@@ -97,6 +97,19 @@ impl Cascade {
             done += RATIO - within;
         }
     }
+}
+
+/// The most that an edit, `gap_m` from a tile of this level, changes the tangent of its distant horizon.
+pub fn far_occlusion_change(terrain: &Terrain, level: i32, change: &Change, gap_m: f64) -> f32 {
+    let of_cascade = |cascade: i32| {
+        let level = level + cascade * CASCADE_LEVELS;
+        let cell_m = terrain.cell_m.min_element() * spacing(level);
+        // A diagonal step is longer, and a change spreads by about two samples.
+        let (steps, reach) = (gap_m / cell_m - 2.0, 1.5 * f64::from(FAR_STEPS[FAR_STEPS.len() - 1]));
+        let rise_m = f64::from(*change.largest.get(level as usize).filter(|_| steps < reach)?) * terrain.y_scale;
+        Some((rise_m / (steps.max(FAR_STEPS[0].into()) * cell_m)) as f32)
+    };
+    (1..=CASCADES as i32).filter_map(of_cascade).sum()
 }
 
 /// `slopes` holds the rise per metre, east and south, of each texel.

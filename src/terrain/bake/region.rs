@@ -5,6 +5,8 @@ use glam::{IVec2, Vec2};
 
 /// Samples kept around the baked area: how far the bakers can look at the tile's own level.
 pub(super) const PADDING: usize = 32;
+/// The same, from a tile's own samples.
+pub const NEAR_REACH: i32 = PADDING as i32 + APRON;
 /// Terraces are removed if the quantisation error is above this fraction of a cell's width. Lower steps tilt the
 /// normal by less than the bake can store.
 const MIN_TERRACE_SLOPE: f32 = 0.01;

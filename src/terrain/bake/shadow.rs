@@ -29,6 +29,8 @@ const STEPS_PER_STRIDE: usize = 256;
 const MAX_STRIDE: usize = 4;
 /// Lengths are stored as the fourth root of their share of this.
 const MAX_LENGTH_M: f32 = 8192.0;
+/// The rays read coarser levels as they go, so ground this far aside, for each metre along them, may affect a shadow.
+pub const SHADOW_SPREAD: f64 = 3.0 / COARSE_TEXELS_PER_RAY as f64;
 /// A texel that no shadow reaches.
 pub const SUNLIT: Rgba = [255, 0, 0, 0];
 
@@ -139,6 +141,11 @@ impl RayMarcher<'_> {
         let fraction = |at: usize| (at % RAY_SPACING) as f32 / RAY_SPACING as f32;
         (0..length).map(|at| marched[at / RAY_SPACING].mix(marched[at / RAY_SPACING + 1], fraction(at))).collect()
     }
+}
+
+/// How far the shadow of something this high reaches over level ground, with its penumbra.
+pub fn shadow_reach_m(height_m: f64, to_sun: Vec3) -> f64 {
+    height_m / f64::from((to_sun.y.asin().max(MIN_ELEVATION_RAD) - SUN_RADIUS_RAD).tan())
 }
 
 /// A byte holds 20 m to within 0.7 m, and 500 m to within 8 m.

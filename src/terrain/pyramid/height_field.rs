@@ -14,6 +14,7 @@ const SIDE: usize = NODE_CELLS as usize + 1;
 const ESTIMATED_ERROR_RATIO: f32 = 0.75;
 
 /// Samples as the file holds them, NaN where missing, so that a new scale needs no new decode.
+#[derive(Clone)]
 pub struct HeightField {
     pub samples: Pyramid<f32>,
     /// Grouped by the tile that holds each node's first sample.
@@ -46,6 +47,19 @@ impl HeightField {
         self.nodes.borrow().get(&tile)?.get(number).copied()
     }
 
+    pub(super) fn set_bounds(&self, node: TileKey, bounds: NodeBounds) {
+        let (tile, number) = address(node);
+        if let Some(nodes) = self.nodes.borrow_mut().get_mut(&tile) {
+            nodes[number] = bounds;
+        }
+    }
+
+    /// The lowest and the highest sample, unless all are missing.
+    pub fn range(&self) -> Option<[f32; 2]> {
+        let root = self.bounds(TileKey::new(self.samples.top_level(), IVec2::ZERO))?;
+        (!root.is_empty()).then_some([root.min, root.max])
+    }
+
     /// Adds a tile whose finer levels are not loaded. Its bounds are estimates, which widen as those arrive.
     pub fn insert_streamed(&self, samples: Tile<f32>) {
         let tile = samples.key;
@@ -63,8 +77,7 @@ impl HeightField {
                     .into_iter()
                     .filter_map(|child| self.bounds(child))
                     .fold(own, NodeBounds::include_child);
-                let (owner_tile, number) = address(node);
-                self.nodes.borrow_mut().entry(owner_tile).and_modify(|nodes| nodes[number] = bounds);
+                self.set_bounds(node, bounds);
             }
             first /= 2;
             last /= 2;

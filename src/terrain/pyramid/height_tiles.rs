@@ -4,7 +4,7 @@
 //! held as floats: it is read from the decoder's own buffer a row at a time.
 
 use super::cell::{interpolate_triangles, locate_cell};
-use super::key::{NODE_CELLS, NODES_ACROSS_TILE};
+use super::key::{NODE_CELLS, NODES_ACROSS_TILE, TileKey};
 use super::node_bounds::NodeBounds;
 use super::tiles::{Tile, cut_level, level_size, top_level};
 use glam::IVec2;
@@ -47,7 +47,7 @@ impl HeightRows for Level {
 
 /// Leaves out missing neighbours in pairs, so that a slope keeps its height beside a hole.
 #[inline]
-fn tent(before: f32, centre: f32, after: f32) -> f32 {
+pub(super) fn tent(before: f32, centre: f32, after: f32) -> f32 {
     let around = 0.5 * before + 0.5 * after;
     if around.is_nan() { centre } else { 0.5 * centre + 0.5 * around }
 }
@@ -88,16 +88,21 @@ impl LevelBounds {
             NodeBounds::EMPTY
         }
     }
-
-    /// The nodes of this level that descend from one node that is `levels` coarser.
-    fn descendants(&self, index: IVec2, levels: i32) -> impl Iterator<Item = NodeBounds> {
-        let across = 1 << levels;
-        (0..across * across).map(move |number| self.get(index * across + IVec2::new(number % across, number / across)))
-    }
 }
 
-fn measure_node(levels: &[&dyn HeightRows], finer_nodes: &[LevelBounds], index: IVec2) -> NodeBounds {
-    let level = finer_nodes.len();
+/// The indexes of the nodes that descend from one, `levels` finer.
+fn descendants(index: IVec2, levels: i32) -> impl Iterator<Item = IVec2> {
+    let across = 1 << levels;
+    (0..across * across).map(move |number| index * across + IVec2::new(number % across, number / across))
+}
+
+/// `finer` gives the bounds of the nodes of finer levels.
+pub(super) fn measure_node(
+    levels: &[&dyn HeightRows],
+    finer: &dyn Fn(TileKey) -> NodeBounds,
+    node: TileKey,
+) -> NodeBounds {
+    let (level, index) = (node.level as usize, node.index());
     let first = index * NODE_CELLS;
     let extent = (levels[level].size() - first).min(IVec2::splat(SIDE as i32));
     let mut grid = [[0.0; SIDE]; SIDE];
@@ -107,14 +112,16 @@ fn measure_node(levels: &[&dyn HeightRows], finer_nodes: &[LevelBounds], index: 
         levels[level].read(first + IVec2::new(0, y), row);
         bounds.include_samples(row);
     }
-    let Some(children) = finer_nodes.last() else { return bounds };
+    if level == 0 {
+        return bounds;
+    }
 
     let steps = ERROR_REFERENCE_LEVELS.min(level as i32);
     let reference = level - steps as usize;
-    let inherited =
-        finer_nodes[reference].descendants(index, steps).fold(0.0_f32, |largest, node| largest.max(node.error));
+    let errors = descendants(index, steps).map(|index| finer(TileKey::new(reference as i32, index)).error);
+    let inherited = errors.fold(0.0, f32::max);
     bounds.error = inherited + deviation(&grid, levels[reference], first << steps, steps);
-    children.descendants(index, 1).fold(bounds, NodeBounds::include_child)
+    node.children().map(finer).into_iter().fold(bounds, NodeBounds::include_child)
 }
 
 /// The largest vertical distance between the grid's triangles and the samples of a level that is `steps` finer.
@@ -151,14 +158,15 @@ pub fn build_height_tiles(raster: &dyn HeightRows, mut emit: impl FnMut(HeightTi
     let mut nodes: Vec<LevelBounds> = Vec::new();
     for level in &levels {
         let count = (level.size() - 2 + NODE_CELLS) / NODE_CELLS;
-        let bounds = (0..count.x * count.y)
-            .map(|number| measure_node(&levels, &nodes, IVec2::new(number % count.x, number / count.x)))
-            .collect();
+        let finer = |node: TileKey| nodes[node.level as usize].get(node.index());
+        let key = |number: i32| TileKey { level: nodes.len() as i32, x: number % count.x, y: number / count.x };
+        let bounds = (0..count.x * count.y).map(|number| measure_node(&levels, &finer, key(number))).collect();
         nodes.push(LevelBounds { count, bounds });
     }
     for (number, (level, nodes)) in levels.iter().zip(&nodes).enumerate().rev() {
         for samples in cut_level(number as i32, level.size(), |first, out| level.read(first, out)) {
-            let nodes = nodes.descendants(samples.key.index(), NODES_ACROSS_TILE.ilog2() as i32).collect();
+            let nodes =
+                descendants(samples.key.index(), NODES_ACROSS_TILE.ilog2() as i32).map(|at| nodes.get(at)).collect();
             emit(HeightTile { samples, nodes });
         }
     }

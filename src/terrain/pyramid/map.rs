@@ -7,7 +7,7 @@ use glam::{DVec2, IVec2};
 
 pub type Map = Pyramid<Rgba>;
 
-fn tent([before, centre, after]: [Rgba; 3], space: ColorSpace) -> Rgba {
+pub(super) fn tent([before, centre, after]: [Rgba; 3], space: ColorSpace) -> Rgba {
     // Colours are premultiplied as they are stored, so those that are not opaque must be averaged in that form too.
     if space == ColorSpace::Linear || before[3] & centre[3] & after[3] != 255 {
         let sum =
@@ -19,12 +19,14 @@ fn tent([before, centre, after]: [Rgba; 3], space: ColorSpace) -> Rgba {
     [red, green, blue, centre[3]]
 }
 
+/// The three of a level's `count` rows or columns that one of the next level is filtered from.
+pub(super) fn taps(at: i32, count: i32) -> [usize; 3] {
+    let at = (2 * at).min(count - 1) as usize;
+    if at == 0 || at == count as usize - 1 { [at; 3] } else { [at - 1, at, at + 1] }
+}
+
 /// Emits every tile of a map, finest level first.
 pub fn build_map_tiles(size: IVec2, mut texels: Vec<Rgba>, space: ColorSpace, mut emit: impl FnMut(Tile<Rgba>)) {
-    let taps = |at: i32, count: i32| {
-        let at = (2 * at).min(count - 1) as usize;
-        if at == 0 || at == count as usize - 1 { [at; 3] } else { [at - 1, at, at + 1] }
-    };
     for level in 0..=top_level(size) {
         let (from, to) = (level_size(size, level), level_size(size, level + 1));
         let row = |y: usize| &texels[y * from.x as usize..][..from.x as usize];

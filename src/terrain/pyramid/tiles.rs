@@ -3,6 +3,7 @@
 //! Level n has a sample on every 2^n-th sample of the file, and one on the last, so any width and height is valid.
 //! Tiles may arrive in any order, or never. Reading a missing tile falls back to its nearest resident ancestor.
 
+use super::editing::Change;
 use super::key::{NODE_CELLS, TILE_CELLS, TILE_NODE_LEVELS, TileKey};
 use crate::color::{Rgba, mix_texels};
 use bytemuck::Pod;
@@ -44,7 +45,7 @@ impl Texel for Rgba {
 }
 
 /// Up to 256 x 256 samples; fewer at the raster's east and south edges.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(bound = "T: Pod")]
 pub struct Tile<T> {
     pub key: TileKey,
@@ -53,11 +54,13 @@ pub struct Tile<T> {
     pub values: Vec<T>,
 }
 
+#[derive(Clone)]
 pub struct Pyramid<T> {
     /// Samples at level 0.
     pub size: IVec2,
     /// A stream adds and removes tiles while the pyramid is shared.
     tiles: RefCell<FxHashMap<TileKey, Tile<T>>>,
+    pub(super) changes: RefCell<Vec<Change>>,
 }
 
 pub(super) fn level_size(size: IVec2, level: i32) -> IVec2 {
@@ -90,7 +93,7 @@ pub(super) fn cut_level<T: Texel>(
 
 impl<T: Texel> Pyramid<T> {
     pub fn new(size: IVec2) -> Self {
-        Self { size, tiles: RefCell::default() }
+        Self { size, tiles: RefCell::default(), changes: RefCell::default() }
     }
 
     pub fn insert(&self, tile: Tile<T>) {
@@ -170,6 +173,27 @@ impl<T: Texel> Pyramid<T> {
             _ => self.get(level, IVec2::new(low.x, y)).mix(self.get(level, IVec2::new(high.x, y)), fraction.x),
         });
         north.mix(south, fraction.y)
+    }
+
+    /// All of level 0, row by row.
+    pub fn finest(&self) -> Vec<T> {
+        let mut samples = vec![T::ABSENT; self.size.x as usize * self.size.y as usize];
+        let rows = samples.chunks_exact_mut(self.size.x as usize);
+        (0..).zip(rows).for_each(|(y, row)| self.read_row(0, IVec2::new(0, y), row));
+        samples
+    }
+
+    /// The span must be inside the level.
+    pub(super) fn write_row(&self, level: i32, mut at: IVec2, mut values: &[T]) {
+        while !values.is_empty() {
+            let within = at % TILE_CELLS;
+            let (span, rest) = values.split_at(values.len().min((TILE_CELLS - within.x) as usize));
+            if let Some(tile) = self.tiles.borrow_mut().get_mut(&TileKey::new(level, at / TILE_CELLS)) {
+                tile.values[(within.y * tile.width + within.x) as usize..][..span.len()].copy_from_slice(span);
+            }
+            at.x += span.len() as i32;
+            values = rest;
+        }
     }
 
     /// Copies a span of one row. Elements of `out` that lie outside the raster are not changed.

@@ -28,8 +28,9 @@ interface TestFixtures {
   openStage(options?: StageOptions, page?: Page): Promise<Stage>;
 }
 
-/** Chromium's hints that a WebGL readback or upload took a slower path. Each is named, so that a new one is noticed. */
+/** Chromium's hints that it has no WebGPU, or that WebGL took a slower path. Each is named, so that a new one is noticed. */
 const HARMLESS = [
+  /^No available adapters\.$/,
   /GPU stall due to ReadPixels/,
   /READ-usage buffer was written, then fenced, but written again/,
   /TexSubImage with unpack buffer copied on CPU/,

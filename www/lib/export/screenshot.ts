@@ -76,7 +76,7 @@ async function tryRegion(
 }
 
 /** The canvas has the context while tiles are fetched, so that a slow server does not freeze it. */
-async function drawRegion(loop: RenderLoop, capture: Capture, request: RegionRequest): Promise<Uint8Array> {
+export async function drawRegion(loop: RenderLoop, capture: Capture, request: RegionRequest): Promise<Uint8Array> {
   for (;;) {
     const outcome = await loop.exclusively((context) => tryRegion(context, capture, request));
     capture.signal.throwIfAborted();

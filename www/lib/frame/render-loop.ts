@@ -40,6 +40,8 @@ export interface RenderLoopOwner {
 interface Waiter {
   /** For a frame with all its detail, and not just any. */
   needsFinal: boolean;
+  /** For a frame in which every shadow is the present sun's. */
+  needsShadows?: boolean;
   resolve(): void;
   reject(error: unknown): void;
 }
@@ -119,15 +121,21 @@ export class RenderLoop {
     return this.#wait({ needsFinal: false });
   }
 
+  /** Likewise, with its shadows. Earlier callers stop waiting for theirs, or a moving sun would keep them for ever. */
+  whenLit(): Promise<void> {
+    for (const waiter of this.#waiters) waiter.needsShadows = false;
+    return this.#wait({ needsFinal: false, needsShadows: true });
+  }
+
   /** Likewise, with all its detail. */
   whenComplete(): Promise<void> {
     return this.#wait({ needsFinal: true });
   }
 
-  #wait({ needsFinal }: Pick<Waiter, "needsFinal">): Promise<void> {
+  #wait(needs: Omit<Waiter, "resolve" | "reject">): Promise<void> {
     this.#viewport.measure();
     return new Promise((resolve, reject) => {
-      this.#waiters.push({ needsFinal, resolve, reject });
+      this.#waiters.push({ ...needs, resolve, reject });
       this.wake();
     });
   }
@@ -309,6 +317,8 @@ export class RenderLoop {
     this.#devices.hasRendered ||= status.isComplete || !allowsPreview;
     const motion = this.#owner.motion();
     const isSettled = this.#isFinal && (motion === "auto-rotating" || (motion === "none" && !this.#isStale));
-    this.#resolve(waiting.filter(({ needsFinal }) => isSettled || !needsFinal));
+    const isDue = ({ needsFinal, needsShadows }: Waiter): boolean =>
+      !needsFinal && !(needsShadows && status.hasOldShadows);
+    this.#resolve(isSettled ? waiting : waiting.filter(isDue));
   }
 }

@@ -1,7 +1,7 @@
 // Runs decode tasks in workers, with the smaller decoder where it can read the files.
 import { nextTask } from "../async.ts";
 import type { Assets } from "../backend/assets.ts";
-import { hasSignature } from "./signatures.ts";
+import { hasSignature, isSamples } from "./signatures.ts";
 import type { InputFile, InputFiles } from "./types.ts";
 import type { DecodeRequest } from "./worker.ts";
 import { type OnPacket, WorkerPool } from "./worker-pool.ts";
@@ -9,7 +9,8 @@ import { type OnPacket, WorkerPool } from "./worker-pool.ts";
 type Task = DecodeRequest["task"];
 
 /** Any other format is an extended one, which needs the larger decoder. */
-const isBasicFormat = (blob: Blob): Promise<boolean> => hasSignature(blob, "png", "jpeg", "hdr");
+const isBasicFormat = async (blob: Blob): Promise<boolean> =>
+  (await hasSignature(blob, "png", "jpeg", "hdr")) || isSamples(blob);
 
 export class DecoderPool {
   readonly #assets: Assets;

@@ -165,6 +165,13 @@ class JobRunner {
   }
 }
 
+/** `json` is what the engine gives as it commits a scene. */
+export function readSummary(json: string): Pick<SceneSummary, "info" | "yRange"> {
+  const [info, yRange] = JSON.parse(json);
+  for (const assumption of info.assumptions) assumption.value = JSON.parse(assumption.value);
+  return { info, yRange };
+}
+
 export async function decodeScene(opened: OpenedScene, options: DecodeOptions): Promise<void> {
   const { instance, assets, signal, isUpdate, snapshot } = options;
   // Aborted however the load ends, which stops its workers and any request that is still running.
@@ -180,9 +187,8 @@ export async function decodeScene(opened: OpenedScene, options: DecodeOptions): 
     signal.throwIfAborted();
     options.willCommit?.();
     isCommitted = true;
-    const [info, yRange] = JSON.parse(instance.call((engine) => engine.commit(pending, snapshot)));
-    for (const assumption of info.assumptions) assumption.value = JSON.parse(assumption.value);
-    options.onCommit({ info, yRange, migration }, streams, files.downloads);
+    const summary = readSummary(instance.call((engine) => engine.commit(pending, snapshot)));
+    options.onCommit({ ...summary, withIds: files.sceneWithIds, migration }, streams, files.downloads);
   } finally {
     ended.abort();
     // A commit takes the pending scene over, even if it fails.

@@ -1,5 +1,6 @@
 // What a file is, by its first bytes.
 import { Queue } from "../async.ts";
+import { SAMPLES_SIGNATURE } from "../scene/samples.ts";
 
 /** Room for the white space that may come before an ASCII grid's header. */
 const HEAD_BYTES = 2048;
@@ -51,4 +52,6 @@ export async function hasSignature(blob: Blob, ...names: Signature[]): Promise<b
 
 export const isZip = (blob: Blob): Promise<boolean> => hasSignature(blob, "zip");
 export const isTiff = (blob: Blob): Promise<boolean> => hasSignature(blob, "tiff-little-endian", "tiff-big-endian");
+/** A TIFF that was made of data in memory. */
+export const isSamples = async (blob: Blob): Promise<boolean> => (await headOf(blob)).startsWith(SAMPLES_SIGNATURE);
 export const isPmtiles = (blob: Blob): Promise<boolean> => hasSignature(blob, "pmtiles");

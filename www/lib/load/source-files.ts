@@ -5,7 +5,7 @@ import type { Scene } from "../generated/scene.ts";
 import { type Downloaded, download } from "../net/download.ts";
 import { checkFileSize } from "../net/file-size.ts";
 import { nameOf } from "../net/urls.ts";
-import { mapSources } from "../scene/scene-data.ts";
+import { hasProgressiveHeights, mapSources, withValue } from "../scene/scene-data.ts";
 import type { Source } from "../types.ts";
 import { loadBundleCode } from "./lazy.ts";
 import { isZip } from "./signatures.ts";
@@ -21,7 +21,7 @@ const NOT_STREAMED_HERE =
 const blobIds = new WeakMap<Blob, string>();
 let blobCount = 0;
 
-function idOf(source: Source): string {
+export function idOf(source: Source): string {
   if (!(source instanceof Blob)) return String(source);
   const id = blobIds.get(source) ?? `blob#${blobCount++}`;
   blobIds.set(source, id);
@@ -55,7 +55,9 @@ export class SourceFiles {
     this.#assets = assets;
     this.#signal = signal;
     this.#unzip = createUnzip(assets, signal);
-    this.sceneWithIds = mapSources(scene, (source) => {
+    // The engine would take a list of heights for the sheets of a mosaic.
+    const finest = hasProgressiveHeights(scene) && withValue(scene, "terrain.src", [scene.terrain.src].flat().at(-1));
+    this.sceneWithIds = mapSources(finest || scene, (source) => {
       const sources = [source, ...(sidecarsOf?.(source) ?? [])];
       const id = sources.map(idOf).join(" ");
       this.#sources.set(id, sources);

@@ -2,7 +2,7 @@
 
 import { nameOf } from "../net/urls.ts";
 import { isSceneFile } from "./scene-text.ts";
-import { isPmtiles, isTiff } from "./signatures.ts";
+import { isPmtiles, isSamples, isTiff } from "./signatures.ts";
 
 /** A COG of up to this size is read whole. */
 export const MAX_WHOLE_BYTES = 16e6;
@@ -14,6 +14,6 @@ export const isTemplate = (url: string): boolean => /^http.*\{x\}/.test(url);
 export async function mayStream(source: string | Blob): Promise<boolean> {
   if (typeof source === "string")
     return isTemplate(source) || !(source.startsWith("data:") || ALWAYS_WHOLE.test(nameOf(source)));
-  const isLargeTiff = source.size > MAX_WHOLE_BYTES && (await isTiff(source));
+  const isLargeTiff = source.size > MAX_WHOLE_BYTES && (await isTiff(source)) && !(await isSamples(source));
   return isLargeTiff || (await isPmtiles(source)) || isSceneFile("", source);
 }

@@ -59,6 +59,8 @@ export interface SceneSummary {
   info: TerrainInfo;
   /** The lowest and highest drawn ground. */
   yRange: [number, number];
+  /** The scene as the engine has it, with an id in place of each source. */
+  withIds: Scene;
   /** The patches that have brought a scene of an earlier version up to date, in order. */
   migration: DeepPartial<Scene>[];
 }

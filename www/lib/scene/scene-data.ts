@@ -4,6 +4,7 @@ import { failure } from "../errors.ts";
 import type { Scene } from "../generated/scene.ts";
 import { ALTERNATIVES, PROGRESSIVE_KEYS, SOURCE_KEYS } from "../generated/scene-tables.ts";
 import type { DeepPartial, Source } from "../types.ts";
+import { fileOf, isInMemory, SAMPLES_NAME, samplesOf } from "./samples.ts";
 
 type Data = Record<string, unknown>;
 
@@ -11,7 +12,7 @@ type Data = Record<string, unknown>;
 const MAX_DEPTH = 16;
 
 export function isSource(value: unknown): value is Source {
-  return typeof value === "string" || value instanceof URL || value instanceof Blob;
+  return typeof value === "string" || value instanceof URL || value instanceof Blob || isInMemory(value);
 }
 
 export function isData(value: unknown): value is Data {
@@ -32,6 +33,15 @@ export const stepsOf = (key: string): string[] =>
 export function valueAt<Value>(scene: unknown, key: string): Value | undefined {
   const value = stepsOf(key).reduce((holder, step) => (holder as Data | undefined)?.[step], scene);
   return (value ?? undefined) as Value | undefined;
+}
+
+/** A copy that shares all that is not on the way to the key. */
+export function withValue<T>(scene: T, key: string, value: unknown): T {
+  const set = (holder: unknown, [step, ...rest]: string[]): unknown =>
+    step === undefined
+      ? value
+      : Object.assign(Array.isArray(holder) ? [] : {}, holder, { [step]: set((holder as Data)[step], rest) });
+  return set(scene, stepsOf(key)) as T;
 }
 
 /** A key as the schema's tables have it, such as `layers[].tint` or `drapes.*.src`. */
@@ -70,15 +80,34 @@ export function mapSources<T>(scene: T, replace: (source: Source, key: string) =
   return mapValues(scene, (value, path) => (isSource(value) && isSourcePath(path) ? replace(value, path) : undefined));
 }
 
-export function mapProgressive<T>(scene: T, replace: (coarseToFine: Source[]) => Source[]): T {
+/** Images, which cannot say where they lie; and the names of a grid's files and of map tiles, which can. */
+const PLAIN_IMAGE = /\.(png|jpe?g|webp|tga|exr|raw|[rf]\d+)$/i;
+const PLACE_IN_NAME = /([xy]_?\d+[_-]?){2}[^/]*$|\d+[/_-]\d+[/_-]\d+(@2x)?\.\w+$/i;
+
+/** Whether `terrain.src` is one heightmap at several sizes, and not the parts of one. Only a `size` keeps those alike. */
+export function hasProgressiveHeights(scene: Scene): boolean {
+  const isWhole = (source: Source): boolean => {
+    const name = source instanceof File ? source.name : typeof source === "string" ? source.replace(/[?#].*/s, "") : "";
+    return name === SAMPLES_NAME || (PLAIN_IMAGE.test(name) && !PLACE_IN_NAME.test(name));
+  };
+  const { src, size } = scene?.terrain ?? {};
+  return Array.isArray(src) && Boolean(size) && !scene.sidecars && src.every(isWhole);
+}
+
+export function mapProgressive(scene: Scene, replace: (coarseToFine: Source[]) => Source[]): Scene {
+  const isProgressive = (path: string): boolean =>
+    path === "terrain.src" ? hasProgressiveHeights(scene) : PROGRESSIVE_KEYS.includes(withoutIndexes(path));
   return mapValues(scene, (value, path) =>
-    Array.isArray(value) && value.every(isSource) && PROGRESSIVE_KEYS.includes(withoutIndexes(path))
-      ? replace(value)
-      : undefined,
+    Array.isArray(value) && value.every(isSource) && isProgressive(path) ? replace(value) : undefined,
   );
 }
 
-export function absolute(source: Source, base: string, key: string): string | Blob {
+/** Data in memory is copied, because the caller may change it before its turn comes. */
+export const copied = (source: Source, key: string): string | URL | Blob =>
+  isInMemory(source) ? fileOf(samplesOf(source, key)) : source;
+
+export function absolute(given: Source, base: string, key: string): string | Blob {
+  const source = copied(given, key);
   if (source instanceof Blob) return source;
   try {
     // A template's braces stay as they were written.

@@ -1,23 +1,39 @@
 // Holds the present scene. Loads and updates replace it one at a time, in order, and a load cancels all before it.
+// Only an update that needs no file, such as of the sun, may overtake others.
 import { nextTask, Queue, unlessAborted } from "../async.ts";
 import type { Assets } from "../backend/assets.ts";
 import { WasmInstance } from "../backend/wasm-instance.ts";
 import { aborted, noScene } from "../errors.ts";
 import type { Camera, Scene } from "../generated/scene.ts";
-import { type DecodeOptions, decodeScene } from "../load/decoding.ts";
+import { type DecodeOptions, decodeScene, readSummary } from "../load/decoding.ts";
 import { loadStreamingCode } from "../load/lazy.ts";
 import { openScene, withAbsoluteUrls } from "../load/opening.ts";
 import type { OpenedScene } from "../load/types.ts";
 import type { Streaming, StreamingOwner } from "../streaming/index.ts";
+import type { StreamSources } from "../streaming/stream-source.ts";
 import type { DeepPartial, LoadOptions, Source } from "../types.ts";
-import { applyMigration, applyPatch, isChangedBy, mapProgressive, mapSources } from "./scene-data.ts";
-import type { ShownScene } from "./shown-scene.ts";
+import { type Dab, EditLog } from "./edits.ts";
+import {
+  applyMigration,
+  applyPatch,
+  copied,
+  isChangedBy,
+  isData,
+  isSource,
+  mapProgressive,
+  mapSources,
+  toJson,
+  valueAt,
+} from "./scene-data.ts";
+import { changedScene, type ShownScene } from "./shown-scene.ts";
 import { Snapshot } from "./snapshot.ts";
 
 /** How far a load's progress has come after each step. The first frame takes it to 1. */
 const PROGRESS_AFTER = { sceneFile: 0.05, download: 0.3, decoding: 0.98 };
 /** Wasm memory never shrinks. So once an instance has grown past this, the next load goes into a new one. */
 const MAX_KEPT_BYTES = 2 ** 28;
+/** A change of only these is made at once, whatever is being decoded. */
+const KEYS_WITHOUT_FILES = ["sun", "exposure", "fog", "water", "wind", "contours", "background", "view"];
 
 interface ShowOptions {
   /** Whether this changes the present scene, rather than replacing it. */
@@ -61,12 +77,23 @@ export class SceneStore {
   /** One for each load and update that has not finished. */
   readonly #unfinished = new Set<AbortController>();
   readonly #snapshots = new Set<Snapshot>();
+  readonly #edits = new EditLog();
+  /** The one that holds the present scene. */
+  #instance: WasmInstance | undefined;
+  #loads = 0;
+  /** The updates that wait with no load or edit between them. */
+  #batch: DeepPartial<Scene>[] = [];
+  /** The updates that were made since the running change took its scene. */
+  #overtaking: DeepPartial<Scene>[] = [];
 
   constructor(assets: Assets, owner: SceneOwner, lifetime: AbortSignal) {
     this.#assets = assets;
     this.#owner = owner;
     this.#lifetime = lifetime;
-    lifetime.addEventListener("abort", () => this.#abortAll(lifetime.reason));
+    lifetime.addEventListener("abort", () => {
+      this.#instance = undefined;
+      this.#abortAll(lifetime.reason);
+    });
   }
 
   get isBusy(): boolean {
@@ -105,6 +132,8 @@ export class SceneStore {
 
   readonly #upgrade: StreamingOwner["upgrade"] = (source, blob, callerSignal) =>
     this.#enqueue((signal) => {
+      this.#foldEdits();
+      this.#overtaking = [];
       const { scene, notes } = this.shown as ShownScene;
       const fetched = blob && new Map([[source, { blob, url: String(source) }]]);
       return this.#show({ scene, notes, fetched }, signal, { isUpdate: true, movesCamera: false, upgraded: source });
@@ -128,17 +157,13 @@ export class SceneStore {
         if (mustRepeat) return;
         this.#owner.adopt(instance);
       }
-      summary.info.assumptions.unshift(...(notes?.assumptions ?? []));
-      summary.info.warnings.unshift(...(notes?.warnings ?? []));
-      summary.info.streamed = [];
-      summary.info.title = notes?.title ?? null;
       const migrated = (given: Scene): Scene => summary.migration.reduce(applyMigration, given);
-      this.shown = { ...summary, scene: migrated(scene), resident: migrated(resident), notes };
       if (!isUpdate) this.streaming?.resetErrors();
-      this.streaming?.setScene(instance, this.shown, streams);
-      this.#tellSnapshots(instance);
+      this.#edits.clear();
+      this.#setShown(instance, { ...summary, scene: migrated(scene), resident: migrated(resident), notes }, streams);
       this.#owner.onShown(movesCamera);
       for (const [url, files] of downloads) this.#owner.onDownload(url, files);
+      for (const changes of isUpdate ? this.#overtaking : []) this.#updateNow(changes);
     };
     await decodeScene(
       { scene: resident, fetched },
@@ -159,7 +184,9 @@ export class SceneStore {
   async load(what: Source | File[] | Scene, { signal: callerSignal, terrain, confirm }: LoadOptions): Promise<void> {
     if (callerSignal?.aborted) throw aborted("The load was aborted.");
     // A copy, because the caller may change the object before its turn comes.
-    const given = mapSources(what, (source) => source);
+    const given = isSource(what) ? copied(what, "load") : mapSources(what, copied);
+    this.#batch = [];
+    this.#loads++;
     this.#abortAll(aborted("A later load replaced this one."));
     await this.#enqueue(async (signal) => {
       let reported = -1;
@@ -181,21 +208,104 @@ export class SceneStore {
         if (confirm?.() === false) throw aborted("The load was declined.");
       };
       await this.#show(opened, signal, { isUpdate: false, movesCamera: true, onProgress, willCommit });
-    }, callerSignal);
+    }, callerSignal).finally(() => this.#loads--);
   }
 
   async update(patch: DeepPartial<Scene>): Promise<void> {
     const changes = withAbsoluteUrls(patch, document.baseURI);
-    await this.#enqueue(async (signal) => {
-      const scene = applyPatch(this.toScene(), changes);
-      const before = this.shown?.notes;
-      // A key that the patch sets is no longer a guess.
-      const notes = before && {
-        ...before,
-        assumptions: before.assumptions.filter(({ key }) => !isChangedBy(changes, key)),
-      };
-      await this.#show({ scene, notes }, signal, { isUpdate: true, movesCamera: changes.camera !== undefined });
+    const needsNoFile = isData(changes) && Object.keys(changes).every((key) => KEYS_WITHOUT_FILES.includes(key));
+    if (!needsNoFile || this.#loads > 0 || !this.#instance?.isAlive) return this.#queueUpdate(changes);
+    try {
+      this.#updateNow(changes);
+    } catch (error) {
+      // It may be right once the earlier updates are in.
+      if (this.isBusy) return this.#queueUpdate(changes);
+      throw error;
+    }
+    if (!this.isBusy) return;
+    // It has overtaken changes that must not undo it: the one that is running, and those that wait.
+    this.#overtaking.push(changes);
+    this.#queueUpdate(changes).catch(() => {});
+  }
+
+  #updateNow(changes: DeepPartial<Scene>): void {
+    const next = changedScene(this.#present, (scene) => applyPatch(scene, changes));
+    const json = toJson(next.withIds);
+    this.#onChanged(
+      next,
+      (this.#instance as WasmInstance).call((engine) => engine.commit(engine.begin(json, true))),
+    );
+  }
+
+  /** Updates that wait together are made as one, so a source that a later one replaces is never decoded. */
+  #queueUpdate(changes: DeepPartial<Scene>): Promise<void> {
+    const batch = this.#batch;
+    batch.push(changes);
+    return this.#enqueue(async (signal) => {
+      if (batch[0] !== changes) return;
+      let count = batch.length;
+      try {
+        await this.#update([...batch], signal).catch((error) => {
+          if (count === 1 || signal.aborted) throw error;
+          // Each must answer for its own mistakes.
+          count = 1;
+          return this.#update([changes], signal);
+        });
+      } finally {
+        batch.splice(0, count);
+      }
     });
+  }
+
+  async #update(patches: DeepPartial<Scene>[], signal: AbortSignal): Promise<void> {
+    if (this.shown && !this.#instance?.isAlive) await this.#owner.liveInstance();
+    this.#overtaking = [];
+    const scene = patches.reduce<Scene>((scene, patch) => applyPatch(scene, patch), this.toScene());
+    const before = this.shown?.notes;
+    const notes = before && {
+      ...before,
+      assumptions: before.assumptions.filter(({ key }) => !patches.some((patch) => isChangedBy(patch, key))),
+    };
+    const movesCamera = patches.some(({ camera }) => camera !== undefined);
+    await this.#show({ scene, notes }, signal, { isUpdate: true, movesCamera });
+  }
+
+  async edit(dab: Dab): Promise<void> {
+    const apply = (): void => this.#edits.apply(this.#instance as WasmInstance, this.#present, dab, this.#onChanged);
+    const [given, resident] = [this.shown?.scene, this.shown?.resident].map((scene) => valueAt(scene, dab.key));
+    // The place is among the samples of the finest source.
+    if (toJson(given) !== toJson(resident)) await this.streaming?.progressive.caughtUp();
+    if (!this.isBusy && this.#instance?.isAlive) return apply();
+    this.#batch = [];
+    await this.#enqueue(async (signal) => {
+      await this.#owner.liveInstance();
+      signal.throwIfAborted();
+      apply();
+    });
+  }
+
+  /** For a change that needed no decoding. `summary` is the engine's answer to it. */
+  readonly #onChanged = (next: ShownScene, summary: string): ShownScene => {
+    const shown = { ...next, ...readSummary(summary) };
+    this.#setShown(this.#instance as WasmInstance, shown, undefined);
+    this.#owner.onShown(false);
+    return shown;
+  };
+
+  #setShown(instance: WasmInstance, shown: ShownScene, streams: StreamSources | undefined): void {
+    shown.info.assumptions.unshift(...(shown.notes?.assumptions ?? []));
+    shown.info.warnings.unshift(...(shown.notes?.warnings ?? []));
+    shown.info.streamed = [];
+    shown.info.title = shown.notes?.title ?? null;
+    this.shown = shown;
+    this.#instance = instance;
+    this.streaming?.setScene(instance, shown, streams);
+    this.#tellSnapshots(instance);
+  }
+
+  /** Until an instance that has failed is replaced, its edits stay in the log. */
+  #foldEdits(): void {
+    if (this.#instance?.isAlive) this.#edits.fold(this.#instance, this.#present, this.#onChanged);
   }
 
   get #present(): ShownScene {
@@ -204,6 +314,7 @@ export class SceneStore {
   }
 
   toScene(): Scene {
+    this.#foldEdits();
     return { ...mapSources(this.#present.scene, (source) => source), camera: this.#owner.camera() };
   }
 
@@ -226,6 +337,7 @@ export class SceneStore {
 
   /** Decodes the present scene again, into an instance that replaces a failed one. */
   async reload(instance: WasmInstance): Promise<void> {
+    this.#instance = undefined;
     if (!this.shown) return;
     await decodeScene(
       { scene: this.shown.resident },
@@ -236,6 +348,8 @@ export class SceneStore {
         isUpdate: false,
         startStreaming: this.#startStreaming,
         onCommit: (_, streams) => {
+          this.#instance = instance;
+          this.#edits.replay(instance, this.#present);
           this.streaming?.attach(instance, streams);
           this.#tellSnapshots(instance);
         },

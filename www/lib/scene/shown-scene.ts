@@ -8,3 +8,8 @@ export interface ShownScene extends SceneSummary {
   resident: Scene;
   notes: SceneNotes | undefined;
 }
+
+/** With one change made to each of its forms of the scene. */
+export function changedScene(shown: ShownScene, change: (scene: Scene) => Scene): ShownScene {
+  return { ...shown, scene: change(shown.scene), resident: change(shown.resident), withIds: change(shown.withIds) };
+}
