@@ -89,6 +89,8 @@ export interface Stats {
   triangles: number;
   drawCalls: number;
   gpuBytes: number;
+  /** Whether tiles or finer files that the view needs have failed to load. */
+  isDetailMissing: boolean;
 }
 
 export interface ScreenshotOptions {

@@ -231,7 +231,7 @@ export class HostedViewer extends EventTarget {
   }
 
   get stats(): Stats {
-    return this.#renderLoop.stats;
+    return { ...this.#renderLoop.stats, isDetailMissing: this.#sceneStore.streaming?.isDetailMissing ?? false };
   }
 
   async load(what: Source | File[] | Scene, options: LoadOptions = {}, amend?: Amend): Promise<TerrainInfo> {

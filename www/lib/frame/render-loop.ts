@@ -85,7 +85,7 @@ export class RenderLoop {
     this.#hasDynamicResolution = hasDynamicResolution;
   }
 
-  get stats(): Stats {
+  get stats(): Omit<Stats, "isDetailMissing"> {
     const { instance } = this.#devices;
     const { triangles = 0, drawCalls = 0 } = (instance.isAlive && this.#lastDrawn) || {};
     const gpuBytes = instance.isAlive ? instance.call((engine) => engine.gpuBytes()) : 0;

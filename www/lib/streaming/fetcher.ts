@@ -36,6 +36,8 @@ interface ActiveChunk {
 
 export class Fetcher {
   sources: StreamSources = new Map();
+  /** From when a chunk is given up until none is wanted. */
+  hasFailed = false;
   readonly #assets: Assets;
   readonly #owner: FetcherOwner;
   readonly #retries = new WeakMap<StreamSource, RetryPolicy>();
@@ -110,6 +112,7 @@ export class Fetcher {
       this.#timer = setTimeout(() => this.#endWorkers(), IDLE_WORKERS_MS);
 
     const isBusy = wanted.some(({ key, retries }) => !retries.isGivenUp(key));
+    if (wanted.length === 0) this.hasFailed = false;
     const wasStalled = this.#isStalled;
     this.#isStalled = !isBusy && wanted.length > 0;
     this.#call((streams) => streams.setStalled(this.#isStalled));
@@ -154,7 +157,9 @@ export class Fetcher {
     } catch (error) {
       if (!isWanted()) return;
       retries.recordFailure(key, error, { isProbe });
-      if (retries.isGivenUp(key)) this.#owner.onError(asFailure(error));
+      if (!retries.isGivenUp(key)) return;
+      this.hasFailed = true;
+      this.#owner.onError(asFailure(error));
     } finally {
       if (this.#activeChunks.get(key) === active) {
         this.#activeChunks.delete(key);

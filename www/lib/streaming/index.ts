@@ -112,6 +112,10 @@ export class Streaming {
     info.assumptions.push(...structuredClone(stream.assumptions ?? []));
   }
 
+  get isDetailMissing(): boolean {
+    return this.#fetcher.hasFailed || this.progressive.hasFailed;
+  }
+
   /** The present scene's. */
   get sources(): StreamSources {
     return this.#fetcher.sources;

@@ -42,6 +42,11 @@ export class ProgressiveSources {
     lifetime.addEventListener("abort", () => this.#schedule());
   }
 
+  /** Whether a list shows a coarser source because its finest has failed. */
+  get hasFailed(): boolean {
+    return this.#lists.some((list) => this.#failed.has(list.at(-1) ?? ""));
+  }
+
   /** Ends each list at the source to show: `upgraded`, or in an update the one that is showing, or else the first. */
   residentPart(scene: Scene, { isUpdate, upgraded }: { isUpdate: boolean; upgraded?: Source }): Scene {
     const isResident = (source: Source): boolean => source === upgraded || (isUpdate && this.#shown.has(source));
