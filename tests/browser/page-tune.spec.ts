@@ -27,19 +27,19 @@ test("the sun, sky, fog and water change the picture, and each change undoes as 
   await expect(tool.control("button", "Undo")).toBeDisabled();
   await expect.poll(brightness).toBeNear(afternoon, 0.01);
 
-  // At noon at 45° north, with a declination of 15°.
+  // At noon at 45° north. The first sun is on the path whose declination is 7°.
   await tool.control("slider", "Time of day").fill("720");
   await expect(tool.control("spinbutton", "Direction")).toHaveValue("180");
-  await expect(tool.control("spinbutton", "Elevation")).toHaveValue("60");
+  await expect(tool.control("spinbutton", "Elevation")).toHaveValue("52");
   await tool.type("Elevation", 120);
   await page.keyboard.press("Tab");
-  await expect(tool.control("spinbutton", "Elevation")).toHaveValue("60");
+  await expect(tool.control("spinbutton", "Elevation")).toHaveValue("52");
 
   const giveSky = (buffer: Buffer): Promise<void> =>
     tool.give({ name: "sky.hdr", buffer, mimeType: "" }, () => tool.press("HDRI…"));
   await giveSky(Buffer.from("#?RADIANCE\n"));
   await expect(page.getByRole("alert")).toContainText("sky.hdr");
-  await expect(tool.control("spinbutton", "Elevation")).toHaveValue("60");
+  await expect(tool.control("spinbutton", "Elevation")).toHaveValue("52");
   await tool.press("Dismiss");
   await giveSky(bytesAt(panorama(() => [1, 0.1, 0.1])));
   const blueness = async (x = 32): Promise<number> => tool.colorAt(x, 32).then(([red, , blue]) => blue - red);
@@ -71,7 +71,7 @@ test("the water, the viewpoints and the camera keep their places on land that is
   await tool.type("Ground, highest", 64);
   await expect(tool.control("spinbutton", "Level")).toHaveValue("16");
   const { water, camera, viewpoints } = sceneIn((await tool.download("Save scene")).buffer);
-  expect(water?.level ?? null).toBeNear(48, 1e-3);
+  expect(water?.height ?? null).toBeNear(16, 1e-3);
   expect(camera?.position ?? null).toBeNear([32, 60, 64], 1e-3);
   expect(viewpoints?.[0]?.target ?? null).toBeNear([96, 144, 64], 1e-3);
 

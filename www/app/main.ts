@@ -6,17 +6,19 @@ import { offer } from "./model/files/offer.ts";
 import { report } from "./model/notices.ts";
 import { Workspace } from "./model/workspace.ts";
 import { OPEN_TAB } from "./sections/index.ts";
+import { keepingFocus } from "./ui/focus.ts";
 import { startHud } from "./ui/hud.ts";
 import { notices } from "./ui/notices.ts";
 import { focusOffer } from "./ui/offer.ts";
 import { panel, showTab } from "./ui/panel.ts";
+import { watchShortcuts } from "./ui/shortcuts.ts";
 import { acceptDrops, watchWindow } from "./ui/window.ts";
 
 const element = (id: string): HTMLElement => document.getElementById(id) as HTMLElement;
 
 function start(viewer: Viewer): void {
   const workspace = new Workspace(viewer);
-  effect(() => void render(panel(workspace), element("panel")));
+  effect(() => keepingFocus(() => render(panel(workspace), element("panel"))));
   effect(() => void render(notices(workspace), element("notices")));
   offer.subscribe((own) => own && !own.isNews && queueMicrotask(focusOffer));
   effect(() => {
@@ -29,6 +31,7 @@ function start(viewer: Viewer): void {
   startHud(workspace, element("landscape"), element("hud"), element("strip"));
   acceptDrops(workspace, element("veil"));
   watchWindow(workspace);
+  watchShortcuts(workspace);
   workspace.openAddress();
 }
 

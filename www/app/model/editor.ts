@@ -3,15 +3,27 @@
 import { computed, type Signal, signal } from "@preact/signals-core";
 import type { Scene, TerrainInfo, Viewer } from "fellscape";
 import { patchBetween, withoutNulls } from "../../lib/scene/scene-data.ts";
-import { type Box, boxOf, exaggerationOf, fittedCamera, fittedScene, isSameBox } from "./fit.ts";
+import { type Box, boxOf, exaggerationOf, fittedCamera, fittedScene, heightmapOf, isSameBox } from "./fit.ts";
 import { type Changes, changed, type Pair, read, sourcesOf } from "./keys.ts";
 import { withLayerIds } from "./layers/identity.ts";
-import { report } from "./notices.ts";
+import { firstFile, isOfHeightmap, withHeightmap } from "./memory.ts";
+import { offerLayouts, report, withdraw } from "./notices.ts";
+import { withWaterHeight } from "./water.ts";
+
+const REFUSAL = "That change could not be made";
 
 /** A value that a control shows and changes. A run of `isOngoing` changes and the one after it undo as one. */
 export interface Binding<Value> {
   value: Value;
   set(value: Value, isOngoing?: boolean): void;
+  /** Goes back to the default, or to what the file says. Undefined while that is showing. */
+  reset?(): void;
+}
+
+/** A scene as it was first shown, and what the viewer made of it. */
+interface Beginning {
+  scene: Scene;
+  info: TerrainInfo;
 }
 
 interface State {
@@ -48,8 +60,12 @@ export class Editor {
   readonly opened: { scene: Scene; info: TerrainInfo; title: string; files: File[] };
   readonly #history: Signal<History>;
   readonly #shown: Signal<{ history: History; info: TerrainInfo; filled: Scene; box: Box }>;
-  /** A point in the map's own coordinates, by which a crop is followed. */
-  readonly #anchor: Pair | null;
+  /** For each heightmap, a point in the map's own coordinates, by which a crop is followed. */
+  readonly #anchors = new Map<string, Pair | null>();
+  /** By the first file of each heightmap that has been shown. */
+  readonly #beginnings = new Map<unknown, Beginning>();
+  /** The scene that the viewer has. */
+  #given: Scene;
   readonly #saved: Signal<Scene>;
   /** Undefined for work that has been restored, and never saved. */
   readonly savedTitle: Signal<string | undefined>;
@@ -58,13 +74,15 @@ export class Editor {
   #catchingUp: Promise<void> | undefined;
 
   constructor(viewer: Viewer, info: TerrainInfo, title: string, files: File[]) {
-    const { camera: _camera, controls: _controls, ...scene } = withLayerIds(withoutNulls(viewer.toScene()));
+    const { camera: _camera, controls: _controls, ...given } = withLayerIds(withoutNulls(viewer.toScene()));
+    const scene = withWaterHeight(given);
     const filled = viewer.withDefaults(scene);
     this.viewer = viewer;
-    this.#anchor = viewer.toCrs(0, 0);
+    this.#given = given;
+    this.#beginnings.set(firstFile(scene.terrain.src), { scene, info });
     const box = this.#boxOf(info, filled, 0);
-    const given = [...files, ...info.warnings.flatMap(({ file }) => file ?? [])];
-    const history = { past: [], present: { scene, box, files: filesOf(scene, given), revision: 0 }, future: [] };
+    const listed = [...files, ...info.warnings.flatMap(({ file }) => file ?? [])];
+    const history = { past: [], present: { scene, box, files: filesOf(scene, listed), revision: 0 }, future: [] };
     this.title = signal(title);
     this.savedTitle = signal(title);
     this.opened = { scene, info, title, files };
@@ -125,6 +143,30 @@ export class Editor {
     return this.info.assumptions.find((assumption) => assumption.key === key)?.value as Value | undefined;
   }
 
+  /** When a key was first guessed: as the scene opened, or as the heightmap that it describes was chosen. */
+  beginningOf(key: string): Beginning {
+    const heightmap = firstFile(this.#shown.value.history.present.scene.terrain.src);
+    return (isOfHeightmap(key) && this.#beginnings.get(heightmap)) || this.opened;
+  }
+
+  /** What a key goes back to. That is nothing, unless the files cannot be read rightly without it. */
+  ownValue(key: string): unknown {
+    const { scene, info } = this.beginningOf(key);
+    // A layer's key names its place, which another layer may have taken.
+    const isFromFiles = !key.startsWith("layers") && info.assumptions.some((guess) => guess.key === key);
+    return isFromFiles || key === "terrain.raw" ? read(scene, key) : undefined;
+  }
+
+  /** A binding's `reset`, which gives keys these values. */
+  resetTo(values: Changes): Binding<never>["reset"] {
+    const differs = (key: string): boolean => JSON.stringify(read(this.scene, key)) !== JSON.stringify(values[key]);
+    return Object.keys(values).some(differs) ? () => this.edit(values) : undefined;
+  }
+
+  resetOf(...keys: string[]): Binding<never>["reset"] {
+    return this.resetTo(Object.fromEntries(keys.map((key) => [key, this.ownValue(key)])));
+  }
+
   /** A scene with the viewer's defaults for the terrain and HDRI that are showing. */
   withDefaults(scene: Scene): Scene {
     // Reading it first makes whatever depends on the result follow the viewer's data too.
@@ -145,16 +187,23 @@ export class Editor {
   /** Shows the scene's value, else the viewer's default or guess. `Value` must allow undefined if there may be none. */
   at<Value>(key: string): Binding<Value> {
     const value = read(this.scene, key) ?? read(this.filled, key) ?? this.guess(key);
-    return this.bind(value as Value, (next) => ({ [key]: next }));
+    return this.bind(value as Value, (next) => ({ [key]: next }), this.resetOf(key));
   }
 
-  bind<Value>(value: Value, changesFor: (value: Value) => Changes): Binding<Value> {
-    return { value, set: (next, isOngoing) => this.edit(changesFor(next), isOngoing) };
+  bind<Value>(value: Value, changesFor: (value: Value) => Changes, reset?: () => void): Binding<Value> {
+    return { value, set: (next, isOngoing) => this.edit(changesFor(next), isOngoing), reset };
+  }
+
+  /** Like `bind`, for a change that gives the whole scene. */
+  bindScene<Value>(value: Value, sceneFor: (scene: Scene, value: Value) => Scene): Binding<Value> {
+    return { value, set: (next) => this.replace(sceneFor(this.scene, next)) };
   }
 
   edit(changes: Changes, isOngoing = false): void {
-    this.#step({ scene: changed(this.scene, changes) });
-    this.#isMidGesture = isOngoing;
+    const scene = changed(this.scene, changes);
+    const isStep = patchBetween(this.scene, scene) !== undefined;
+    if (isStep) this.#step({ scene });
+    if (isStep || !isOngoing) this.#isMidGesture = isOngoing;
   }
 
   /** An edit that gives the whole scene. `added` are files that came with it, whether or not it uses them. */
@@ -171,7 +220,7 @@ export class Editor {
     const { past, present } = this.#history.value;
     const next = { ...present, ...changes };
     const box = { ...present.box, exaggeration: exaggerationOf(this.withDefaults(next.scene)) };
-    const scene = fittedScene(withLayerIds(next.scene), present.box, box);
+    const scene = fittedScene(withWaterHeight(withLayerIds(next.scene)), present.box, box);
     const before = this.#isMidGesture ? past : [...past, present];
     this.#go({ past: before, present: { ...next, scene, box, files: filesOf(scene, next.files) }, future: [] });
   }
@@ -216,10 +265,14 @@ export class Editor {
   }
 
   #boxOf(info: TerrainInfo, filled: Scene, revision: number): Box {
-    return boxOf(info, filled, this.#anchor && this.viewer.fromCrs(...this.#anchor), revision);
+    const anchor = this.#anchors.get(heightmapOf(filled)) ?? this.viewer.toCrs(0, 0);
+    this.#anchors.set(heightmapOf(filled), anchor);
+    return boxOf(info, filled, anchor && this.viewer.fromCrs(...anchor), revision);
   }
 
   #go(history: History): void {
+    // What the page adjusts by itself keeps the same past, and is no answer to a refusal.
+    if (history.past !== this.#history.value.past) withdraw(REFUSAL);
     this.#isMidGesture = false;
     this.#history.value = history;
     this.#catchingUp ??= this.#catchUp();
@@ -227,12 +280,17 @@ export class Editor {
 
   async #catchUp(): Promise<void> {
     do {
+      const wanted = this.#history.value;
       try {
-        await this.#show(this.#history.value);
+        await this.#show(wanted);
       } catch (error) {
         this.#isMidGesture = false;
         this.#history.value = this.#shown.value.history;
-        report(error, "That change could not be made");
+        report(error, REFUSAL);
+        const { src, raw } = wanted.present.scene.terrain;
+        offerLayouts(error, raw, (own) =>
+          this.replace(changed(withHeightmap(this.scene, src), { "terrain.raw": own })),
+        );
       }
     } while (this.isBehind);
     this.#catchingUp = undefined;
@@ -242,8 +300,11 @@ export class Editor {
     const from = this.#shown.value.history.present;
     const to = history.present;
     const camera = isSameBox(from.box, to.box) ? undefined : fittedCamera(this.viewer.getCamera(), from.box, to.box);
-    await this.viewer.update({ ...patchBetween(ranked(from.scene), ranked(to.scene)), camera });
+    await this.viewer.update({ ...patchBetween(ranked(this.#given), ranked(to.scene)), camera });
+    this.#given = to.scene;
     const info = this.viewer.terrain as TerrainInfo;
+    const heightmap = firstFile(to.scene.terrain.src);
+    if (!this.#beginnings.has(heightmap)) this.#beginnings.set(heightmap, { scene: to.scene, info });
     const filled = this.viewer.withDefaults(to.scene);
     const box = this.#boxOf(info, filled, to.revision);
     this.#shown.value = { history, info, filled, box };

@@ -1,6 +1,8 @@
-// Keeps the camera, the water and the viewpoints where they were on the terrain when it is rescaled or cropped.
+// Keeps the camera, the water, the fog and the rules where they were on terrain that is rescaled, cropped or replaced.
 import type { Camera, Scene, TerrainInfo, Vec3 } from "fellscape";
 import type { Layer, Pair } from "./keys.ts";
+import { type Fog, type Memory, memoryOf, withMemory } from "./memory.ts";
+import { pathOf } from "./names.ts";
 
 /** The box that the terrain fills, in metres. */
 export interface Box {
@@ -9,6 +11,8 @@ export interface Box {
   heights: Pair;
   exaggeration: number;
   cell: Pair;
+  /** The path of its first file, which a new export keeps. */
+  heightmap: string;
   /** The keys that choose which samples count, and the revision of the files. A change of them moves no ground. */
   selection: string;
   /** Where one fixed point of the map is, if the terrain is georeferenced. */
@@ -17,6 +21,8 @@ export interface Box {
 
 /** `filled` is a scene with its defaults filled in. */
 export const exaggerationOf = (filled: Scene): number => filled.terrain.exaggeration as number;
+
+export const heightmapOf = ({ terrain }: Scene): string => pathOf([terrain.src].flat()[0] ?? "");
 
 export function boxOf(
   { columns, rows, cellSize, minHeight, maxHeight }: TerrainInfo,
@@ -29,12 +35,16 @@ export function boxOf(
     heights: [minHeight, maxHeight],
     exaggeration: exaggerationOf(filled),
     cell: cellSize,
+    heightmap: heightmapOf(filled),
     selection: JSON.stringify([filled.terrain.bounds, filled.terrain.nodata, revision]),
     anchor,
   };
 }
 
 export const isSameBox = (a: Box, b: Box): boolean => JSON.stringify(a) === JSON.stringify(b);
+
+/** Whether the ground stays where it is, and only more or less of it shows. */
+const isSameGround = (a: Box, b: Box): boolean => a.heightmap === b.heightmap && a.selection !== b.selection;
 
 export const clamp = (value: number, min: number, max: number): number => Math.min(Math.max(value, min), max);
 
@@ -52,27 +62,39 @@ export function fittedCamera<View extends Camera>(view: View, from: Box, to: Box
   const shifted = (at: number, axis: 0 | 1): number =>
     from.anchor && to.anchor ? to.anchor[axis] + ((at - from.anchor[axis]) * to.cell[axis]) / from.cell[axis] : at;
   const move = ([x, y, z]: Vec3): Vec3 =>
-    from.selection === to.selection
-      ? [x * east, stretched(y, drawn(from), drawn(to), Math.sqrt(east * south)), z * south]
-      : [shifted(x, 0), y, shifted(z, 1)];
+    isSameGround(from, to)
+      ? [shifted(x, 0), stretched(y, drawn(from), drawn({ ...from, exaggeration: to.exaggeration })), shifted(z, 1)]
+      : [x * east, stretched(y, drawn(from), drawn(to), Math.sqrt(east * south)), z * south];
   return { ...view, position: move(view.position), target: move(view.target) };
+}
+
+/** The keys of a scene, or of its memory, that a new scale changes. */
+function rescaled({ water, fog, otherFog, layers, vegetation }: Memory, from: Box, to: Box): Memory {
+  const raised = (y: number): number => stretched(y, from.heights, to.heights);
+  const fittedRule = <Ruled extends Pick<Layer, "where">>(layer: Ruled): Ruled => {
+    const height = layer.where?.height?.map(raised) as Pair | undefined;
+    return height ? { ...layer, where: { ...layer.where, height } } : layer;
+  };
+  const widening = Math.hypot(...to.size) / Math.hypot(...from.size);
+  const widened = (metres: number | undefined): number | undefined =>
+    metres && Number((metres * widening).toPrecision(9));
+  const fittedFog = (own: Fog): Fog => ({ ...own, near: widened(own.near), far: widened(own.far) });
+  const hasRules = (list?: Pick<Layer, "where">[]): boolean | undefined => list?.some(({ where }) => where?.height);
+  return {
+    ...(widening !== 1 && fog && { fog: fittedFog(fog) }),
+    ...(widening !== 1 && otherFog && { otherFog: fittedFog(otherFog) }),
+    ...(from.heights.join() !== to.heights.join() && {
+      ...(water?.height !== undefined && { water: { ...water, height: raised(water.height) } }),
+      ...(hasRules(layers) && { layers: layers?.map(fittedRule) }),
+      ...(hasRules(vegetation) && { vegetation: vegetation?.map(fittedRule) }),
+    }),
+  };
 }
 
 export function fittedScene(scene: Scene, from: Box, to: Box): Scene {
   if (isSameBox(from, to)) return scene;
-  const { water, viewpoints, layers, vegetation } = scene;
+  const { viewpoints } = scene;
   const moved = { ...scene, ...(viewpoints && { viewpoints: viewpoints.map((view) => fittedCamera(view, from, to)) }) };
-  if (from.selection !== to.selection) return moved;
-  const fittedRule = <Ruled extends Pick<Layer, "where">>(layer: Ruled): Ruled => {
-    const height = layer.where?.height?.map((y) => stretched(y, from.heights, to.heights)) as Pair | undefined;
-    return height ? { ...layer, where: { ...layer.where, height } } : layer;
-  };
-  const movesRules = (list?: Pick<Layer, "where">[]): boolean | undefined =>
-    from.heights.join() !== to.heights.join() && list?.some(({ where }) => where?.height);
-  return {
-    ...moved,
-    ...(water?.level !== undefined && { water: { ...water, level: stretched(water.level, drawn(from), drawn(to)) } }),
-    ...(movesRules(layers) && { layers: layers?.map(fittedRule) }),
-    ...(movesRules(vegetation) && { vegetation: vegetation?.map(fittedRule) }),
-  };
+  if (isSameGround(from, to)) return moved;
+  return withMemory({ ...moved, ...rescaled(scene, from, to) }, rescaled(memoryOf(scene), from, to));
 }

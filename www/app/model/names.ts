@@ -23,6 +23,7 @@ export type Sources = Source | Source[];
 /** A tile set is named after the folder that holds its zoom levels. */
 export function nameOf(source: Sources | { src: Sources }): string {
   if (typeof source === "object" && "src" in source) return nameOf(source.src);
+  if (Array.isArray(source) && source.length === 1) return nameOf(source[0] ?? "");
   if (Array.isArray(source)) return `${nameOf(source.at(-1) ?? "")} and ${source.length - 1} more`;
   return (
     pathOf(source)

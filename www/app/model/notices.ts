@@ -1,5 +1,7 @@
 // What the page is doing, and what last went wrong.
 import { type Signal, signal } from "@preact/signals-core";
+import { layoutsIn, type Raw } from "./raw.ts";
+import { inPlainWords } from "./wording.ts";
 
 export interface Task {
   label: string;
@@ -8,11 +10,18 @@ export interface Task {
   cancel(): void;
 }
 
+/** A heightmap with no header could be opened if the viewer were told its layout. */
+export interface LayoutOffer {
+  likeliest: Raw[];
+  /** The layout that has just failed. */
+  entered: Raw | undefined;
+  open(raw: Raw): void;
+}
+
 export interface Problem {
   title: string;
   message: string;
-  /** Files that the viewer could open if it were told the layout of their headerless heightmap. */
-  rawFiles?: File[];
+  layouts?: LayoutOffer;
 }
 
 export const tasks = signal<Task[]>([]);
@@ -32,7 +41,18 @@ export function announce(text: string): void {
 
 export function report(error: unknown, title: string): void {
   if (error instanceof Error && error.name === "AbortError") return;
-  problem.value = { title, message: error instanceof Error ? error.message : String(error) };
+  problem.value = { title, message: inPlainWords(error instanceof Error ? error.message : String(error)) };
+}
+
+/** Call when the cause of the problem with this title has gone. */
+export function withdraw(title: string): void {
+  if (problem.peek()?.title === title) problem.value = undefined;
+}
+
+/** Adds the offer to the report of `failure`, if a layout is what it lacks. */
+export function offerLayouts(failure: unknown, entered: Raw | undefined, open: LayoutOffer["open"]): void {
+  const likeliest = layoutsIn(failure);
+  if (likeliest && problem.value) problem.value = { ...problem.value, layouts: { likeliest, entered, open } };
 }
 
 export interface Progress {

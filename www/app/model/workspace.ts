@@ -7,13 +7,14 @@ import { addressWith, linkIn, presentAddress, setAddress } from "../keep/link.ts
 import { loadReopening } from "../keep/save.ts";
 import { revealed } from "../keep/secrets.ts";
 import { Editor } from "./editor.ts";
+import { watchFaults } from "./faults.ts";
 import { withCopies } from "./files/copies.ts";
 import { meaningOfDrop } from "./files/dropping.ts";
 import { offer } from "./files/offer.ts";
 import { withSources } from "./keys.ts";
 import { Measurement } from "./measurement.ts";
 import { absoluteOf, nameOf, titleOf } from "./names.ts";
-import { type Progress, problem, report, run } from "./notices.ts";
+import { offerLayouts, type Progress, report, run } from "./notices.ts";
 import { followScale, REST_MS } from "./true-scale.ts";
 
 const SAMPLE = "sample/scene.json";
@@ -50,10 +51,7 @@ export class Workspace {
   constructor(viewer: Viewer) {
     this.viewer = viewer;
     holdDownloads(viewer);
-    viewer.addEventListener("error", ({ detail }) => {
-      const isOfStream = detail.code === "network" || detail.code === "format";
-      if (!this.loads.value) report(detail, isOfStream ? "Some detail is missing" : "The picture stopped");
-    });
+    watchFaults(viewer, () => this.loads.value > 0);
     let resting: ReturnType<typeof setTimeout> | undefined;
     viewer.addEventListener("camerachange", () => {
       clearTimeout(resting);
@@ -157,10 +155,6 @@ export class Workspace {
     return this.#looking;
   }
 
-  openRaw(files: File[], raw: Scene["terrain"]["raw"]): Promise<void> {
-    return this.#open({ what: () => files, terrain: { raw }, given: files, address: addressWith() });
-  }
-
   async #open({ what, given, terrain, title, zip, isUnsaved, address }: Opening): Promise<void> {
     let mayReplace: boolean | undefined;
     const confirm = (): boolean => {
@@ -170,7 +164,7 @@ export class Workspace {
     };
     const opening = this.#startLooking();
     const [first, second] = given;
-    const name = title ?? (first && !second ? nameOf(first) : `${given.length} files`);
+    const name = title ?? (first !== undefined && !second ? nameOf(first) : `${given.length} files`);
     const files = given.filter((source) => source instanceof File);
     let failure: ViewerError | undefined;
     await run(`Opening ${name}`, `${name} could not be opened`, async ({ signal, advance }) => {
@@ -200,7 +194,8 @@ export class Workspace {
         this.viewer.removeEventListener("progress", onProgress);
       }
     });
-    if (problem.value && failure?.message.includes("terrain.raw") && files.length > 0)
-      problem.value = { ...problem.value, rawFiles: files };
+    offerLayouts(failure, terrain?.raw, (raw) =>
+      this.#open({ what, given, title, zip, isUnsaved, address, terrain: { raw } }),
+    );
   }
 }

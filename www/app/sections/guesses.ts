@@ -6,19 +6,25 @@ import type { Editor } from "../model/editor.ts";
 import { placeIn, usesOf } from "../model/files/uses.ts";
 import { read } from "../model/keys.ts";
 import { idOf } from "../model/layers/identity.ts";
-import { note, number, type Part, parts } from "../ui/controls.ts";
+import { isOfHeightmap } from "../model/memory.ts";
+import { inPlainWords } from "../model/wording.ts";
+import { note, type Part, parts } from "../ui/controls.ts";
 import {
+  bandRow,
   boundsRow,
   conventionRow,
   crsRow,
   encodingRow,
   flipRow,
+  gridRows,
   heightRows,
   nodataRow,
   rawRows,
   sizeRow,
+  splatAlphaRow,
   unitRow,
 } from "./land.ts";
+import { nightRows } from "./light.ts";
 import type { Section } from "./section.ts";
 
 type Assumption = TerrainInfo["assumptions"][number];
@@ -27,7 +33,8 @@ type Assumption = TerrainInfo["assumptions"][number];
 const CORRECTIONS: [keys: RegExp, control: (editor: Editor, key: string, index: number) => Part][] = [
   [/^terrain\.raw$/, rawRows],
   [/^terrain\.encoding$/, encodingRow],
-  [/^terrain\.band$/, (editor, key) => number("Channel", editor.at(key), { min: 1, isWhole: true })],
+  [/^terrain\.band$/, bandRow],
+  [/^terrain\.grid$/, gridRows],
   [/^terrain\.(size|cellSize)$/, sizeRow],
   [/^terrain\.heightRange$/, heightRows],
   [/^terrain\.verticalUnit$/, unitRow],
@@ -35,6 +42,7 @@ const CORRECTIONS: [keys: RegExp, control: (editor: Editor, key: string, index: 
   [/\.nodata$/, nodataRow],
   [/^terrain\.flipRows$/, flipRow],
   [/normalConvention$/, conventionRow],
+  [/^splats\[/, splatAlphaRow],
 ];
 
 const rankOf = ({ key }: Assumption): number => CORRECTIONS.findIndex(([keys]) => keys.test(key));
@@ -53,7 +61,10 @@ function isOfSameLayer({ scene, opened }: Editor, { key }: Assumption): boolean 
 
 /** A guess stays listed once corrected, so that its control does not vanish from under the user. */
 function guessesOf(editor: Editor): Assumption[] {
-  const first = editor.opened.info.assumptions.filter((guess) => isOfSameLayer(editor, guess));
+  const first = [
+    ...editor.opened.info.assumptions.filter((guess) => !isOfHeightmap(guess.key) && isOfSameLayer(editor, guess)),
+    ...editor.beginningOf("terrain.size").info.assumptions.filter(({ key }) => isOfHeightmap(key)),
+  ];
   const all = new Map([...first, ...editor.info.assumptions].map((guess) => [guess.key, guess]));
   const fileKeys = usesOf(editor.opened.scene).map(({ key }) => key);
   // The list of files also has the menus for how each layer's maps are read.
@@ -72,9 +83,9 @@ function correction(editor: Editor, guess: Assumption): Part {
 
 function guessRow(editor: Editor, guess: Assumption): Part {
   const keys = [guess.key, ...alternativesOf(guess.key)];
-  const isUntouched = keys.every((key) => read(editor.scene, key) === read(editor.opened.scene, key));
+  const isUntouched = keys.every((key) => read(editor.scene, key) === read(editor.beginningOf(key).scene, key));
   const isStillGuessed = isUntouched || editor.guess(guess.key) !== undefined;
-  return html`<div class="guess">${parts([correction(editor, guess), note(isStillGuessed ? guess.message : "Set by you.")])}</div>`;
+  return html`<div class="guess">${parts([correction(editor, guess), note(isStillGuessed ? inPlainWords(guess.message) : "Set by you.")])}</div>`;
 }
 
 export const guesses: Section = {
@@ -94,11 +105,13 @@ const REMEDIES: Partial<Record<string, (editor: Editor) => Part>> = {
 
 export const warnings: Section = {
   title: "Warnings",
-  rows: (editor) =>
-    editor.info.warnings
+  rows: (editor) => [
+    nightRows(editor),
+    ...editor.info.warnings
       .filter(({ file }) => !file)
       .map(
         ({ key, message }) =>
-          html`<div class="guess" role="group" aria-label=${key}>${parts([note(message), REMEDIES[key]?.(editor)])}</div>`,
+          html`<div class="guess">${parts([note(inPlainWords(message)), REMEDIES[key]?.(editor)])}</div>`,
       ),
+  ],
 };

@@ -1,5 +1,7 @@
 // Ways to read the terrain, and the device that draws it.
-import { color, facts, note, number, segments } from "../ui/controls.ts";
+import type { Editor } from "../model/editor.ts";
+import { switchedOff, switchedOn } from "../model/memory.ts";
+import { button, color, facts, note, number, type Part, segments } from "../ui/controls.ts";
 import { count, roundStep } from "../ui/format.ts";
 import type { Section } from "./section.ts";
 
@@ -13,19 +15,37 @@ export const view: Section = {
       ["albedo", "Colour"],
       ["normal", "Normals"],
       ["wireframe", "Mesh"],
+      ...(editor.scene.view === "lod" ? [["lod", "Detail"] as [string, string]] : []),
     ]),
   ],
 };
 
+/** For controls that would seem to do nothing in another view. `subject` begins the sentence. */
+export const shadedOnlyRows = (editor: Editor, subject: string): Part =>
+  editor.filled.view !== "shaded" && [
+    note(`${subject} only in the Shaded view.`),
+    button("Go to that view", () => editor.edit({ view: undefined })),
+  ];
+
+const firstInterval = ({ box: { heights } }: Editor): number => roundStep((heights[1] - heights[0] || 1) / 30);
+
 export const contours: Section = {
   title: "Contour lines",
-  isOn: (editor) => {
-    const [low, high] = editor.box.heights;
-    const interval = roundStep((high - low || 1) / 30);
-    return editor.bind(editor.scene.contours !== undefined, (isOn) => ({ contours: isOn ? { interval } : undefined }));
-  },
+  isOn: (editor) =>
+    editor.bindScene(editor.scene.contours !== undefined, (scene, isOn) =>
+      isOn
+        ? switchedOn(scene, { contours: { interval: firstInterval(editor) } })
+        : switchedOff(scene, { contours: undefined }),
+    ),
   rows: (editor) => [
-    number("Interval", editor.at("contours.interval"), { min: 0.001, unit: "m" }),
+    number(
+      "Interval",
+      {
+        ...editor.at<number>("contours.interval"),
+        reset: editor.resetTo({ "contours.interval": firstInterval(editor) }),
+      },
+      { min: 0.001, unit: "m" },
+    ),
     color("Line colour", editor.at("contours.color")),
   ],
 };

@@ -1,14 +1,15 @@
 // The terrain's scale, its water, and how its files are read.
-import type { Scene } from "fellscape";
 import { html } from "lit-html";
 import { live } from "lit-html/directives/live.js";
 import { Plus, Trash2 } from "lucide";
 import { MAX_SPLATS } from "../../lib/generated/scene-tables.ts";
 import type { Binding, Editor } from "../model/editor.ts";
 import { withNewSplat } from "../model/files/roles.ts";
-import { clamp, exaggerationOf } from "../model/fit.ts";
-import type { Pair } from "../model/keys.ts";
+import { clamp } from "../model/fit.ts";
+import type { Changes, Pair } from "../model/keys.ts";
+import { switchedOff, switchedOn, withHeightmap } from "../model/memory.ts";
 import type { Sources } from "../model/names.ts";
+import { type Raw, withSampleType } from "../model/raw.ts";
 import {
   button,
   buttons,
@@ -25,25 +26,20 @@ import {
 } from "../ui/controls.ts";
 import { fileSelect, optionalFile } from "../ui/files.ts";
 import { count, metres, roundStep } from "../ui/format.ts";
+import { BYTE_ORDERS, SAMPLE_TYPES } from "../ui/raw-form.ts";
 import type { Section } from "./section.ts";
-
-export type Raw = NonNullable<Scene["terrain"]["raw"]>;
-
-export const SAMPLE_TYPES: [Raw["type"], string][] = [
-  ["u16", "16-bit"],
-  ["i16", "16-bit signed"],
-  ["u8", "8-bit"],
-  ["f32", "32-bit float"],
-  ["f16", "16-bit float"],
-];
 
 /** Square cells stay square when the width changes, so that one number corrects the whole size. */
 export function sizeRow(editor: Editor): Part {
   const size = editor.scene.terrain.size ?? editor.box.size;
   const isSquare = Math.abs(editor.info.cellSize[0] / editor.info.cellSize[1] - 1) < 1e-6;
-  const binding = editor.bind(size, ([width, depth]) => ({
-    "terrain.size": [width, isSquare && width !== size[0] ? (size[1] * width) / size[0] : depth],
-  }));
+  const binding = editor.bind(
+    size,
+    ([width, depth]) => ({
+      "terrain.size": [width, isSquare && width !== size[0] ? (size[1] * width) / size[0] : depth],
+    }),
+    editor.resetOf("terrain.size", "terrain.cellSize"),
+  );
   return pair("Size", ["west to east", "north to south"], binding, { min: 0.001, unit: "m" });
 }
 
@@ -58,10 +54,14 @@ export function heightRows(editor: Editor): Part {
   }
   const range = editor.at<Pair>("terrain.heightRange");
   const ground = remapped(heights, shownRange, range.value);
-  const groundBinding = editor.bind(tidy(ground, ground[1] - ground[0], 4), (wanted) => {
-    const [black, white] = remapped(range.value, ground, wanted);
-    return { "terrain.heightRange": tidy([black, white], Math.min(white - black, wanted[1] - wanted[0]), 6) };
-  });
+  const groundBinding = editor.bind(
+    tidy(ground, ground[1] - ground[0], 4),
+    (wanted) => {
+      const [black, white] = remapped(range.value, ground, wanted);
+      return { "terrain.heightRange": tidy([black, white], Math.min(white - black, wanted[1] - wanted[0]), 6) };
+    },
+    range.reset,
+  );
   const options = { unit: "m", isRange: true };
   return [
     pair("Ground", ["lowest", "highest"], groundBinding, options),
@@ -82,22 +82,25 @@ export function tidy(values: Pair, span: number, digits: number): Pair {
 
 /** Each change keeps what it cannot affect, and leaves the viewer to work out the rest. */
 export function rawRows(editor: Editor): Part {
-  const guessed = editor.opened.info.assumptions.find(({ key }) => key === "terrain.raw")?.value as Raw | undefined;
-  if (!guessed && !editor.scene.terrain.raw) return undefined;
+  const [guessed, given] = [editor.guess<Raw>("terrain.raw"), editor.scene.terrain.raw];
+  if (!guessed && !given) return undefined;
   const { columns, rows } = editor.info;
-  const raw: Raw = { ...guessed, columns, rows, ...editor.guess<Raw>("terrain.raw"), ...editor.scene.terrain.raw };
+  const raw: Raw = { columns, rows, ...guessed, ...given };
   const part = <Value>(value: Value, layout: (value: Value) => Raw): Binding<Value> =>
     editor.bind(value, (next) => ({ "terrain.raw": layout(next) }));
   const width = part(raw.columns ?? columns, (next) => ({ ...raw, columns: next, rows: undefined }));
-  const type = part(raw.type, (next) => ({ type: next, offset: editor.opened.scene.terrain.raw?.offset }));
+  const type = part(raw.type, (next) => ({ ...withSampleType(raw, next), byteOrder: given?.byteOrder }));
   const byteOrder = part(raw.byteOrder, (next) => ({ ...raw, byteOrder: next }));
+  const header = part(raw.offset ?? 0, (next) => ({ ...raw, offset: next, rows: undefined }));
   return [
-    number("Columns", width, { min: 2, isWhole: true, unit: `× ${rows} rows` }),
+    number(
+      "Columns",
+      { ...width, reset: editor.resetOf("terrain.raw") },
+      { min: 2, isWhole: true, unit: `× ${rows} rows` },
+    ),
     select("Samples", type, SAMPLE_TYPES),
-    select("Byte order", byteOrder, [
-      ["little", "Little-endian (Windows)"],
-      ["big", "Big-endian (Mac)"],
-    ]),
+    raw.type !== "u8" && select("Byte order", byteOrder, BYTE_ORDERS),
+    Boolean(raw.offset) && number("Header", header, { min: 0, isWhole: true, unit: "bytes" }),
   ];
 }
 
@@ -105,8 +108,8 @@ export const flipRow = (editor: Editor): Part => toggle("Flip north and south", 
 
 export function encodingRow(editor: Editor): Part {
   // The viewer reports a guess whenever it reads heights from colours, so without one they were read as grey.
-  const { value = "grey", set } = editor.at<string | undefined>("terrain.encoding");
-  return select("Encoding", { value, set }, [
+  const { value = "grey", ...binding } = editor.at<string | undefined>("terrain.encoding");
+  return select("Encoding", { ...binding, value }, [
     ["grey", "Grey"],
     ["terrain-rgb", "Terrain-RGB"],
     ["terrarium", "Terrarium"],
@@ -123,27 +126,46 @@ export const unitRow = (editor: Editor): Part =>
     ["cm", "Centimetres"],
   ]);
 
+const numberIn = (typed: string): number => Number(typed.replace("−", "-"));
+
 /** For the heights' `nodata`, or a drape's. */
 export function nodataRow(editor: Editor, key: string): Part {
-  const { value, set } = editor.at<number | false | undefined>(key);
-  const keepsAll = toggle("Keep every value", { value: value === false, set: (isOn) => set(isOn ? false : undefined) });
-  const parse = (typed: string): void => set(typed ? Number(typed.replace("−", "-")) : undefined);
+  const { value, set, reset } = editor.at<number | false | null | undefined>(key);
+  const keepsAll = editor.bindScene(value === false, (scene, isOn) =>
+    isOn ? switchedOff(scene, { [key]: false }) : switchedOn(scene, { [key]: undefined }),
+  );
+  const typed = { value: String(value ?? ""), set: (text: string) => set(text ? numberIn(text) : undefined), reset };
+  const objection = (text: string): string | false =>
+    !Number.isFinite(numberIn(text)) && "Type a number, such as −9999.";
   return [
-    value !== false && entry("No data", { value: String(value ?? ""), set: parse }, "As the file says"),
-    keepsAll,
+    value !== false && entry("No data", typed, "As the file says", objection),
+    toggle("Keep every value", keepsAll),
   ];
 }
 
-/** West, south, east and north. */
 export function boundsRow(editor: Editor): Part {
-  const { value, set } = editor.at<number[] | undefined>("terrain.bounds");
-  const parse = (typed: string): void => set(typed ? typed.split(/[\s,;]+/).map(Number) : undefined);
-  return entry("Crop to", { value: value?.join(", ") ?? "", set: parse }, "west, south, east, north");
+  const { value, set, reset } = editor.at<number[] | undefined>("terrain.bounds");
+  const numbersIn = (text: string): number[] =>
+    text
+      .split(/[\s,;]+/)
+      .filter(Boolean)
+      .map(numberIn);
+  const objection = (text: string): string | false => {
+    const numbers = numbersIn(text);
+    const isBox = numbers.length === 4 && numbers.every(Number.isFinite);
+    return !isBox && "Type four numbers, in degrees: west, south, east and north.";
+  };
+  const typed = {
+    value: value?.join(", ") ?? "",
+    set: (text: string) => set(text ? numbersIn(text) : undefined),
+    reset,
+  };
+  return entry("Crop to", typed, "west, south, east, north", objection);
 }
 
 export function crsRow(editor: Editor): Part {
-  const { value = "", set } = editor.at<string | undefined>("terrain.crs");
-  const binding = { value, set: (typed: string): void => set(typed || undefined) };
+  const { value = "", set, reset } = editor.at<string | undefined>("terrain.crs");
+  const binding = { value, set: (typed: string): void => set(typed || undefined), reset };
   return entry("System", binding, editor.info.crs ?? "Unknown. Try EPSG:27700");
 }
 
@@ -162,6 +184,28 @@ export const position: Section = {
     ];
   },
 };
+
+export const bandRow = (editor: Editor, key: string): Part =>
+  number("Channel", editor.at(key), { min: 1, isWhole: true });
+
+/** For heights that are a grid of files, joined by their names. */
+export function gridRows(editor: Editor): Part {
+  const grid = { ...editor.guess<object>("terrain.grid"), ...editor.scene.terrain.grid };
+  const flag = (name: keyof typeof grid): Binding<boolean> =>
+    editor.bind(grid[name] ?? false, (isOn) => ({ [`terrain.grid.${name}`]: isOn }));
+  if (Object.keys(grid).length === 0) return undefined;
+  return [
+    toggle("Files share their borders", flag("sharesEdges")),
+    toggle("Files count from the south", flag("countsFromSouth")),
+  ];
+}
+
+export const splatAlphaRow = (editor: Editor): Part =>
+  select("Splat alpha", editor.at("splatAlpha"), [
+    [undefined, "As the weights suggest"],
+    ["weight", "A fourth weight"],
+    ["opacity", "Opacity"],
+  ]);
 
 export const conventionRow = (editor: Editor, key: string): Part =>
   select("Green points", editor.at(key), [
@@ -185,23 +229,27 @@ export const scale: Section = {
   },
 };
 
+/** It fills the lowest valleys. */
+const firstWaterHeight = ({ box: { heights } }: Editor): number =>
+  Number((0.85 * heights[0] + 0.15 * heights[1]).toPrecision(4));
+
 export const water: Section = {
   title: "Water",
-  isOn: (editor) => {
-    const { heights, exaggeration } = editor.box;
-    const level = Number((0.85 * heights[0] + 0.15 * heights[1]).toPrecision(4)) * exaggeration;
-    return editor.bind(editor.scene.water !== undefined, (isOn) => ({ water: isOn ? { level } : undefined }));
-  },
+  isOn: (editor) =>
+    editor.bindScene(editor.scene.water !== undefined, (scene, isOn) =>
+      isOn
+        ? switchedOn(scene, { water: { height: firstWaterHeight(editor) } })
+        : switchedOff(scene, { water: undefined }),
+    ),
   rows: (editor) => {
     const [low, high] = editor.box.heights;
-    const level = editor.at<number>("water.level").value;
-    // A flattened terrain has an exaggeration of 0, which the level cannot be divided by.
-    const exaggeration = exaggerationOf(editor.filled) || 1;
     const step = roundStep((high - low || 1) / 1000);
     const [from, to] = [Math.floor(low / step) * step, Math.floor(high / step + 1) * step];
-    const height = editor.bind(level / exaggeration, (value) => ({ "water.level": value * exaggeration }));
+    const { height, level = 0 } = editor.scene.water ?? {};
+    const changesFor = (value: number): Changes => ({ "water.height": value });
+    const binding = editor.bind(height ?? level, changesFor, editor.resetTo(changesFor(firstWaterHeight(editor))));
     return [
-      slider("Level", height, { from, to, step, unit: "m", bounds: {} }),
+      slider("Level", binding, { from, to, step, unit: "m", bounds: {} }),
       toggle("Moving ripples", editor.at("water.animate")),
     ];
   },
@@ -239,11 +287,14 @@ export const maps: Section = {
       optionalFile(editor, "Colour map", "terrain.colorMap"),
       optionalFile(editor, "Normal map", "terrain.normalMap"),
       terrain.normalMap !== undefined && conventionRow(editor, "terrain.normalConvention"),
+      terrain.normalMap !== undefined &&
+        slider("Strength", editor.at("terrain.normalStrength"), { from: 0, to: 3, step: 0.05 }),
       optionalFile(editor, "Occlusion", "terrain.occlusionMap"),
       Boolean(editor.viewer.toCrs(0, 0) || terrain.stretchMaps) &&
         toggle("Stretch maps", editor.at("terrain.stretchMaps"), "Ignores where their files say they lie"),
       splats.map((_, index) => optionalFile(editor, `Splat ${index + 1}`, `splats[${index}]`)),
       splats.length < MAX_SPLATS && fileSelect(editor, `Splat ${splats.length + 1}`, nextSplat, [[undefined, "None"]]),
+      splats.length > 0 && splatAlphaRow(editor),
     ];
   },
 };
@@ -252,11 +303,19 @@ export const reading: Section = {
   title: "Heightmap",
   isFolded: true,
   rows: (editor) => [
-    fileSelect(editor, "File", editor.at("terrain.src")),
+    fileSelect(editor, "File", editor.bindScene(editor.scene.terrain.src, withHeightmap)),
     rawRows(editor) ?? encodingRow(editor),
+    editor.at("terrain.band").value !== undefined && bandRow(editor, "terrain.band"),
+    gridRows(editor),
     flipRow(editor),
     nodataRow(editor, "terrain.nodata"),
     Boolean(editor.info.missingSamples || editor.scene.terrain.fillHoles) &&
       toggle("Fill holes", editor.at("terrain.fillHoles")),
+    editor.scene.terrain.asStored !== undefined &&
+      toggle(
+        "Read as stored",
+        editor.at("terrain.asStored"),
+        "Ignores the orientation and polarity that images declare",
+      ),
   ],
 };

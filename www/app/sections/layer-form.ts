@@ -33,7 +33,7 @@ function tintRows(editor: Editor, key: string): Part {
   return ["red", "green", "blue"].map((name, at) =>
     number(
       `Tint, ${name}`,
-      { value: Number(value[at]), set: (next) => tint.set(value.with(at, next)) },
+      { value: Number(value[at]), set: (next) => tint.set(value.with(at, next)), reset: tint.reset },
       { min: 0, unit: "×" },
     ),
   );

@@ -1,21 +1,18 @@
 // The sun, the sky and the fog.
-import type { Scene } from "fellscape";
 import { ImageUp } from "lucide";
 import type { Editor } from "../model/editor.ts";
-import { type Changes, type Pair, read } from "../model/keys.ts";
-import { DAY_HOURS, hourAt, type SunAngles, skyChanges, sunAt } from "../model/light.ts";
+import { changed, type Pair, read } from "../model/keys.ts";
+import { halfDayHours, type SunAngles, sunAt, sunChanges, timeOf, withSky } from "../model/light.ts";
+import { type Fog, memoryOf, switchedOff, switchedOn, withMemory } from "../model/memory.ts";
 import { nameOf } from "../model/names.ts";
-import { button, buttons, color, type Part, pair, segments, slider, toggle } from "../ui/controls.ts";
+import { button, buttons, color, note, type Part, pair, segments, slider, toggle } from "../ui/controls.ts";
 import { chooseFile } from "../ui/files.ts";
+import { shadedOnlyRows } from "./inspect.ts";
 import type { Section } from "./section.ts";
 
-type Fog = Exclude<Scene["fog"], false | undefined>;
-
-/** With no angles, the sun goes back to its default. */
-const sunChanges = (angles?: SunAngles): Changes => ({
-  "sun.azimuth": angles?.azimuth,
-  "sun.elevation": angles?.elevation,
-});
+const MINUTES_PER_STEP = 5;
+/** Fog must end beyond where it begins. */
+const MIN_FOG_DEPTH_M = 0.01;
 
 /** The sun that is showing, to a tenth of a degree. For an HDRI that has none, the built-in sky's. */
 function presentSun(editor: Editor): SunAngles {
@@ -32,21 +29,27 @@ const usualVisibilityKm = (editor: Editor): number => Number((editor.defaultsFor
 
 const twoDigits = (value: number): number => Number(value.toPrecision(2));
 
-function clock(hour: number): string {
-  const minutes = Math.round(hour * 60);
-  return `${Math.floor(minutes / 60)}:${String(minutes % 60).padStart(2, "0")}`;
+function clock(minutes: number): string {
+  return `${Math.floor(minutes / 60) % 24}:${String(minutes % 60).padStart(2, "0")}`;
 }
 
-function sunRows(editor: Editor): Part {
-  const azimuth = editor.at<number>("sun.azimuth");
-  const elevation = editor.at<number>("sun.elevation");
-  const hour = hourAt(azimuth.value);
-  const time = editor.bind(Math.round(hour * 60), (minutes) => sunChanges(sunAt(minutes / 60)));
-  return [
-    slider("Time of day", time, { from: DAY_HOURS[0] * 60, to: DAY_HOURS[1] * 60, step: 5, text: clock(hour) }),
-    slider("Direction", azimuth, { from: 0, to: 360, step: 1, unit: "°", bounds: { min: 0, max: 360 } }),
-    slider("Elevation", elevation, { from: -5, to: 90, step: 1, unit: "°", bounds: { min: -90, max: 90 } }),
-  ];
+/** The sun moves along the path that it is on, so that it does not jump when the slider is first moved. */
+function timeRow(editor: Editor): Part {
+  const { hour, declination } = timeOf(presentSun(editor));
+  const minutesOf = (hours: number): number => Math.round((60 * hours) / MINUTES_PER_STEP) * MINUTES_PER_STEP;
+  const [noon, halfDay] = [minutesOf(12), minutesOf(halfDayHours(declination))];
+  const time = editor.bind(minutesOf(hour ?? 12), (minutes) => sunChanges(sunAt(minutes / 60, declination)));
+  const text = hour === undefined ? "Custom" : clock(time.value);
+  return slider("Time of day", time, { from: noon - halfDay, to: noon + halfDay, step: MINUTES_PER_STEP, text });
+}
+
+/** Says why the picture is dark. */
+export function nightRows(editor: Editor): Part {
+  const isNight = (editor.scene.sun?.elevation ?? 0) < 0 && editor.filled.view === "shaded";
+  const raise = (): void => editor.edit({ "sun.elevation": editor.defaultsFor({}).sun?.elevation });
+  return (
+    isNight && [note("The sun is below the horizon, so it does not light the land."), button("Raise the sun", raise)]
+  );
 }
 
 export const sun: Section = {
@@ -55,73 +58,132 @@ export const sun: Section = {
     const { environment, sun: given } = editor.scene;
     const hasHdri = environment?.src !== undefined;
     const usesHdriSun = hasHdri && given?.azimuth === undefined && given?.elevation === undefined;
-    const follows = editor.bind(usesHdriSun, (isOn) => sunChanges(isOn ? undefined : presentSun(editor)));
+    const follows = editor.bindScene(usesHdriSun, (scene, isOn) =>
+      isOn ? switchedOff(scene, sunChanges()) : switchedOn(scene, sunChanges(presentSun(editor))),
+    );
     return [
+      shadedOnlyRows(editor, "Light and fog show"),
       hasHdri && toggle("Use the HDRI’s sun", follows),
-      !usesHdriSun && sunRows(editor),
+      !usesHdriSun && [
+        timeRow(editor),
+        slider("Direction", editor.at("sun.azimuth"), {
+          from: 0,
+          to: 360,
+          step: 1,
+          unit: "°",
+          bounds: { min: 0, max: 360 },
+        }),
+        slider("Elevation", editor.at("sun.elevation"), {
+          from: -5,
+          to: 90,
+          step: 1,
+          unit: "°",
+          bounds: { min: -90, max: 90 },
+        }),
+      ],
+      slider("Strength", editor.at("sun.intensity"), { from: 0, to: 3, step: 0.05, unit: "×" }),
       slider("Exposure", editor.at("exposure"), { from: 0.25, to: 4, unit: "×" }),
+      nightRows(editor),
     ];
   },
 };
+
+function backgroundRows(editor: Editor): Part {
+  const { background } = editor.scene;
+  const isTransparent = background === "transparent";
+  const isPlain = background !== undefined && !isTransparent;
+  // The fog's colour is one that distant ground can fade into.
+  const first = { background: linearFog(editor).color };
+  const plain = editor.bindScene(isPlain, (scene, isOn) =>
+    isOn ? switchedOn(scene, first) : switchedOff(scene, { background: undefined }),
+  );
+  const transparent = editor.bindScene(isTransparent, (scene, isOn) => {
+    if (isOn)
+      return withMemory((isPlain ? switchedOff : changed)(scene, { background: "transparent" }), { wasPlain: isPlain });
+    return memoryOf(scene).wasPlain ? switchedOn(scene, first) : changed(scene, { background: undefined });
+  });
+  return [
+    toggle("Plain background", plain),
+    isPlain && color("Background", { ...editor.at<string>("background"), reset: editor.resetTo(first) }),
+    toggle("Transparent background", transparent, "Your own page shows through"),
+  ];
+}
 
 export const sky: Section = {
   title: "Sky",
   rows: (editor) => {
-    const src = editor.scene.environment?.src;
-    const choose = (): void => chooseFile((file) => editor.edit(skyChanges(file)));
-    const background = editor.scene.background;
-    const isTransparent = background === "transparent";
-    const isPlain = background !== undefined && !isTransparent;
-    // The fog's colour is one that distant ground can fade into.
-    const plain = editor.bind(isPlain, (isOn) => ({ background: isOn ? linearFog(editor).color : undefined }));
-    const transparent = editor.bind(isTransparent, (isOn) => ({ background: isOn ? "transparent" : undefined }));
+    const { environment = {}, background } = editor.scene;
+    const { src } = environment;
+    const show = (file: typeof src): void => editor.replace(withSky(editor.scene, file));
+    const hdri = src ?? memoryOf(editor.scene).otherSky?.environment?.src;
     return [
       buttons(
-        button("Built-in sky", () => src && editor.edit(skyChanges(undefined)), { pressed: !src }),
-        button(src ? nameOf(src) : "HDRI…", choose, { icon: ImageUp, pressed: Boolean(src) }),
+        button("Built-in sky", () => src && show(undefined), { pressed: !src }),
+        button(hdri ? nameOf(hdri) : "HDRI…", () => (hdri && !src ? show(hdri) : chooseFile(show)), {
+          icon: ImageUp,
+          pressed: Boolean(src),
+        }),
       ),
-      src !== undefined && [
+      src !== undefined &&
         slider("Rotation", editor.at("environment.rotation"), { from: 0, to: 360, step: 1, unit: "°" }),
-        background === undefined && toggle("Show the HDRI behind", editor.at("environment.background")),
-      ],
-      toggle("Plain background", plain),
-      isPlain && color("Background", editor.at("background")),
-      toggle("Transparent background", transparent, "Your own page shows through"),
+      (src ?? environment.intensity) !== undefined &&
+        slider("Brightness", editor.at("environment.intensity"), { from: 0, to: 3, step: 0.05, unit: "×" }),
+      background === undefined &&
+        (src ?? environment.background) !== undefined &&
+        toggle(src ? "Show the HDRI behind" : "Show the sky behind", editor.at("environment.background")),
+      backgroundRows(editor),
     ];
   },
 };
 
+function firstLinearFog(editor: Editor): Fog {
+  return { near: 0, far: twoDigits(Number(linearFog(editor).far)) };
+}
+
+function linearFogRows(editor: Editor, { near = 0, far }: Fog): Part {
+  const first = firstLinearFog(editor);
+  const colour = editor.at<string>("fog.color");
+  // Fog with no keys at all would be haze.
+  const resetColour = colour.reset && editor.resetTo({ "fog.color": undefined, "fog.near": near });
+  const distances = editor.bind(
+    [near, far] as Pair,
+    ([from, to]) => ({ "fog.near": from, "fog.far": Math.max(to, from + MIN_FOG_DEPTH_M) }),
+    editor.resetTo({ "fog.near": first.near, "fog.far": first.far }),
+  );
+  return [
+    color("Fog colour", { ...colour, reset: resetColour }),
+    pair("Distance", ["where fog begins", "where it hides all"], distances, { min: 0, unit: "m", isRange: true }),
+  ];
+}
+
+function hazeRow(editor: Editor): Part {
+  const usualKm = usualVisibilityKm(editor);
+  const givenM = read<number>(editor.scene, "fog.visibility");
+  const km = givenM === undefined ? twoDigits(usualKm) : givenM / 1000;
+  const visibility = editor.bind(km, (value) => ({ "fog.visibility": value * 1000 }), editor.resetOf("fog.visibility"));
+  const diagonalKm = Math.hypot(...editor.box.size) / 1000;
+  return slider("Visibility", visibility, { from: Math.min(diagonalKm / 2, usualKm), to: usualKm * 5, unit: "km" });
+}
+
 export const fog: Section = {
   title: "Fog",
-  isOn: (editor) => editor.bind(editor.scene.fog !== false, (isOn) => ({ fog: isOn ? undefined : false })),
+  isOn: (editor) =>
+    editor.bindScene(editor.scene.fog !== false, (scene, isOn) =>
+      isOn ? switchedOn(scene, { fog: undefined }) : switchedOff(scene, { fog: false }),
+    ),
   rows: (editor) => {
-    const { near, far, visibility: visibilityM } = editor.filled.fog || {};
-    const isLinear = visibilityM === undefined;
-    const kind = editor.bind(isLinear, (isOn) => {
-      const linear = linearFog(editor);
-      return { fog: isOn ? { ...linear, far: twoDigits(Number(linear.far)) } : undefined };
+    const filled = editor.filled.fog || {};
+    const isLinear = filled.visibility === undefined;
+    const kind = editor.bindScene(isLinear, (scene, isOn) => {
+      const other = memoryOf(scene).otherFog ?? (isOn ? firstLinearFog(editor) : undefined);
+      return withMemory(changed(scene, { fog: other }), { otherFog: scene.fog || undefined });
     });
-    const usualKm = usualVisibilityKm(editor);
-    const givenM = read<number>(editor.scene, "fog.visibility");
-    const km = givenM === undefined ? twoDigits(usualKm) : givenM / 1000;
-    const visibility = editor.bind(km, (value) => ({ "fog.visibility": value * 1000 }));
-    const diagonalKm = Math.hypot(...editor.box.size) / 1000;
-    const distances = editor.bind([near, far] as Pair, ([from, to]) => ({ "fog.near": from, "fog.far": to }));
     return [
       segments("Kind of fog", kind, [
         [false, "Haze"],
         [true, "Flat colour"],
       ]),
-      isLinear
-        ? [
-            color("Fog colour", editor.at("fog.color")),
-            pair("Distance", ["where fog begins", "where it hides all"], distances, {
-              min: 0,
-              unit: "m",
-              isRange: true,
-            }),
-          ]
-        : slider("Visibility", visibility, { from: diagonalKm / 2, to: usualKm * 5, unit: "km" }),
+      isLinear ? linearFogRows(editor, filled) : hazeRow(editor),
     ];
   },
 };

@@ -3,8 +3,10 @@ import { MAX_VEGETATION, PLANT_KINDS } from "../../lib/generated/scene-tables.ts
 import type { Editor } from "../model/editor.ts";
 import type { Plants } from "../model/keys.ts";
 import { layerName } from "../model/layers/surface.ts";
+import { withKind, withoutKind } from "../model/plants.ts";
 import { growsAtAnyHeight, mayHaveTreeLine, withTreeLine } from "../model/tree-line.ts";
 import { group, note, type Options, type Part, select, slider, toggle } from "../ui/controls.ts";
+import { shadedOnlyRows } from "./inspect.ts";
 import type { Section } from "./section.ts";
 
 const KIND_NAMES: Record<Plants["kind"], string> = {
@@ -31,6 +33,7 @@ function entryRows(editor: Editor, plants: Plants, index: number, name: string):
   const stops = editor.bind(!growsAtAnyHeight(plants), (isOn) => ({ [key]: withTreeLine(plants, isOn) }));
   return group(name, [
     slider("Density", density, { from: 0, to: 1, step: 0.05, bounds: { min: 0, max: 1 } }),
+    slider("Size", editor.at(`${key}.size`), { from: 0.1, to: 3, step: 0.1, unit: "×", bounds: { min: 0.1, max: 3 } }),
     layers.length > 0 && select("Placed on", placed, places),
     plants.layer !== undefined &&
       mayHaveTreeLine(plants) &&
@@ -42,9 +45,9 @@ function kindRows(editor: Editor, kind: Plants["kind"]): Part {
   const all = editor.scene.vegetation ?? [];
   const others = all.filter((plants) => plants.kind !== kind);
   if (others.length >= MAX_VEGETATION) return undefined;
-  const isOn = editor.bind(others.length < all.length, (grows) => ({
-    vegetation: grows ? [...all, { kind }] : others.length > 0 ? others : undefined,
-  }));
+  const isOn = editor.bindScene(others.length < all.length, (scene, grows) =>
+    (grows ? withKind : withoutKind)(scene, kind),
+  );
   const own = [...all.entries()].filter(([, plants]) => plants.kind === kind);
   return [
     toggle(KIND_NAMES[kind], isOn),
@@ -62,7 +65,16 @@ export const vegetation: Section = {
       PLANT_KINDS.map((kind) => kindRows(editor, kind)),
       length >= MAX_VEGETATION &&
         note(`A scene has at most ${MAX_VEGETATION} entries. Turn a kind off to add another.`),
-      length > 0 && slider("Wind", editor.at("wind.speed"), { from: 0, to: 20, step: 0.5, unit: "m/s" }),
+      length > 0 &&
+        slider("Wind", editor.at("wind.speed"), {
+          from: 0,
+          to: 20,
+          step: 0.5,
+          unit: "m/s",
+          bounds: { min: 0, max: 40 },
+        }),
+      length > 0 && slider("Wind from", editor.at("wind.direction"), { from: 0, to: 360, step: 5, unit: "°" }),
+      length > 0 && shadedOnlyRows(editor, "Plants show"),
     ];
   },
 };

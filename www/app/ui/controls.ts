@@ -3,9 +3,10 @@
 import { html, nothing, type TemplateResult } from "lit-html";
 import { guard } from "lit-html/directives/guard.js";
 import { live } from "lit-html/directives/live.js";
-import { createElement, type IconNode } from "lucide";
+import { createElement, type IconNode, RotateCcw } from "lucide";
 import type { Binding } from "../model/editor.ts";
 import type { Pair } from "../model/keys.ts";
+import { followFinger, unlessScrolling } from "./slider-touch.ts";
 
 /** Anything that can be drawn. False and undefined are left out. */
 export type Part = TemplateResult | false | undefined | Part[];
@@ -23,8 +24,11 @@ export const buttons = (...items: Part[]): TemplateResult => html`<div class="bu
 export const group = (name: string, rows: Part): TemplateResult =>
   html`<div class="rows" role="group" aria-label=${name}>${parts(rows)}</div>`;
 
-export const row = (label: string, control: unknown): TemplateResult =>
-  html`<div class="row"><span class="label">${label}</span><div class="control">${control}</div></div>`;
+const resetButton = (label: string, reset: () => void): TemplateResult =>
+  html`<button type="button" class="reset" title="Reset ${label}" @click=${reset}>${icon(RotateCcw)}</button>`;
+
+export const row = (label: string, control: unknown, reset?: () => void): TemplateResult =>
+  html`<div class="row"><span class="label">${label}${reset && resetButton(label, reset)}</span><div class="control">${control}</div></div>`;
 
 export const facts = (entries: Record<string, string>): TemplateResult =>
   html`<dl class="facts">${Object.entries(entries).map(([name, text]) => html`<div><dt>${name}</dt><dd>${text}</dd></div>`)}</dl>`;
@@ -53,40 +57,54 @@ export interface Bounds {
   isWhole?: boolean;
 }
 
+/** The scene's limit for any number. */
+const MAX_NUMBER = 1e12;
+
+/** A box's `value` attribute is the scene's value, whatever has been typed over it. */
+function showValue(input: HTMLInputElement): void {
+  input.setCustomValidity("");
+  input.value = input.defaultValue;
+}
+
+const restore = (event: Event): unknown => inputOf(event).validity.valid || showValue(inputOf(event));
+
 /** Refuses what is out of bounds with the browser's own message, and shows the last good value again. */
 function numberBox(name: string, value: number | undefined, set: (value: number) => void, bounds: Bounds): unknown {
   const text = value === undefined ? "" : String(Number(value.toPrecision(6)));
   const commit = (event: Event): void => {
     const input = inputOf(event);
-    if (input.reportValidity()) set(input.valueAsNumber);
-  };
-  const restore = (event: Event): void => {
-    if (!inputOf(event).validity.valid) inputOf(event).value = text;
+    if (!input.reportValidity()) return;
+    set(input.valueAsNumber);
+    showValue(input);
   };
   return html`<label class="box" title=${name}><input type="number" required aria-label=${name} step=${bounds.isWhole ? 1 : "any"}
-    min=${bounds.min ?? nothing} max=${bounds.max ?? nothing} .value=${text} @change=${commit} @blur=${restore}
+    min=${bounds.min ?? -MAX_NUMBER} max=${bounds.max ?? MAX_NUMBER} value=${text} .value=${text} @change=${commit} @blur=${restore}
     >${bounds.unit && html`<span aria-hidden="true">${bounds.unit}</span>`}</label>`;
 }
 
-export const number = (label: string, { value, set }: Binding<number>, bounds: Bounds = {}): TemplateResult =>
-  row(label, numberBox(label, value, set, bounds));
+export const number = (label: string, { value, set, reset }: Binding<number>, bounds: Bounds = {}): TemplateResult =>
+  row(label, numberBox(label, value, set, bounds), reset);
 
 /** Two numbers side by side. If `isRange`, one that passes the other takes it along, keeping their distance. */
 export function pair(
   label: string,
   names: [string, string],
-  { value: [first, second], set }: Binding<Pair>,
+  { value: [first, second], set, reset }: Binding<Pair>,
   bounds: Bounds & { isRange?: boolean },
 ): TemplateResult {
   const { isRange, min = Number.NEGATIVE_INFINITY, max = Number.POSITIVE_INFINITY } = bounds;
   const span = second - first;
   const setFirst = (next: number): void => set([next, isRange && next >= second ? Math.min(next + span, max) : second]);
   const setSecond = (next: number): void => set([isRange && next <= first ? Math.max(next - span, min) : first, next]);
-  return row(label, [
-    numberBox(`${label}, ${names[0]}`, first, setFirst, bounds),
-    html`<span class="between" aria-hidden="true">${isRange ? "to" : "×"}</span>`,
-    numberBox(`${label}, ${names[1]}`, second, setSecond, bounds),
-  ]);
+  return row(
+    label,
+    [
+      numberBox(`${label}, ${names[0]}`, first, setFirst, bounds),
+      html`<span class="between" aria-hidden="true">${isRange ? "to" : "×"}</span>`,
+      numberBox(`${label}, ${names[1]}`, second, setSecond, bounds),
+    ],
+    reset,
+  );
 }
 
 interface SliderOptions {
@@ -103,20 +121,31 @@ interface SliderOptions {
 
 const LOG_STEP = 0.05;
 
-export function slider(label: string, { value = 0, set }: Binding<number>, options: SliderOptions): TemplateResult {
+export function slider(
+  label: string,
+  { value = 0, set, reset }: Binding<number>,
+  options: SliderOptions,
+): TemplateResult {
   const { from, to, step, unit, text, bounds = { min: step ? Math.min(from, 0) : 0.001 } } = options;
   const place = (amount: number): number => (step ? amount : Math.round(Math.log10(amount) / LOG_STEP));
-  const move = (event: Event): void => {
-    const at = inputOf(event).valueAsNumber;
-    set(step ? at : Number((10 ** (at * LOG_STEP)).toPrecision(2)), event.type === "input");
-  };
   const at = Math.min(Math.max(place(value), place(from)), place(to));
-  return row(label, [
-    html`<input type="range" aria-label=${label} aria-valuetext=${text ?? `${Number(value.toPrecision(6))} ${unit ?? ""}`}
+  const move = (event: Event): void => {
+    const input = inputOf(event);
+    const next = step ? input.valueAsNumber : Number((10 ** (input.valueAsNumber * LOG_STEP)).toPrecision(2));
+    if (unlessScrolling((isOngoing) => set(next, isOngoing), event.type === "input")) input.value = String(at);
+  };
+  return row(
+    label,
+    [
+      html`<input type="range" aria-label=${label} aria-valuetext=${text ?? `${Number(value.toPrecision(6))} ${unit ?? ""}`}
       min=${place(from)} max=${place(to)} step=${step ?? 1} .value=${live(String(at))}
-      style="--filled: ${(at - place(from)) / (place(to) - place(from))}" @input=${move} @change=${move}>`,
-    text ? html`<span class="box reading">${text}</span>` : numberBox(label, value, set, { ...bounds, unit }),
-  ]);
+      style="--filled: ${(at - place(from)) / (place(to) - place(from))}" @input=${move} @change=${move}
+      @pointerdown=${followFinger} @pointermove=${followFinger} @pointerup=${followFinger} @pointercancel=${followFinger}
+      @touchend=${followFinger} @touchcancel=${followFinger}>`,
+      text ? html`<span class="box reading">${text}</span>` : numberBox(label, value, set, { ...bounds, unit }),
+    ],
+    reset,
+  );
 }
 
 export function toggle(label: string, { value = false, set }: Binding<boolean>, hint?: string): TemplateResult {
@@ -181,8 +210,9 @@ export function menu<Value>(
     >${runs.map(listed)}</select>`;
 }
 
+/** An option of undefined is a reset already. */
 export const select = <Value>(label: string, binding: Binding<Value>, options: Options<Value>): TemplateResult =>
-  row(label, menu(label, binding, options));
+  row(label, menu(label, binding, options), options.some(([own]) => own === undefined) ? undefined : binding.reset);
 
 export function segments<Value>(name: string, { value, set }: Binding<Value>, options: Options<Value>): TemplateResult {
   const segment = ([own, text]: Options<Value>[number]): TemplateResult =>
@@ -190,30 +220,50 @@ export function segments<Value>(name: string, { value, set }: Binding<Value>, op
   return html`<div class="segments" role="radiogroup" aria-label=${name}>${options.map(segment)}</div>`;
 }
 
-export function color(label: string, { value = "#000000", set }: Binding<string>): TemplateResult {
+export function color(label: string, { value = "#000000", set, reset }: Binding<string>): TemplateResult {
   const full = value.replace(/^#(.)(.)(.)$/, "#$1$1$2$2$3$3");
   const change = (event: Event): void => set(inputOf(event).value, event.type === "input");
   return row(
     label,
     html`<label class="box swatch"><input type="color" aria-label=${label} .value=${live(full)} @input=${change}
       @change=${change}><span aria-hidden="true">${full}</span></label>`,
+    reset,
   );
 }
 
-/** Text that means nothing until it is complete, so it is set on Enter or on leaving the box. */
-export function entry(label: string, { value, set }: Binding<string>, placeholder: string): TemplateResult {
+/**
+ * Text that means nothing until it is complete, so it is set on Enter or on leaving the box. `objection` says what is
+ * wrong with a text, if anything. That text stays until the box is left.
+ */
+export function entry(
+  label: string,
+  { value, set, reset }: Binding<string>,
+  placeholder: string,
+  objection?: (text: string) => string | false,
+): TemplateResult {
+  const check = (event: Event): void => {
+    const typed = inputOf(event).value.trim();
+    inputOf(event).setCustomValidity((typed && objection?.(typed)) || "");
+  };
+  const commit = (event: Event): void => {
+    const input = inputOf(event);
+    if (!input.reportValidity()) return;
+    set(input.value.trim());
+    showValue(input);
+  };
   return row(
     label,
     html`<label class="box"><input type="text" aria-label=${label} placeholder=${placeholder} spellcheck="false"
-      .value=${value} @change=${(event: Event) => set(inputOf(event).value.trim())}></label>`,
+      value=${value} .value=${value} @input=${check} @change=${commit} @blur=${restore}></label>`,
+    reset,
   );
 }
 
 export function text(label: string, { value, set }: Binding<string>, placeholder = ""): TemplateResult {
-  const change = (event: Event): void => set(inputOf(event).value);
+  const change = (event: Event): void => set(inputOf(event).value, event.type === "input");
   return row(
     label,
     html`<label class="box"><input type="text" aria-label=${label} placeholder=${placeholder} spellcheck="false"
-      .value=${live(value)} @input=${change}></label>`,
+      .value=${live(value)} @input=${change} @change=${change}></label>`,
   );
 }

@@ -3,6 +3,7 @@ import { html, type TemplateResult } from "lit-html";
 import { X } from "lucide";
 import { type Choice, type Offer, offer } from "../model/files/offer.ts";
 import { button, menu } from "./controls.ts";
+import { focusLandscape } from "./focus.ts";
 import { thumbnail } from "./thumbnail.ts";
 
 export const focusOffer = (): void => document.querySelector<HTMLElement>(".offer .choices > *")?.focus();
@@ -11,7 +12,7 @@ export const focusOffer = (): void => document.querySelector<HTMLElement>(".offe
 export function closeOffer(): void {
   const hadFocus = document.activeElement?.closest(".offer");
   offer.value = undefined;
-  if (hadFocus) document.querySelector<HTMLElement>("#landscape [role=application]")?.focus();
+  if (hadFocus) focusLandscape();
 }
 
 function take(choice: Choice | undefined): void {

@@ -1,5 +1,4 @@
-// What the whole window listens for: dropped files, shortcuts, a new address, and leaving.
-import { saveScene } from "../keep/save.ts";
+// What the whole window listens for: dropped files, Escape, a new address, and leaving.
 import { withCopies } from "../model/files/copies.ts";
 import { offer } from "../model/files/offer.ts";
 import { problem, report } from "../model/notices.ts";
@@ -42,17 +41,5 @@ export function watchWindow(workspace: Workspace): void {
       closeOffer();
       problem.value = undefined;
     }
-    const editor = workspace.editor.value;
-    if (!editor || workspace.loads.value > 0 || !(event.ctrlKey || event.metaKey)) return;
-    const isTyping = event.target instanceof HTMLInputElement && event.target.type === "text";
-    const shortcuts: Record<string, (() => unknown) | false> = {
-      z: !isTyping && (() => (event.shiftKey ? editor.redo() : editor.undo())),
-      y: !isTyping && (() => editor.redo()),
-      s: () => saveScene(editor),
-    };
-    const act = shortcuts[event.key.toLowerCase()];
-    if (!act) return;
-    event.preventDefault();
-    act();
   });
 }

@@ -18,7 +18,8 @@ import {
 } from "../layers/list.ts";
 import { FIRST_RULE, hasLimits, isBase, isUnplaced, withMask } from "../layers/placing.ts";
 import { layerName, surfaceFor, unusedMaterial, withTexture } from "../layers/surface.ts";
-import { skyChanges } from "../light.ts";
+import { withSky } from "../light.ts";
+import { withHeightmap } from "../memory.ts";
 import type { Sources } from "../names.ts";
 import { materialNamed } from "./hints.ts";
 import { finishedSurveyOf, usesAlpha } from "./surveys.ts";
@@ -67,6 +68,7 @@ export function shortRoleName(key: string): string {
 const conventionKey = (key: string): string => key.replace(/\.normal(Map)?$/, ".normalConvention");
 
 export function withFile(scene: Scene, key: string, src: Sources | undefined): Scene {
+  if (key === "terrain.src" && src) return withHeightmap(scene, src);
   const convention = conventionKey(key) === key ? {} : { [conventionKey(key)]: undefined };
   return changed(scene, { ...convention, [key]: src });
 }
@@ -105,7 +107,7 @@ export function rolesIn(editor: Editor): Role[] {
   return [
     ...["terrain.src", "terrain.colorMap", "terrain.normalMap", "terrain.occlusionMap"].map((key) => own(key)),
     ...splats.map((_, index) => own(`splats[${index}]`)),
-    own("environment.src", (src) => changed(scene, skyChanges(mainFile(src)))),
+    own("environment.src", (src) => withSky(scene, mainFile(src))),
     layers.length < MAX_LAYERS && added("texture", "New layer’s texture", textureLayer),
     layers.length < MAX_LAYERS && added("mask", "New layer’s mask", maskLayer),
     splats.length < MAX_SPLATS && added("splat", "New splat", (src) => withNewSplat(scene, src)),
@@ -139,7 +141,7 @@ export function withoutUse(scene: Scene, { key, src }: Use): Scene {
   const [layer, splat] = [placeIn("layers", key), placeIn("splats", key)];
   if (layer !== undefined) return withoutLayerFile(scene, key, layer);
   if (splat !== undefined) return withoutSplat(scene, splat);
-  if (key === "environment.src") return changed(scene, skyChanges(undefined));
+  if (key === "environment.src") return withSky(scene, undefined);
   if (!key.startsWith("drapes")) return withFile(scene, key, undefined);
   return changed(scene, {
     [Object.keys(scene.drapes ?? {}).length > 1 ? key.replace(/\.src$/, "") : "drapes"]: undefined,

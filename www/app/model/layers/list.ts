@@ -40,8 +40,7 @@ export function editableLayers(editor: Editor): Layer[] {
   const { snowLine } = editor.info;
   const bottom = low - RULE_MARGIN * relief;
   const top = high + RULE_MARGIN * relief;
-  const shore =
-    scene.water && (scene.water.height ?? Number(scene.water.level) / box.exaggeration) + BEACH_HEIGHT * relief;
+  const shore = scene.water && (scene.water.height ?? low) + BEACH_HEIGHT * relief;
   const layers: (Layer | false)[] = [
     { material: "grass" },
     snowLine !== null && { material: "scree", where: { height: between(low + SCREE_FROM * (snowLine - low), top) } },

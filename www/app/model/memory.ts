@@ -1,0 +1,87 @@
+// What was switched off or put aside, so that it comes back as it was tuned.
+import type { Scene } from "fellscape";
+import { type Changes, changed, omit, type Plants, pick, read } from "./keys.ts";
+import type { Sources } from "./names.ts";
+
+export type Fog = Exclude<Scene["fog"], false | undefined>;
+
+/** The scene's own keys hold what each had when it was switched off. */
+export interface Memory extends Partial<Scene> {
+  /** Each with its place in the list, and the id of its layer, which may move meanwhile. */
+  vegetation?: (Plants & { place?: number; layerId?: number })[];
+  /** Haze while the fog is a flat colour, and the other way round. */
+  otherFog?: Fog;
+  /** The built-in sky while an HDRI is showing, and the other way round. */
+  otherSky?: Pick<Scene, "environment" | "sun" | "background">;
+  /** Whether the background was a plain colour before it became transparent. */
+  wasPlain?: boolean;
+  /** How each file that has been replaced was read. */
+  readings?: Reading[];
+}
+
+type Reading = { src: Sources } & Record<string, unknown>;
+
+/** A symbol goes with the scene through Undo, but is left out of JSON, so it is never drawn or saved. */
+const MEMORY = Symbol("memory");
+type Remembering = Scene & { [MEMORY]?: Memory };
+
+export const memoryOf = (scene: Remembering): Memory => scene[MEMORY] ?? {};
+
+export const withMemory = (scene: Scene, notes: Memory): Remembering => ({
+  ...scene,
+  [MEMORY]: { ...memoryOf(scene), ...notes },
+});
+
+/** Makes the changes, and remembers what their keys held. */
+export function switchedOff(scene: Scene, changes: Changes): Scene {
+  const before = Object.fromEntries(Object.keys(changes).map((key) => [key, read(scene, key)]));
+  return withMemory(changed(scene, changes), changed(memoryOf(scene) as Scene, before));
+}
+
+/** Gives each key what it last held, or else its value in `first`. */
+export function switchedOn(scene: Scene, first: Changes): Scene {
+  const values = Object.entries(first).map(([key, value]) => [key, read(memoryOf(scene), key) ?? value]);
+  return changed(scene, Object.fromEntries(values));
+}
+
+export const firstFile = (src: Sources): unknown => [src].flat()[0];
+
+/** `names` are the keys of `holder` that describe its file. They leave with it, and come back with it. */
+function withSource(scene: Scene, holder: string, names: string[], src: Sources): Scene {
+  const old = read(scene, holder) as Reading;
+  if (firstFile(old.src) === firstFile(src)) return changed(scene, { [`${holder}.src`]: src });
+  const memory = changed(memoryOf(scene) as Scene, { [holder]: undefined }) as Memory;
+  const others = memory.readings?.filter((reading) => firstFile(reading.src) !== firstFile(old.src)) ?? [];
+  const known = others.find((reading) => firstFile(reading.src) === firstFile(src));
+  const next = changed(scene, { [holder]: { ...omit(old, names), ...(known && pick(known, names)), src } });
+  return { ...next, [MEMORY]: { ...memory, readings: [...others, pick(old, ["src", ...names])] } } as Remembering;
+}
+
+const HEIGHTMAP_KEYS: (keyof Scene["terrain"])[] = [
+  "size",
+  "cellSize",
+  "heightRange",
+  "verticalUnit",
+  "exaggeration",
+  "crs",
+  "trueScaleAt",
+  "bounds",
+  "encoding",
+  "raw",
+  "band",
+  "flipRows",
+  "nodata",
+  "fillHoles",
+  "zoomRange",
+  "grid",
+];
+
+/** Whether a key says how the heightmap is scaled or read. */
+export const isOfHeightmap = (key: string): boolean =>
+  key.startsWith("terrain.") && HEIGHTMAP_KEYS.some((name) => name === key.split(".")[1]);
+
+export const withHeightmap = (scene: Scene, src: Sources): Scene => withSource(scene, "terrain", HEIGHTMAP_KEYS, src);
+
+/** `key` is the drape's. */
+export const withDrapeFile = (scene: Scene, key: string, src: Sources): Scene =>
+  withSource(scene, key, ["range", "ramp", "band", "nodata", "zoomRange"], src);

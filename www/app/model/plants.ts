@@ -1,0 +1,30 @@
+// Switching a kind of plant off and on.
+import type { Scene } from "fellscape";
+import { MAX_VEGETATION } from "../../lib/generated/scene-tables.ts";
+import { omit, type Plants } from "./keys.ts";
+import { idOf } from "./layers/identity.ts";
+import { memoryOf, withMemory } from "./memory.ts";
+import { withTreeLine } from "./tree-line.ts";
+
+export function withoutKind(scene: Scene, kind: Plants["kind"]): Scene {
+  const { vegetation = [], layers = [] } = scene;
+  const others = vegetation.filter((plants) => plants.kind !== kind);
+  const noted = vegetation.map((plants, place) => ({ ...plants, place, layerId: idOf(layers[plants.layer ?? -1]) }));
+  const earlier = memoryOf(scene).vegetation?.filter((plants) => plants.kind !== kind) ?? [];
+  return withMemory(
+    { ...scene, vegetation: others.length > 0 ? others : undefined },
+    { vegetation: [...earlier, ...noted.filter((plants) => plants.kind === kind)] },
+  );
+}
+
+export function withKind(scene: Scene, kind: Plants["kind"]): Scene {
+  const vegetation = [...(scene.vegetation ?? [])];
+  const known = memoryOf(scene).vegetation?.filter((plants) => plants.kind === kind) ?? [];
+  if (known.length === 0) return { ...scene, vegetation: [...vegetation, { kind }] };
+  for (const { place = 0, layerId, ...plants } of known.slice(0, MAX_VEGETATION - vegetation.length)) {
+    const layer = scene.layers?.findIndex((own) => idOf(own) === layerId) ?? -1;
+    const unplaced = layerId ? withTreeLine(omit(plants, ["layer"]), true) : plants;
+    vegetation.splice(place, 0, layer < 0 ? unplaced : { ...plants, layer });
+  }
+  return { ...scene, vegetation };
+}
