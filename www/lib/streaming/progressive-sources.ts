@@ -44,7 +44,7 @@ export class ProgressiveSources {
 
   /** Whether a list shows a coarser source because its finest has failed. */
   get hasFailed(): boolean {
-    return this.#lists.some((list) => this.#failed.has(list.at(-1) ?? ""));
+    return this.#finer.some((list) => this.#failed.has(list.at(-1) ?? ""));
   }
 
   /** Ends each list at the source to show: `upgraded`, or in an update the one that is showing, or else the first. */
