@@ -192,7 +192,8 @@ test("a signature goes only to its file's host, unless the user gives it out @on
     (url) => url.origin === server.origin && !url.search.includes("hush"),
     (route) => route.fulfill({ status: 403, headers: { "access-control-allow-origin": "*" } }),
   );
-  const signed = sceneUrl(bare(server.origin + (await largeCog()) + SIGNED)) + SIGNED;
+  const terrain = { src: server.origin + (await largeCog()) + SIGNED, exaggeration: 2.5 };
+  const signed = sceneUrl({ ...bare(""), terrain, water: { level: -50 } }) + SIGNED;
   const title = basename(signed.replace(/\.json.*/, ""));
 
   await test.step("the page's own address", async () => {
@@ -204,8 +205,10 @@ test("a signature goes only to its file's host, unless the user gives it out @on
   });
 
   await test.step("a file is copied, and a link leaves the signature out", async () => {
-    const files = unzipSync((await tool.download("Save scene")).buffer);
-    expect(strFromU8(files["scene.json"] as Uint8Array)).not.toMatch(/hush|http/);
+    const { buffer } = await tool.download("Publish");
+    const files = unzipSync(buffer, { filter: ({ name }) => !name.startsWith("fellscape/") });
+    expect(Object.keys(files).filter((path) => Buffer.from(files[path] ?? []).includes("hush"))).toEqual([]);
+    expect(JSON.parse(strFromU8(files["scene.json"] as Uint8Array)).water).toEqual({ height: -20 });
     expect(Buffer.from(files[`files/${basename(await largeCog())}`] ?? []).equals(bytesAt(await largeCog()))).toBe(
       true,
     );
