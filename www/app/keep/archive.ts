@@ -1,6 +1,7 @@
 // Zips of a scene and its files.
 import type { Scene } from "fellscape";
 import { Zip, ZipDeflate, ZipPassThrough } from "fflate";
+import { MAX_WHOLE_BYTES } from "../../lib/load/streamable.ts";
 import { download as downloadFrom } from "../../lib/net/download.ts";
 import { MAX_FILE_BYTES, MAX_FILE_MIB, mibOf } from "../../lib/net/file-size.ts";
 import { isWebPage, webPageError } from "../../lib/net/web-page.ts";
@@ -12,7 +13,9 @@ import { count } from "../ui/format.ts";
 /** By path in the zip: the content, or the URL to fetch it from. */
 export type Entries = Map<string, Blob | string>;
 
-const ALREADY_PACKED = /\.(png|jpe?g|webp|zip|pmtiles)$/i;
+/** A large TIFF is nearly always compressed, and would take minutes to deflate again. */
+const isPacked = (path: string, { size }: Blob): boolean =>
+  /\.(png|jpe?g|webp|zip|pmtiles)$/i.test(path) || (/\.tiff?$/i.test(path) && size > MAX_WHOLE_BYTES);
 /** Packed at a time, so that the page stays responsive and Cancel is heard. */
 const STEP_BYTES = 2 ** 20;
 /** The end of a path that numbers a map tile, with the folders that it takes up. */
@@ -103,7 +106,7 @@ export async function zipOf(entries: Entries, { signal, advance }: Progress): Pr
     parts.push(new Blob([bytes as Uint8Array<ArrayBuffer>]));
   });
   for (const [path, file] of files) {
-    const entry = ALREADY_PACKED.test(path) ? new ZipPassThrough(path) : new ZipDeflate(path, { level: 3 });
+    const entry = isPacked(path, file) ? new ZipPassThrough(path) : new ZipDeflate(path, { level: 3 });
     zip.add(entry);
     for (let start = 0; start < file.size; start += STEP_BYTES) {
       entry.push(await bytesIn(file, start));
