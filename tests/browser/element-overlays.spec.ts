@@ -108,6 +108,10 @@ test("the map controls come when asked for, tell the truth, and keep clear of ea
     const west = page.getByRole("button", { name: "<b>West</b>" });
     await west.click();
     expect(await cameraOf(element)).toEqual(FROM_WEST);
+    // The line of sight falls 48 m in 92, and meets the water, which is drawn at 44 m, after 69.
+    await set(element, { "water-height": "22" });
+    await expect(part("coordinates")).toHaveText("9.0 m east, 32.0 m south Height 22.0 m");
+    await set(element, { "water-height": null });
     await expect(west).toHaveAttribute("aria-current", "true");
     await expect(west).toHaveCSS("background-color", "rgb(4, 5, 6)");
     await expect(page.getByRole("application")).toBeFocused();

@@ -84,11 +84,20 @@ export class MapControls {
       this.#touched = null;
     } else if (event.type === "pointerdown") {
       this.#pointer = undefined;
-      this.#touched = this.#viewer.pick(...at);
+      this.#touched = this.#surfaceAt(...at);
     }
     // While a drag moves the camera, each frame reads again.
     if (this.#last && (event.type !== "pointermove" || event.buttons === 0))
       this.show(this.read(this.#last.shown, this.#last.exaggeration));
+  }
+
+  /** A pick goes through water to its bed, which lies farther off than what is pointed at. */
+  #surfaceAt(x: number, y: number): Vec3 | null {
+    const viewer = this.#viewer;
+    const [ground, eye, level] = [viewer.pick(x, y), viewer.getCamera().position, viewer.terrain?.waterLevel];
+    if (!ground || level == null || ground[1] >= level || eye[1] <= level) return ground;
+    const share = (eye[1] - level) / (eye[1] - ground[1]);
+    return [eye[0] + share * (ground[0] - eye[0]), level, eye[2] + share * (ground[2] - eye[2])];
   }
 
   /** Measured from left to right, where perspective shortens nothing. */
@@ -110,7 +119,7 @@ export class MapControls {
     const [width, height] = viewer.viewport.size;
     const camera = viewer.getCamera();
     const hasScale = this.names.includes("scale");
-    const middle = hasScale || this.names.includes("coordinates") ? viewer.pick(width / 2, height / 2) : null;
+    const middle = hasScale || this.names.includes("coordinates") ? this.#surfaceAt(width / 2, height / 2) : null;
     return {
       shown,
       exaggeration,
@@ -118,7 +127,7 @@ export class MapControls {
       opening: this.#opening(),
       width,
       metresPerPixel: hasScale ? this.#metresPerPixelAt(middle ?? camera.target, camera) : null,
-      ground: this.#pointer ? viewer.pick(...this.#pointer) : (this.#touched ?? middle),
+      ground: this.#pointer ? this.#surfaceAt(...this.#pointer) : (this.#touched ?? middle),
     };
   }
 

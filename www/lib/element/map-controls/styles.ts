@@ -30,16 +30,23 @@ export const CSS = `
 .controls button:focus-visible { outline: 2px solid var(--focus-color, #8ab4f8); outline-offset: -2px }
 [part=viewpoints], [part=compass], .legends { touch-action: pan-x pan-y }
 
-[part=viewpoints] { min-width: 0; padding: 4px; border-radius: calc(var(--button) / 2 + 4px); pointer-events: auto }
+[part=viewpoints] { position: relative; min-width: 0; padding: 4px; border-radius: calc(var(--button) / 2 + 4px); pointer-events: auto }
 .strip {
-  display: flex; overflow-x: auto; overscroll-behavior-x: contain; scroll-padding: 0 32px; border-radius: calc(var(--button) / 2);
+  display: flex; overflow-x: auto; overscroll-behavior-x: contain; scroll-padding: 0 48px; border-radius: calc(var(--button) / 2);
   scrollbar-width: thin; scrollbar-color: #888 transparent;
-  --fade: linear-gradient(var(--onward, to right), transparent, #000 var(--before, 0px), #000 calc(100% - var(--after, 0px)), transparent);
+  --fade: linear-gradient(var(--onward, to right), transparent calc(var(--before, 0px) / 3), #000 var(--before, 0px),
+    #000 calc(100% - var(--after, 0px)), transparent calc(100% - var(--after, 0px) / 3));
   -webkit-mask-image: var(--fade); mask-image: var(--fade)
 }
-.strip:dir(rtl) { --onward: to left }
-.more-before { --before: 32px }
-.more-after { --after: 32px }
+[part=viewpoints]:dir(rtl) { --onward: to left; --back: 45deg; --forth: -135deg }
+.more-before { --before: 48px }
+.more-after { --after: 48px }
+.more-before::before, .more-after::after {
+  content: ""; position: absolute; top: calc(var(--button) / 2); width: 7px; height: 7px; border: solid; border-width: 1.5px 1.5px 0 0;
+  pointer-events: none
+}
+.more-before::before { inset-inline-start: 10px; rotate: var(--back, -135deg) }
+.more-after::after { inset-inline-end: 10px; rotate: var(--forth, 45deg) }
 .controls [part~=viewpoint] {
   flex: none; max-width: 14em; height: var(--button); padding: 0 12px; overflow: hidden; border: 0; border-radius: 99px;
   color: inherit; background: none; font-weight: 500; text-overflow: ellipsis; white-space: nowrap
@@ -77,6 +84,7 @@ export const CSS = `
   .container:has([aria-label=Stick]) ~ .controls .bottom { display: none }
   .container:has([aria-label=Stick]) ~ .controls .legends { margin-inline: 128px 76px; max-width: calc(100% - 204px) }
 }
+@container (width < 440px) { [part=coordinates] { flex-direction: column; align-items: end } }
 @container (width < 300px) { [part=coordinates] { display: none } }
 @container (height < 180px) { .bottom { display: none } }
 @container (height < 80px) { .top { display: none } }

@@ -21,8 +21,8 @@ export const viewpoints: CreateControl = (viewer, lifetime) => {
   const markOverflow = (): void => {
     // It is negative in right-to-left text.
     const left = Math.abs(strip.scrollLeft);
-    strip.classList.toggle("more-before", left > 1);
-    strip.classList.toggle("more-after", left + strip.clientWidth < strip.scrollWidth - 1);
+    element.classList.toggle("more-before", left > 1);
+    element.classList.toggle("more-after", left + strip.clientWidth < strip.scrollWidth - 1);
   };
   const resizes = new ResizeObserver(markOverflow);
   resizes.observe(strip);
