@@ -1,6 +1,7 @@
 import type { Dialog } from "@playwright/test";
 import { unzipSync } from "fflate";
 import { serve } from "../../www/scripts/server.ts";
+import { set } from "./embedding.ts";
 import { expect } from "./support/fixtures.ts";
 import { file, png, solid, terrain } from "./support/inputs.ts";
 import { deviation, noise } from "./support/maths.ts";
@@ -134,6 +135,8 @@ test("a saved scene and a published site draw the same picture, and a file's nam
     await expect(visitor).toHaveTitle(HOSTILE);
     const element = visitor.locator("landscape-viewer");
     await expect(element).toHaveAttribute("alt", HOSTILE);
+    // The screenshot has no controls, and keeps the vertical angle.
+    await set(element, { show: null, "fit-aspect": null });
     const difference = async (): Promise<number> => new Picture(await element.screenshot()).differenceFrom(before);
     await expect.poll(difference, { timeout: 90_000 }).toBeLessThan(1);
     await expect(visitor.locator('img[src="x"]')).toHaveCount(0);

@@ -1,5 +1,5 @@
 // Saving a zip: collect, pack, check that it opens, and only then hand it over.
-import type { Scene } from "fellscape";
+import type { Scene, Viewer } from "fellscape";
 import { isFailure, loadCode, messageOf } from "../../lib/errors.ts";
 import type { Editor } from "../model/editor.ts";
 import { fileStem, listed, nameOf } from "../model/names.ts";
@@ -41,18 +41,23 @@ interface Format {
   suffix: string;
   /** The scene as this format writes it. */
   written?(scene: Scene): Scene;
-  entriesOf(scene: Scene, title: string): Entries;
+  /** The files that it has besides the scene's. */
+  extras?(viewer: Viewer, title: string, signal: AbortSignal): Promise<Entries>;
 }
 
-function saveZip(editor: Editor, { suffix, written, entriesOf }: Format): Promise<void> {
+function saveZip(editor: Editor, { suffix, written, extras }: Format): Promise<void> {
   const title = editor.title.value;
   const name = `${fileStem(title)}${suffix}.zip`;
   return runOnce(`Packing ${name}`, `${name} could not be made`, (progress) =>
     editor.save(async (shown) => {
       const { viewer, info } = editor;
       const original = { backend: viewer.backend, info, corner: viewer.toCrs(0, 0) };
-      const { scene, withheld, missing } = await collect(written?.(shown) ?? shown, info, part(progress, 0, 0.3));
-      const zip = new File([await zipOf(entriesOf(scene, title), part(progress, 0.3, 0.8))], name);
+      const [{ scene, withheld, missing }, more = []] = await Promise.all([
+        collect(written?.(shown) ?? shown, info, part(progress, 0, 0.3)),
+        extras?.(viewer, title, progress.signal),
+      ]);
+      const entries = new Map([...sceneEntries(scene, title), ...more]);
+      const zip = new File([await zipOf(entries, part(progress, 0.3, 0.8))], name);
       const { checkZip } = await loadReopening();
       await checkZip(zip, scene, original, progress.signal).catch((error) => {
         progress.signal.throwIfAborted();
@@ -78,7 +83,7 @@ function withTrueWaterHeight(scene: Scene): Scene {
     : { ...scene, water: { ...water, height: level / exaggeration } };
 }
 
-export const saveScene = (editor: Editor): Promise<void> => saveZip(editor, { suffix: "", entriesOf: sceneEntries });
+export const saveScene = (editor: Editor): Promise<void> => saveZip(editor, { suffix: "" });
 
 export const publishSite = (editor: Editor): Promise<void> =>
-  saveZip(editor, { suffix: "-site", written: withTrueWaterHeight, entriesOf: siteEntries });
+  saveZip(editor, { suffix: "-site", written: withTrueWaterHeight, extras: siteEntries });

@@ -19,6 +19,7 @@ import { withZipsUnpacked } from "./zips.ts";
 
 export { matchSidecars, withHeaderBeside } from "./gis-sidecars.ts";
 
+const SITE_FILE = /^(index\.html$|fellscape\/|page\/(page\.(css|js)|icon\.svg|poster\.jpg)$)/;
 const MAX_TITLE_BYTES = 2 ** 14;
 
 async function fromSceneFile(given: Scene, sceneFile: BundleEntry, entries: BundleEntry[]): Promise<OpenedScene> {
@@ -33,7 +34,7 @@ async function fromSceneFile(given: Scene, sceneFile: BundleEntry, entries: Bund
   const titleFile = entries.find(({ path }) => path === `${site}title.txt`)?.file;
   if (titleFile) choices.use(titleFile);
   const title = (await titleFile?.slice(0, MAX_TITLE_BYTES).text())?.trim() || undefined;
-  const own = entries.filter(({ path }) => path !== `${site}index.html` && !path.startsWith(`${site}fellscape/`));
+  const own = entries.filter(({ path }) => !(path.startsWith(site) && SITE_FILE.test(path.slice(site.length))));
   const warnings = choices.unused(own, `${sceneFile.path} does not name it.`);
   return { scene, notes: { assumptions: [], warnings, title } };
 }
