@@ -110,8 +110,10 @@ test("the map controls come when asked for, tell the truth, and keep clear of ea
     expect(await cameraOf(element)).toEqual(FROM_WEST);
     // The line of sight falls 48 m in 92, and meets the water, which is drawn at 44 m, after 69.
     await set(element, { "water-height": "22" });
+    await expect(part("coordinates"), "this view has no water").toContainText("32.0 m east");
+    await set(element, { view: "shaded" });
     await expect(part("coordinates")).toHaveText("9.0 m east, 32.0 m south Height 22.0 m");
-    await set(element, { "water-height": null });
+    await set(element, { "water-height": null, view: "slope" });
     await expect(west).toHaveAttribute("aria-current", "true");
     await expect(west).toHaveCSS("background-color", "rgb(4, 5, 6)");
     await expect(page.getByRole("application")).toBeFocused();

@@ -95,6 +95,8 @@ export class MapControls {
   #surfaceAt(x: number, y: number): Vec3 | null {
     const viewer = this.#viewer;
     const [ground, eye, level] = [viewer.pick(x, y), viewer.getCamera().position, viewer.terrain?.waterLevel];
+    // Only the shaded view draws water.
+    if ((viewer.shown?.scene.view ?? "shaded") !== "shaded") return ground;
     if (!ground || level == null || ground[1] >= level || eye[1] <= level) return ground;
     const share = (eye[1] - level) / (eye[1] - ground[1]);
     return [eye[0] + share * (ground[0] - eye[0]), level, eye[2] + share * (ground[2] - eye[2])];
