@@ -28,7 +28,7 @@ const textOf = (element: Element): string => element.textContent?.trim() ?? "";
 function legendOf(figure: HTMLElement): Legend[] {
   const [ramp] = all('[style*="gradient"]', figure);
   if (!ramp) return [];
-  const title = figure.ariaLabel?.replace(/: from [^:]*$| legend$/, "") ?? "";
+  const title = figure.ariaLabel?.replace(/ legend$/, "") ?? "";
   const colors = ramp.style.backgroundImage.match(/rgba?\(.*?\)/g) ?? [];
   return [{ title, colors, labels: [...(ramp.nextElementSibling?.children ?? [])].map(textOf) }];
 }
@@ -44,7 +44,7 @@ export function annotationsOnScreen(): Annotations | undefined {
   const found: Annotations = {
     size: [width, height],
     credit: all("#landscape [part~=attribution]").map(textOf).join(" | "),
-    legends: all("main .legend, main [part~=legend]").flatMap(legendOf),
+    legends: all("#hud .legend").flatMap(legendOf),
     line: all(".measured path")[0]?.getAttribute("d") ?? "",
     pins: all<SVGGElement>(".measured g").map(pinOf),
     figures: [
