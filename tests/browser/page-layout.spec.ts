@@ -69,6 +69,10 @@ test("on a touch screen of any size, nothing covers another or moves from its pl
     const { East = 0, South = 0 } = await tool.figures(readout);
     expect([East, South], label).toBeNear([24, 40], 0.3);
   });
+  await tap(24, 60);
+  const { y = 0, height = 0 } = (await readout.boundingBox()) ?? {};
+  expect(y + height, "the readout is clear of the point").toBeLessThan((await tool.placeOf(24, 60))[1]);
+  expect(await faultsOf(page)).toEqual([]);
   await tool.press("Viewpoints");
   await tool.press("Summit");
   await expect(page.getByRole("application")).toBeFocused();

@@ -49,7 +49,7 @@ export function annotationsOnScreen(): Annotations | undefined {
     pins: all<SVGGElement>(".measured g").map(pinOf),
     figures: [
       ...all(".measurement dl > div").map(({ children }) => [...children].map(textOf).join(" ")),
-      ...all(".measurement .footnote").map((footnote) => textOf(footnote).replace(/(?<=\.) .*/s, "")),
+      ...all(".measurement .footnote").map(textOf),
     ],
   };
   return found.credit || found.legends.length + found.pins.length + found.figures.length > 0 ? found : undefined;

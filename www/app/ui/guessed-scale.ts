@@ -23,6 +23,6 @@ export function guessMarks(editor: Editor): GuessMarks {
     across: mark(across),
     up: mark(up),
     slope: mark(across || up),
-    footnote: (across || up) && html`<p class="footnote">* The ${what} a guess. Correct that under Land.</p>`,
+    footnote: (across || up) && html`<p class="footnote">* The ${what} a guess.</p>`,
   };
 }

@@ -9,8 +9,7 @@ import { Travel } from "../model/travel.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { compass } from "./compass.ts";
 import { parts } from "./controls.ts";
-import { drapeLegends } from "./drape-legends.ts";
-import { legend } from "./legend.ts";
+import { legends } from "./legend.ts";
 import { makeRoom } from "./panel.ts";
 import { Pointing } from "./pointing.ts";
 import { measuredLine, measurementCard, pinsOf } from "./profile.ts";
@@ -20,6 +19,8 @@ import { viewpoints } from "./viewpoints.ts";
 
 /** A point this near to the last one, in pixels, is the same point. */
 const SAME_POINT_PIXELS = 3;
+/** How much of the bottom of the picture the readout may cover. */
+const READOUT_PIXELS = 90;
 
 /** `overlay` covers the landscape, and `strip` lies under it. */
 export function startHud(workspace: Workspace, landscape: HTMLElement, overlay: HTMLElement, strip: HTMLElement): void {
@@ -79,6 +80,7 @@ export function startHud(workspace: Workspace, landscape: HTMLElement, overlay: 
     const { cursor, size } = pointing;
     const chosen = spot.value;
     const point = cursor ? pickSurface(editor, cursor, size) : chosen;
+    const isLow = chosen && Number(viewer.project(chosen)?.[1]) > size[1] - READOUT_PIXELS;
     const walk = (): void => {
       focus();
       if (chosen) void travel.walkFrom(chosen);
@@ -89,8 +91,8 @@ export function startHud(workspace: Workspace, landscape: HTMLElement, overlay: 
       ${parts(chosen ? walkHere(viewer, chosen, landscape, walk) : undefined)}
       <div class="top" @click=${returnFocus}>${travelSwitch(travel, focus)}${viewpoints(editor, camera.value, travel)}
         ${compass(editor, camera.value, travel.controls.value)}</div>
-      <div class="legends">${parts([legend(editor), drapeLegends(editor)])}</div>
-      <div class="bottom">${parts([point ? readout(editor, point) : undefined, keysHint(travel)])}</div>`;
+      <div class="legends">${parts(legends(editor))}</div>
+      <div class="bottom ${isLow ? "raised" : ""}">${parts([point ? readout(editor, point) : undefined, keysHint(travel)])}</div>`;
     render(view, overlay);
   });
 

@@ -1,9 +1,11 @@
 // The legends of a scene's drapes, in a corner of the picture. Each also gives the value under the pointer.
 import { pointIn } from "../frame/pointer.ts";
 import type { ShownScene } from "../scene/shown-scene.ts";
+import { drapeLegends } from "./drape-legends.ts";
 import type { Legend } from "./view-legend.ts";
 
-const TICKS = 5;
+/** What fits under a ramp. */
+const LABEL_CHARACTERS = 24;
 const STYLES = {
   legends: {
     position: "absolute",
@@ -43,12 +45,6 @@ function box(style: Partial<CSSStyleDeclaration>, ...children: (Node | string)[]
   Object.assign(element.style, style);
   element.append(...children);
   return element;
-}
-
-/** With enough digits to tell apart a hundred steps of the range. */
-function formatter([low, high]: [number, number]): (value: number) => string {
-  const decimals = Math.min(Math.max(2 - Math.floor(Math.log10(Math.abs(high - low))), 0), 20);
-  return new Intl.NumberFormat(undefined, { maximumFractionDigits: decimals }).format;
 }
 
 /** `beside` shares the title's row. */
@@ -99,19 +95,11 @@ export class Legends {
 
   show({ scene, info }: ShownScene): void {
     this.#readouts = new Map();
-    const legends = Object.entries(info.ramps).flatMap(([id, { colors, range }]) => {
-      const { legend: title, opacity } = scene.drapes?.[id] ?? {};
-      if (!title || opacity === 0) return [];
-      const format = formatter(range);
-      const labels = Array.from({ length: TICKS }, (_, at) =>
-        format(range[0] + ((range[1] - range[0]) * at) / (TICKS - 1)),
-      );
-      // Long numbers leave room only for the ends and the middle.
-      const ticks = labels.join("").length > 24 ? labels.filter((_, at) => at % 2 === 0) : labels;
+    const legends = drapeLegends(scene, info, LABEL_CHARACTERS).map(({ id, format, ...legend }) => {
       const readout = box({});
       readout.part.add("legend-value");
       this.#readouts.set(id, (value) => readout.replaceChildren(value === null ? "" : format(value)));
-      return legendCard({ title, colors, labels: ticks }, readout);
+      return legendCard(legend, readout);
     });
     this.#element.replaceChildren(...legends);
     if (legends.length > 0) this.#owner.viewport.legends.append(this.#element);
