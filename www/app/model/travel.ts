@@ -8,11 +8,16 @@ export type Controls = NonNullable<Scene["controls"]>;
 
 export class Travel {
   readonly controls = signal<Controls>(DEFAULT_CONTROLS);
+  /** Whether Overview has been chosen since the scene opened. */
+  readonly hasShownOverview = signal(false);
   readonly #viewer: Viewer;
 
   constructor(viewer: Viewer) {
     this.#viewer = viewer;
-    viewer.addEventListener("load", () => this.#read());
+    viewer.addEventListener("load", () => {
+      this.hasShownOverview.value = false;
+      this.#read();
+    });
   }
 
   #read(): void {
@@ -40,6 +45,7 @@ export class Travel {
 
   /** With no camera in the scene, the viewer frames the whole terrain, which cannot be seen on foot. */
   overview(): Promise<void> {
+    this.hasShownOverview.value = true;
     const isWalking = this.controls.value === "walk";
     const change = this.#viewer.update({ camera: null, ...(isWalking && { controls: null }) });
     return this.#change(isWalking ? DEFAULT_CONTROLS : this.controls.value, change);

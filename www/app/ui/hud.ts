@@ -62,6 +62,11 @@ export function startHud(workspace: Workspace, landscape: HTMLElement, overlay: 
     // An edit may have moved the ground away from the point.
     if (workspace.editor.value?.shownScene) clearSpot();
   });
+  effect(() => {
+    // The sample is composed to fill the window. The panel must not cover terrain that is framed whole, or measured.
+    const isDocked = !workspace.isSample.value || travel.hasShownOverview.value || isMeasuring.value;
+    document.body.classList.toggle("docked", isDocked);
+  });
   isMeasuring.subscribe((isOn) => {
     landscape.classList.toggle("measuring", isOn);
     clearSpot();
