@@ -6,13 +6,16 @@ import { BLUE, bytesAt, folderOf, GREEN, RED, ramp, sceneUrl, test } from "./sup
 const upload = (name: string, buffer: Buffer) => ({ name, buffer, mimeType: "" });
 
 test("it starts on the sample, full window, and goes to its viewpoints @once", async ({ openTool }) => {
-  const tool = await openTool(undefined, { viewport: { width: 640, height: 300 } });
+  const tool = await openTool(undefined, { viewport: { width: 1280, height: 480 }, deviceScaleFactor: 0.25 });
   await tool.expectTitle("Sample valley");
-  expect(await tool.page.locator("canvas").boundingBox()).toEqual({ x: 0, y: 0, width: 640, height: 300 });
+  expect(await tool.page.locator("canvas").boundingBox()).toEqual({ x: 0, y: 0, width: 1280, height: 480 });
   await expect(tool.control("button", "Valley")).toHaveAttribute("aria-current", "true");
   await tool.press("Summit");
   await expect(tool.control("button", "Summit")).toHaveAttribute("aria-current", "true");
   await expect(tool.control("button", "Valley")).toHaveAttribute("aria-current", "false");
+  await tool.press("Overview");
+  const panel = await tool.page.locator("#panel").boundingBox();
+  expect((await tool.page.locator("canvas").boundingBox())?.x, "the panel covers none of it").toBe(panel?.width);
 });
 
 test("a dropped folder opens, and each guess about it can be corrected @once", async ({ openTool }, info) => {
