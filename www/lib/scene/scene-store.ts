@@ -130,12 +130,11 @@ export class SceneStore {
     this.streaming ??= new Streaming(this.#assets, { ...this.#owner, upgrade: this.#upgrade }, this.#lifetime);
   };
 
-  readonly #upgrade: StreamingOwner["upgrade"] = (source, blob, callerSignal) =>
+  readonly #upgrade: StreamingOwner["upgrade"] = (source, fetched, callerSignal) =>
     this.#enqueue((signal) => {
       this.#foldEdits();
       this.#overtaking = [];
       const { scene, notes } = this.shown as ShownScene;
-      const fetched = blob && new Map([[source, { blob, url: String(source) }]]);
       return this.#show({ scene, notes, fetched }, signal, { isUpdate: true, movesCamera: false, upgraded: source });
     }, callerSignal);
 
@@ -159,6 +158,7 @@ export class SceneStore {
       }
       const migrated = (given: Scene): Scene => summary.migration.reduce(applyMigration, given);
       if (!isUpdate) this.streaming?.resetErrors();
+      this.streaming?.progressive.keepFiles(downloads, options);
       this.#edits.clear();
       this.#setShown(instance, { ...summary, scene: migrated(scene), resident: migrated(resident), notes }, streams);
       this.#owner.onShown(movesCamera);

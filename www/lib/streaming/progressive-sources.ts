@@ -1,14 +1,14 @@
 // Lists of sources from coarse to fine. The scene is shown with the first of each list, and upgraded to the others.
 import { asFailure, isAbort } from "../errors.ts";
 import type { Scene } from "../generated/scene.ts";
-import { mayStream } from "../load/streamable.ts";
-import { download } from "../net/download.ts";
+import { isTemplate, mayStream } from "../load/streamable.ts";
+import { type Downloaded, download } from "../net/download.ts";
 import { mapProgressive, mapSources } from "../scene/scene-data.ts";
 import type { Source, ViewerError } from "../types.ts";
 
 export interface ProgressiveOwner {
-  /** Shows the present scene with this source. `blob` is its content, if that has been downloaded. */
-  upgrade(source: Source, blob: Blob | undefined, signal: AbortSignal): Promise<void>;
+  /** Shows the present scene with this source. `fetched` has the files that need not be downloaded again. */
+  upgrade(source: Source, fetched: Map<Source, Downloaded>, signal: AbortSignal): Promise<void>;
   onError(error: ViewerError): void;
 }
 
@@ -27,6 +27,8 @@ export class ProgressiveSources {
   readonly #upgrades = new Map<Source, { cancel: AbortController; done: Promise<void> }>();
   /** These are passed over until the browser comes back online. */
   readonly #failed = new Set<Source>();
+  /** Kept until the last upgrade, because a layer's textures are all decoded again when one of them changes. */
+  readonly #files = new Map<Source, Downloaded>();
   /** Of each list, the sources after the one that it shows. Another key may be showing one of them already. */
   #finer: Source[][] = [];
   #shown = new Set<Source>();
@@ -53,6 +55,12 @@ export class ProgressiveSources {
     return mapProgressive(scene, (list) => list.slice(0, Math.max(list.findLastIndex(isResident), 0) + 1));
   }
 
+  /** Call before `setScene`, with what was downloaded for that scene. */
+  keepFiles(downloads: Map<string, Blob[]>, { isUpdate }: { isUpdate: boolean }): void {
+    if (!isUpdate) this.#files.clear();
+    for (const [url, [blob]] of downloads) if (blob && !isTemplate(url)) this.#files.set(url, { blob, url });
+  }
+
   /** Call when `resident`, which `residentPart` made of `scene`, has been shown. Starts the next upgrades. */
   setScene(scene: Scene, resident: Scene): void {
     const residentLists = listsOf(resident);
@@ -73,6 +81,7 @@ export class ProgressiveSources {
   #schedule(): void {
     const lists = this.#lifetime.aborted ? [] : this.#finer;
     const next = new Set(lists.flatMap((list) => list.find((source) => !this.#failed.has(source)) ?? []));
+    if (next.size === 0) this.#files.clear();
     for (const [source, { cancel }] of this.#upgrades) if (!next.has(source)) cancel.abort();
     for (const source of next) {
       if (this.#upgrades.has(source)) continue;
@@ -89,11 +98,12 @@ export class ProgressiveSources {
   async #upgradeTo(source: Source, signal: AbortSignal): Promise<void> {
     try {
       const isPlainUrl = typeof source === "string" && !(await mayStream(source));
-      const result = isPlainUrl ? await download(source, signal) : undefined;
-      await this.#owner.upgrade(source, result?.blob, signal);
+      if (isPlainUrl && !this.#files.has(source)) this.#files.set(source, await download(source, signal));
+      await this.#owner.upgrade(source, this.#files, signal);
     } catch (error) {
       if (isAbort(error) || signal.aborted) return;
       this.#failed.add(source);
+      this.#files.delete(source);
       this.#owner.onError(asFailure(error));
     }
   }
