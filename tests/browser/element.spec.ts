@@ -1,4 +1,3 @@
-import type { Page } from "@playwright/test";
 import { SCENE_ATTRIBUTES } from "../../www/lib/element/attributes.ts";
 import type { Vec3 } from "../../www/lib/types.ts";
 import {
@@ -12,6 +11,7 @@ import {
   painted,
   sceneFile,
   set,
+  withhold,
 } from "./embedding.ts";
 import { expect, test } from "./support/fixtures.ts";
 import { file, fromAbove, png, solid, terrain } from "./support/inputs.ts";
@@ -19,16 +19,6 @@ import { rayThrough } from "./support/maths.ts";
 
 const orange = (): string => sceneFile(painted(ORANGE));
 const blue = (): string => sceneFile(painted(BLUE));
-
-/** Keeps a file from arriving until the result is called. */
-async function withhold(page: Page, url: string): Promise<() => void> {
-  let release = (): void => {};
-  const released = new Promise<void>((resolve) => {
-    release = resolve;
-  });
-  await page.route(`**${url}`, (route) => released.then(() => route.continue()));
-  return release;
-}
 
 test("the poster and the progress bar give way to the landscape, and only the page's host is called", async ({
   openPage,
@@ -124,6 +114,8 @@ test.describe("the element", { tag: "@webgpu" }, () => {
       "normal-convention": "directx",
       "color-map": map,
       "occlusion-map": map,
+      "occlusion-strength": "0.5",
+      smoothing: "1",
       "macro-variation": "0",
       "environment-src": sky,
       "environment-intensity": "2",
@@ -177,6 +169,8 @@ test.describe("the element", { tag: "@webgpu" }, () => {
         normalConvention: "directx",
         colorMap: origin + map,
         occlusionMap: origin + map,
+        occlusionStrength: 0.5,
+        smoothing: 1,
         bounds: [6, 45, 7, 46],
         zoomRange: [2, 9],
         crs: "EPSG:4326",

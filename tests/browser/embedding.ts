@@ -56,6 +56,16 @@ export async function onScreen(element: Locator): Promise<Picture> {
   return new Picture(await element.screenshot());
 }
 
+/** Keeps a file from arriving until the result is called. */
+export async function withhold(page: Page, url: string): Promise<() => void> {
+  let release = (): void => {};
+  const released = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  await page.route(`**${url}`, (route) => released.then(() => route.continue()));
+  return release;
+}
+
 export function framesPass(page: Page, count: number): Promise<void> {
   return page.evaluate(async (count) => {
     for (let frame = 0; frame < count; frame++) await new Promise(requestAnimationFrame);

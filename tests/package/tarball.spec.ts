@@ -1,6 +1,6 @@
 // The packed package, with no bundler.
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Package } from "custom-elements-manifest";
 import { zipSync } from "fflate";
@@ -8,8 +8,11 @@ import { publint } from "publint";
 import { type FileServer, serve } from "../../www/scripts/server.ts";
 import { root } from "../../www/scripts/shell.ts";
 import type { Landscape } from "../browser/embedding.ts";
+import { onScreen, set } from "../browser/embedding.ts";
+import { examplesIn } from "../browser/examples.ts";
 import { expect, test } from "../browser/support/fixtures.ts";
 import { withoutHash } from "../browser/support/package-files.ts";
+import { gap } from "../browser/support/picture.ts";
 import { Consumer, expectTerrain, pageWith, TAG } from "./consumer.ts";
 
 const POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
@@ -113,14 +116,15 @@ test("the tarball has no script for npm to run on install, and the checkout keep
   expect(JSON.parse(ownPackageJson).scripts).toHaveProperty("prepare");
 });
 
-test("Node can import both entries and the schema", async () => {
+test("Node can import every entry and the schema", async () => {
   consumer.write(
     "server.js",
     `import { createRequire } from "node:module";
      import * as library from "fellscape";
      import * as element from "fellscape/element";
+     import * as react from "fellscape/react";
      const { title } = createRequire(import.meta.url)("fellscape/scene.schema.json");
-     console.log(...Object.keys({ ...library, ...element }), title);`,
+     console.log(...Object.keys({ ...library, ...element, ...react }), title);`,
   );
   expect(await consumer.run(process.execPath, ["server.js"])).toBe("createViewer LandscapeViewerElement Scene");
 });
@@ -192,4 +196,44 @@ test("a consumer's code is type-checked, with either way of resolving modules", 
     const flags = ["--noEmit", "--strict", "--target", "es2022", "--module", modules, "typed.ts"];
     expect(await consumer.run(process.execPath, [join(root, "node_modules/typescript/bin/tsc"), ...flags])).toBe("");
   }
+});
+
+test("a strict TSX app compiles, and its renders change only what differs", async ({ openPage }) => {
+  const app = join(consumer.folder, "app");
+  cpSync(join(root, "tests/package/tsx"), app, { recursive: true });
+  // Only this app has them, so the tests above show that the other entries need no React.
+  for (const name of ["react", "react-dom", "scheduler", "csstype", "@types/react", "@types/react-dom"])
+    cpSync(join(root, "node_modules", name), join(consumer.folder, "node_modules", name), { recursive: true });
+  consumer.write("app/valley.tsx", examplesIn("embedding.md", "tsx").join(""));
+  consumer.write("app/index.html", pageWith("./app.tsx", ""));
+  const tool = (path: string, ...args: string[]): Promise<string> =>
+    consumer.run(process.execPath, [join(root, "node_modules", path), ...args]);
+  expect(await tool("typescript/bin/tsc", "-p", "app")).toBe("");
+  await tool("vite/bin/vite.js", "build", "app", "--base", "./");
+  cpSync(join(consumer.folder, "height.png"), join(app, "dist/alps.png"));
+
+  const [page, address] = [await openPage(), `${await host()}/app/dist/`];
+  await page.goto(address);
+  const [element, status] = [page.locator("landscape-viewer"), page.locator("output")];
+  expect(await set(element)).toMatchObject({ terrain: { exaggeration: 0.5 }, sun: { shadows: false } });
+  expect((await onScreen(element)).centre).toBeNear([200, 100, 50], 1);
+  await page.getByRole("button", { name: "Zoom" }).click();
+  await expect(status).toHaveText("top 32, fov 15");
+  await page.getByRole("button", { name: "Paint" }).click();
+  await expect.poll(async () => gap((await onScreen(element)).centre, [50, 100, 200])).toBeLessThanOrEqual(1);
+  await expect(status, "there was one load, and the camera has stayed").toHaveText("top 32, fov 15");
+
+  const valley = await openPage();
+  // Drawing the built-in materials is slow here, and the first tests look at them.
+  await valley.route(address, (route) =>
+    route.fulfill({
+      contentType: "text/html",
+      body: `${readFileSync(join(app, "dist/index.html"))}<style>landscape-viewer { display: none }</style>`,
+    }),
+  );
+  await valley.goto(`${address}#valley`);
+  await set(valley.locator("landscape-viewer"));
+  await valley.getByRole("slider").fill("90");
+  expect((await set(valley.locator("landscape-viewer"))).sun).toEqual({ azimuth: 90 });
+  await expect(valley.locator("output")).toHaveText("36 m");
 });

@@ -21,6 +21,13 @@ export type DeepPartial<T> = T extends Source | readonly unknown[] | number | bo
   ? T
   : { [Key in keyof T]?: DeepPartial<T[Key]> | null };
 
+/** What the viewer takes. It never changes what it is given, so that may be `as const`. */
+export type DeepReadonly<T> = T extends Source | number | boolean
+  ? T
+  : { readonly [Key in keyof T]: DeepReadonly<T[Key]> };
+
+type Pair = readonly [number, number];
+
 export interface Limits {
   maxTextureSize: number;
   maxTextureUnits: number;
@@ -79,7 +86,7 @@ export interface TerrainInfo {
 export interface LoadOptions {
   signal?: AbortSignal;
   /** Keys to set before the files are read, for a heightmap that cannot be opened without them. */
-  terrain?: Partial<Scene["terrain"]>;
+  terrain?: DeepReadonly<Partial<Scene["terrain"]>>;
   /** Asked when the files have proved readable. False keeps the present scene, and the load rejects as if aborted. */
   confirm?(): boolean;
 }
@@ -112,7 +119,7 @@ export interface ViewerEvents {
   progress: CustomEvent<{ fraction: number }>;
   load: CustomEvent<TerrainInfo>;
   error: CustomEvent<ViewerError>;
-  camerachange: CustomEvent<Camera>;
+  camerachange: CustomEvent<Required<Camera>>;
   /** The scene on show now uses these bytes for this source. A grid's template has several, named by their places. */
   download: CustomEvent<{ url: string; files: Blob[] }>;
 }
@@ -124,18 +131,18 @@ export interface Viewer extends EventTarget {
   readonly stats: Stats;
 
   /** A heightmap, a scene file, a zip, a set of files, or a scene. Replaces the whole scene; resolves at its first frame. */
-  load(what: Source | File[] | Scene, options?: LoadOptions): Promise<TerrainInfo>;
-  update(patch: DeepPartial<Scene>): Promise<void>;
+  load(what: Source | readonly File[] | DeepReadonly<Scene>, options?: LoadOptions): Promise<TerrainInfo>;
+  update(patch: DeepReadonly<DeepPartial<Scene>>): Promise<void>;
   /** Replaces a rectangle of samples, from a column and a row on. Queries see it at once. Resolves when it is drawn. */
   edit(key: EditKey, at: readonly [column: number, row: number], data: Samples | ImageData): Promise<void>;
   /** The keys given, with absolute URLs or the same Blobs, and today's camera. Data from memory and edits are Files. */
   toScene(): Scene;
   /** A scene, `toScene()` unless given, with its defaults filled in from the loaded data. Sources stay as they are. */
-  withDefaults(scene?: Scene): Scene;
-  getCamera(): Camera;
-  setCamera(camera: Camera): void;
+  withDefaults(scene?: DeepReadonly<Scene>): Scene;
+  getCamera(): Required<Camera>;
+  setCamera(camera: DeepReadonly<Camera>): void;
   /** Also resolves if the user, or another move, interrupts it. */
-  flyTo(camera: Camera, options?: { seconds?: number }): Promise<void>;
+  flyTo(camera: DeepReadonly<Camera>, options?: { seconds?: number }): Promise<void>;
   /** Sets `controls` to "walk", and stands the avatar at this point or the nearest that will do. Resolves on arrival. */
   walkFrom(x: number, z: number): Promise<void>;
 
@@ -144,13 +151,13 @@ export interface Viewer extends EventTarget {
   /** Like `heightAt`, but on streamed terrain it fetches the finest tile first. */
   sampleHeight(x: number, z: number): Promise<number | null>;
   /** Evenly spaced heights along a straight line, both ends included. There are 256 unless `samples` is given. */
-  profile(from: [number, number], to: [number, number], samples?: number): Promise<(number | null)[]>;
+  profile(from: Pair, to: Pair, samples?: number): Promise<(number | null)[]>;
   normalAt(x: number, z: number): Vec3 | null;
-  raycast(origin: Vec3, direction: Vec3): Vec3 | null;
+  raycast(origin: Readonly<Vec3>, direction: Readonly<Vec3>): Vec3 | null;
   /** Takes CSS pixels from the container's top left. */
   pick(x: number, y: number): Vec3 | null;
   /** The inverse of `pick`. Null behind the camera. */
-  project(point: Vec3): [number, number] | null;
+  project(point: Readonly<Vec3>): [number, number] | null;
   /** From degrees to x and z. Null without georeferencing. */
   toWorld(longitude: number, latitude: number): [number, number] | null;
   /** The inverse of `toWorld`. */
@@ -160,7 +167,7 @@ export interface Viewer extends EventTarget {
   /** The inverse of `toCrs`. */
   fromCrs(easting: number, northing: number): [number, number] | null;
   /** Metres along the straight line between two x and z, on the map. It is true however wide the terrain is. */
-  groundDistance(from: [number, number], to: [number, number]): number | null;
+  groundDistance(from: Pair, to: Pair): number | null;
   /** The value of the drape's own pixel at a point. Null where it has none, and for a picture. */
   valueAt(drape: string, x: number, z: number): Promise<number | null>;
   /** Each layer's weight, from 0 to 1. The colour map has what they leave. Null outside the terrain and over holes. */

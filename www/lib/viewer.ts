@@ -238,9 +238,7 @@ export class HostedViewer extends EventTarget {
     this.#lastReported = undefined;
     try {
       await this.#despiteFallback(() => this.#sceneStore.load(what, options));
-      await amend?.((this.#sceneStore.shown as ShownScene).scene, (patch) =>
-        this.#despiteFallback(() => this.#sceneStore.update(patch)),
-      );
+      await amend?.((this.#sceneStore.shown as ShownScene).scene, (patch) => this.commit(patch));
       const info = this.terrain as TerrainInfo;
       await this.#renderLoop.whenDrawn();
       this.#lifetime.signal.throwIfAborted();
@@ -256,8 +254,17 @@ export class HostedViewer extends EventTarget {
   }
 
   async update(patch: DeepPartial<Scene>): Promise<void> {
-    await this.#despiteFallback(() => this.#sceneStore.update(patch));
-    await this.#renderLoop.whenLit();
+    await this.commit(patch);
+    await this.whenLit();
+  }
+
+  /** An update that does not wait to be drawn. */
+  commit(patch: DeepPartial<Scene>): Promise<void> {
+    return this.#despiteFallback(() => this.#sceneStore.update(patch));
+  }
+
+  whenLit(): Promise<void> {
+    return this.#renderLoop.whenLit();
   }
 
   async edit(key: EditKey, at: readonly [number, number], data: Samples | ImageData): Promise<void> {
@@ -275,7 +282,7 @@ export class HostedViewer extends EventTarget {
     return withDefaults(this.#deviceManager.instance, scene);
   }
 
-  getCamera(): Camera {
+  getCamera(): Required<Camera> {
     return structuredClone(this.#rig.camera);
   }
 

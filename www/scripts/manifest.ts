@@ -28,6 +28,12 @@ const element: CustomElementDeclaration = {
     ...ownAttributes.map(
       ({ fieldName, description, type }): ClassMember => ({ kind: "field", name: fieldName, description, type }),
     ),
+    {
+      kind: "field",
+      name: "scene",
+      type: { text: "Scene | null" },
+      description: "What to show, in place of src. Only what differs from the last one is applied.",
+    },
     { kind: "field", name: "viewer", readonly: true, type: { text: "Viewer | null" }, description: "The full API." },
     {
       kind: "method",

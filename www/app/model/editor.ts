@@ -2,7 +2,7 @@
 // the intermediate states of a dragged slider.
 import { computed, type Signal, signal } from "@preact/signals-core";
 import type { Scene, TerrainInfo, Viewer } from "fellscape";
-import { patchBetween, withoutNulls } from "../../lib/scene/scene-data.ts";
+import { patchBetween, withoutNulls, withRankedDrapes } from "../../lib/scene/scene-data.ts";
 import { type Box, boxOf, exaggerationOf, fittedCamera, fittedScene, heightmapOf, isSameBox } from "./fit.ts";
 import { type Changes, changed, type Pair, read, sourcesOf } from "./keys.ts";
 import { withLayerIds } from "./layers/identity.ts";
@@ -41,13 +41,6 @@ interface History {
   past: State[];
   present: State;
   future: State[];
-}
-
-/** An update adds a drape after the others, wherever it was before. So each tie in `order` is broken here. */
-function ranked(scene: Scene): Scene {
-  const drapes = Object.entries(scene.drapes ?? {});
-  const entries = drapes.map(([id, drape], at) => [id, { ...drape, order: (drape.order ?? 0) + 1e-9 * at }]);
-  return drapes.length > 0 ? { ...scene, drapes: Object.fromEntries(entries) } : scene;
 }
 
 const filesOf = (scene: Scene, others: State["files"]): State["files"] => [
@@ -300,7 +293,7 @@ export class Editor {
     const from = this.#shown.value.history.present;
     const to = history.present;
     const camera = isSameBox(from.box, to.box) ? undefined : fittedCamera(this.viewer.getCamera(), from.box, to.box);
-    await this.viewer.update({ ...patchBetween(ranked(this.#given), ranked(to.scene)), camera });
+    await this.viewer.update({ ...patchBetween(withRankedDrapes(this.#given), withRankedDrapes(to.scene)), camera });
     this.#given = to.scene;
     const info = this.viewer.terrain as TerrainInfo;
     const heightmap = firstFile(to.scene.terrain.src);

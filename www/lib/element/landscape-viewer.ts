@@ -1,9 +1,11 @@
 // The custom element. It decides when there is a viewer, and leaves the rest to a ViewerBinding.
 import { failure } from "../errors.ts";
 import { DEFAULT_LABEL } from "../frame/viewport.ts";
-import type { Viewer, ViewerEvents, ViewerOptions } from "../types.ts";
+import type { Scene } from "../generated/scene.ts";
+import type { DeepReadonly, Viewer, ViewerEvents, ViewerOptions } from "../types.ts";
 import { autoRotates, OWN_ATTRIBUTES, SCENE_ATTRIBUTES } from "./attributes.ts";
 import { HOTSPOT_ATTRIBUTES } from "./hotspots.ts";
+import { isEqual, normalised } from "./scene-values.ts";
 import { ShadowTree } from "./shadow-tree.ts";
 import { type SavedState, ViewerBinding } from "./viewer-binding.ts";
 
@@ -84,8 +86,11 @@ export class LandscapeViewerElement extends Base {
   /** Whether there should be a viewer: the element is in a document, and is eager or has been near the screen. */
   #isWanted = false;
   #isRefreshDue = false;
-  /** Whether `src` has been set since the last refresh, even to the same value. */
+  /** Whether `src` has been set since the last refresh, even to the same value, or `scene` has changed. */
   #isSrcSet = false;
+  #givenScene: DeepReadonly<Scene> | null = null;
+  /** A copy of that, which is replaced only by one that differs. */
+  #scene: Scene | undefined;
 
   constructor() {
     super();
@@ -105,12 +110,26 @@ export class LandscapeViewerElement extends Base {
     else this.removeAttribute("auto-rotate");
   }
 
+  /** What to show, in place of `src`. Only what differs from the last one is applied, so the camera stays. */
+  get scene(): DeepReadonly<Scene> | null {
+    return this.#givenScene;
+  }
+
+  set scene(given: DeepReadonly<Scene> | null | undefined) {
+    const scene = given ? normalised(given) : undefined;
+    this.#givenScene = given || null;
+    if (isEqual(scene, this.#scene)) return;
+    this.#scene = scene;
+    this.#isSrcSet = true;
+    this.#refreshSoon();
+  }
+
   /** The full API. Null until the element has started, and while it is out of the document. */
   get viewer(): Viewer | null {
     return this.#binding?.viewer ?? null;
   }
 
-  /** Starts even a lazy element, and resolves when it shows what its attributes ask for. */
+  /** Starts even a lazy element, and resolves when it shows what its attributes and `scene` ask for. */
   async ready(): Promise<Viewer> {
     for (;;) {
       this.#isWanted = true;
@@ -126,13 +145,14 @@ export class LandscapeViewerElement extends Base {
 
   connectedCallback(): void {
     this.#tree.adoptStyles();
+    this.#refreshSoon();
     // A property that was set before the element was defined hides the accessor.
-    for (const property of [...Object.keys(TEXT_PROPERTIES), "autoRotate"].filter((own) => Object.hasOwn(this, own))) {
+    for (const property of [...Object.keys(TEXT_PROPERTIES), "autoRotate", "scene"]) {
+      if (!Object.hasOwn(this, property)) continue;
       const value: unknown = Reflect.get(this, property);
       Reflect.deleteProperty(this, property);
       Reflect.set(this, property, value);
     }
-    this.#refreshSoon();
   }
 
   disconnectedCallback(): void {
@@ -169,13 +189,13 @@ export class LandscapeViewerElement extends Base {
     // A new viewer is needed to change its options, to empty it, or to load into one that is broken.
     const isOutdated = (own: ViewerBinding): boolean =>
       JSON.stringify(own.options) !== JSON.stringify(options) ||
-      (isSrcSet && (own.isBroken || (own.hasSrc && !this.src)));
+      (isSrcSet && (own.isBroken || (own.hasSrc && !this.src && !this.#scene)));
     if (binding && (!this.#isWanted || isOutdated(binding))) {
       this.#saved = binding.end();
       this.#binding = undefined;
     }
     if (!this.#isWanted) return;
-    this.#binding ??= new ViewerBinding(this, this.#tree, options, this.#saved);
+    this.#binding ??= new ViewerBinding(this, this.#tree, options, this.#saved, () => this.#scene);
     this.#saved = undefined;
     if (isSrcSet) this.#binding.forgetFailedSrc();
     this.#binding.syncAttributes();

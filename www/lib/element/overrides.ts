@@ -32,7 +32,7 @@ export function openingOf(src: string, texts: Texts): string | Scene {
 export class Overrides {
   /** By attribute, until it changes again. */
   readonly refusals = new Map<string, ViewerError>();
-  readonly #base: Scene;
+  #base: Scene;
   #applied: Texts = {};
   #seen: Texts;
 
@@ -47,6 +47,16 @@ export class Overrides {
     copy.#applied = this.#applied;
     for (const [name, error] of this.refusals) copy.refusals.set(name, error);
     return copy;
+  }
+
+  /** A scene with the attributes laid over it. */
+  over(scene: Scene): Scene {
+    return overlaid(scene, this.#applied);
+  }
+
+  /** Notes a change to the scene under the attributes, for when they are removed. */
+  changeBase(changes: DeepPartial<Scene>): void {
+    this.#base = applyPatch(this.#base, changes);
   }
 
   /** With `reframes`, the camera starts again from the scene's opening view. Returns the new refusals. */

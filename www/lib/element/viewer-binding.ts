@@ -9,12 +9,20 @@ import { autoRotates, readFitAspect, readShow } from "./attributes.ts";
 import { type Fault, Faults } from "./faults.ts";
 import { OverlayBinding } from "./overlay-binding.ts";
 import { Overrides, openingOf, textsOf, type Update } from "./overrides.ts";
+import { SceneFollower } from "./scene-follower.ts";
+import { isEqual } from "./scene-values.ts";
 import type { ShadowTree } from "./shadow-tree.ts";
+
+/** Stands in for the `src` attribute while the `scene` property is set. */
+const SCENE_PROPERTY = Symbol();
+type Src = string | typeof SCENE_PROPERTY;
 
 /** What one binding passes to the next, so that the same scene comes back with the same camera. */
 export interface SavedState {
-  src: string;
+  src: Src;
   scene: Scene;
+  follower: SceneFollower | undefined;
+  sceneAtLoad: Scene | undefined;
   overrides: Overrides | undefined;
   opening: Camera | undefined;
 }
@@ -34,17 +42,31 @@ export class ViewerBinding {
   /** The state to save during an update, when the scene and the overrides may not agree. */
   #beforeUpdate: SavedState | undefined;
   #overrides: Overrides | undefined;
-  #src: string | undefined;
+  #src: Src | undefined;
+  readonly #wantedScene: () => Scene | undefined;
+  /** The value of the `scene` property when the last load began, or ended if that was a script's. */
+  #sceneAtLoad: Scene | undefined;
+  /** Present while the scene on show came from the property. */
+  #follower: SceneFollower | undefined;
   /** The element's own load, until it settles. */
   #loading: AbortController | undefined;
   #failure: ViewerError | undefined;
+  /** Resolves when the last update is on screen. */
+  #drawn: Promise<void> | undefined;
 
-  constructor(host: HTMLElement, tree: ShadowTree, options: ViewerOptions, saved: SavedState | undefined) {
+  constructor(
+    host: HTMLElement,
+    tree: ShadowTree,
+    options: ViewerOptions,
+    saved: SavedState | undefined,
+    wantedScene: () => Scene | undefined,
+  ) {
     this.#host = host;
     this.#tree = tree;
     this.options = options;
     this.#saved = saved;
-    if (host.getAttribute("src")) tree.showProgress(0);
+    this.#wantedScene = wantedScene;
+    if (host.getAttribute("src") || wantedScene()) tree.showProgress(0);
     void this.#changes.add(() => this.#start());
   }
 
@@ -82,9 +104,14 @@ export class ViewerBinding {
     if (!this.#ended.signal.aborted) this.#host.dispatchEvent(new CustomEvent(type, { detail }));
   }
 
+  /** Why `src` or `scene` is not on show. */
+  get #unshown(): ViewerError | undefined {
+    return this.#failure ?? this.#follower?.refusal;
+  }
+
   #showError(): void {
     if (!this.#ended.signal.aborted)
-      this.#tree.showError(this.#failure ?? this.#overrides?.refusals.values().next().value ?? this.#faults.shown);
+      this.#tree.showError(this.#unshown ?? this.#overrides?.refusals.values().next().value ?? this.#faults.shown);
   }
 
   #setFaults(subject: string, faults: Fault[]): void {
@@ -126,7 +153,11 @@ export class ViewerBinding {
     const resumed = this.#loading && this.#saved;
     if (this.#overlays) this.#overlays.opening = resumed?.opening ?? this.#viewer?.getCamera();
     this.#saved = undefined;
-    if (!this.#loading) this.#overrides = new Overrides((this.#viewer as HostedViewer).toScene(), textsOf(this.#host));
+    if (!this.#loading) {
+      this.#overrides = new Overrides((this.#viewer as HostedViewer).toScene(), textsOf(this.#host));
+      this.#follower = undefined;
+      this.#sceneAtLoad = this.#wantedScene();
+    }
     this.#showError();
     this.#tree.showProgress(null);
     this.#tree.showLandscape(true);
@@ -180,36 +211,56 @@ export class ViewerBinding {
       const codeFaults = (await this.#overlays?.showControls(controls)) ?? [];
       this.#setFaults("attributes", [...shapeFaults, ...showFaults, ...codeFaults]);
     });
-    const src = host.getAttribute("src") ?? "";
-    if (src !== this.#src) {
+    const scene = this.#wantedScene();
+    const src = scene ? SCENE_PROPERTY : (host.getAttribute("src") ?? "");
+    const isLoadOutdated =
+      this.#loading && !this.#saved && !isEqual(scene?.terrain?.src, this.#sceneAtLoad?.terrain?.src);
+    if (src !== this.#src || isLoadOutdated) {
       this.#src = src;
       if (this.#saved?.src !== src) this.#saved = undefined;
       if (src || this.#saved) this.#load(viewer, src, this.#saved);
     }
+    if (scene) this.#follower?.hurry(scene);
     this.#changes.add(() => this.#update(viewer)).catch(() => {});
   }
 
   async #update(viewer: HostedViewer): Promise<void> {
     // A load reads the attributes itself.
     if (this.#loading) return;
+    const scene = this.#wantedScene();
+    // After a failed load, or a script's, there is nothing to compare a new scene with.
+    if (scene && !this.#follower && scene !== this.#sceneAtLoad) return this.#load(viewer, SCENE_PROPERTY, undefined);
     this.#beforeUpdate = this.#snapshot();
+    // The next change does not wait for this one's shadows, so that a value can be animated.
+    const update: Update = async (patch) => {
+      await viewer.commit(patch);
+      this.#drawn = viewer.whenLit().catch(() => {});
+    };
     try {
-      await this.#override((patch) => viewer.update(patch));
+      const target = { update, toScene: () => viewer.toScene() };
+      const refusal = scene && (await this.#follower?.follow(scene, target, this.#overrides as Overrides));
+      this.#showError();
+      if (refusal) this.#emit("error", refusal);
+      if (!this.#loading) await this.#override(update);
     } finally {
       this.#beforeUpdate = undefined;
     }
   }
 
-  #load(viewer: HostedViewer, src: string, resumed: SavedState | undefined): void {
+  #load(viewer: HostedViewer, src: Src, resumed: SavedState | undefined): void {
     this.#loading?.abort();
     const loading = new AbortController();
     this.#loading = loading;
+    const given = this.#wantedScene();
+    this.#follower = undefined;
+    this.#sceneAtLoad = resumed ? resumed.sceneAtLoad : given;
     const amend = (scene: Scene, update: Update): Promise<void> => {
+      this.#follower = resumed ? resumed.follower?.copy() : given && new SceneFollower(given);
       this.#overrides = resumed?.overrides?.copy() ?? new Overrides(scene);
       return this.#override(update, { reframes: !resumed });
     };
     const loaded = viewer
-      .load(resumed?.scene ?? openingOf(src, textsOf(this.#host)), { signal: loading.signal }, amend)
+      .load(resumed?.scene ?? given ?? openingOf(String(src), textsOf(this.#host)), { signal: loading.signal }, amend)
       // A failure has been reported as an event already.
       .catch(() => {})
       .finally(() => {
@@ -227,14 +278,16 @@ export class ViewerBinding {
   /** Resolves when every attribute so far has been dealt with. */
   async caughtUp(): Promise<ViewerError | undefined> {
     await this.#changes.drained();
-    return this.#failure;
+    await this.#drawn;
+    return this.#unshown;
   }
 
   #snapshot(): SavedState | undefined {
     const viewer = this.#viewer;
     if (!viewer?.terrain || this.#loading || (this.#failure && !viewer.isBroken)) return undefined;
     const [overrides, opening] = [this.#overrides?.copy(), this.#overlays?.opening];
-    return { src: this.#src ?? "", scene: viewer.toScene(), overrides, opening };
+    const [follower, sceneAtLoad] = [this.#follower?.copy(), this.#sceneAtLoad];
+    return { src: this.#src ?? "", scene: viewer.toScene(), follower, sceneAtLoad, overrides, opening };
   }
 
   end(): SavedState | undefined {

@@ -20,6 +20,9 @@ const AS_READ_BACK: DeepPartial<Scene["terrain"]> = {
   nodata: false,
 };
 
+/** The keys of `terrain` that an edit of the heights may rewrite. */
+export const READING_KEYS = [...Object.keys(AS_READ_BACK), "crs", "cellSize"];
+
 export interface Dab {
   key: string;
   /** Its first column and row, and its columns and rows. */

@@ -80,6 +80,11 @@ export function mapSources<T>(scene: T, replace: (source: Source, key: string) =
   return mapValues(scene, (value, path) => (isSource(value) && isSourcePath(path) ? replace(value, path) : undefined));
 }
 
+/** Visits the whole value of each source key first, which may be a list or a grey input, and then what it holds. */
+export function mapInputs<T>(scene: T, replace: (input: unknown, key: string) => unknown): T {
+  return mapValues(scene, (value, path) => (value && isSourcePath(path) ? replace(value, path) : undefined));
+}
+
 /** Images, which cannot say where they lie; and the names of a grid's files and of map tiles, which can. */
 const PLAIN_IMAGE = /\.(png|jpe?g|webp|tga|exr|raw|[rf]\d+)$/i;
 const PLACE_IN_NAME = /([xy]_?\d+[_-]?){2}[^/]*$|\d+[/_-]\d+[/_-]\d+(@2x)?\.\w+$/i;
@@ -174,6 +179,13 @@ function difference(from: unknown, to: unknown): unknown {
 /** The smallest patch from one scene to another, or undefined if none is needed. A list's items compare by identity. */
 export const patchBetween = (from: Scene, to: Scene): DeepPartial<Scene> | undefined =>
   difference(from, to) as DeepPartial<Scene> | undefined;
+
+/** An update adds a drape after the others, wherever it was before. So each tie in `order` is broken here. */
+export function withRankedDrapes(scene: Scene): Scene {
+  const drapes = Object.entries(scene.drapes ?? {});
+  const entries = drapes.map(([id, drape], at) => [id, { ...drape, order: (drape.order ?? 0) + 1e-9 * at }]);
+  return drapes.length > 1 ? { ...scene, drapes: Object.fromEntries(entries) } : scene;
+}
 
 /** Whether a patch sets or removes a key such as `layers[0].mask`, what holds it, or its alternative. */
 export function isChangedBy(patch: DeepPartial<Scene>, key: string): boolean {

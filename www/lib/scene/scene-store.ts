@@ -198,7 +198,7 @@ export class SceneStore {
       report(0);
       const onDownload = (fraction: number): void => report(PROGRESS_AFTER.download * fraction);
       const opened = await openScene(given, { assets: this.#assets, signal, onProgress: onDownload });
-      if (terrain) opened.scene = applyPatch(opened.scene, withAbsoluteUrls({ terrain }, document.baseURI));
+      if (terrain) opened.scene = applyPatch(opened.scene, withAbsoluteUrls({ terrain } as Scene, document.baseURI));
       // Sorting out a bundle of thousands of files is work enough for one task.
       if (opened.notes) await nextTask();
       // If what was downloaded is only a scene file, nearly all of the work is still to come.
