@@ -48,7 +48,12 @@ const WITH_MAP = `<script type="importmap">{ "imports": { "fellscape": "./fellsc
 
 test.describe("the docs", { tag: "@webgpu" }, () => {
   test("have no example in a language that is not run", () => {
-    const languages = { "embedding.md": ["html", "jsx"], "api.md": ["js"], "scene.md": ["json"] };
+    const languages = {
+      "embedding.md": ["html", "jsx", "tsx"],
+      "three-landscape.md": ["json"],
+      "api.md": ["js"],
+      "scene.md": ["json"],
+    };
     for (const [name, own] of Object.entries(languages)) {
       expect(own.flatMap((language) => examplesIn(name, language)).sort()).toEqual(examplesIn(name).sort());
       expect(examplesIn(name).length).toBeGreaterThan(0);
@@ -97,11 +102,11 @@ test.describe("the docs", { tag: "@webgpu" }, () => {
     expect(JSON.parse(await page.evaluate(() => localStorage.scene)).terrain.exaggeration).toBe(1.5);
   });
 
-  test("scene.md: each scene loads with no warning", async ({ openPage, openStage, origin }) => {
+  test("scene.md and three-landscape.md: each scene loads with no warning", async ({ openPage, openStage, origin }) => {
     const page = await openPage();
     await visit(page, origin, "");
     const stage = await openStage({ size: [0, 0] }, page);
-    for (const example of examplesIn("scene.md", "json")) {
+    for (const example of ["scene.md", "three-landscape.md"].flatMap((name) => examplesIn(name, "json"))) {
       expect(await stage.call("load", JSON.parse(example)), example).toMatchObject({ columns: 33, warnings: [] });
     }
   });

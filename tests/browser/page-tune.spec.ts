@@ -143,3 +143,15 @@ test("the switches show what each technique does, and give back what was there @
   const saved = sceneIn((await tool.download("Save scene")).buffer);
   expect(saved).toMatchObject({ layers: [{ normalStrength: 0.7, noTile: false }], sun: { shadows: false } });
 });
+
+test("smoothing and the occlusion's strength are set and saved @once", async ({ openTool }) => {
+  const ground = { src: png(65, (x) => x / 8), occlusionMap: png(8, () => 128) };
+  const tool = await openTool(sceneUrl(ramp({ terrain: { ...ramp().terrain, ...ground } })));
+  await tool.tab("Land");
+  for (const section of ["Maps", "Heightmap"]) await tool.page.locator("summary", { hasText: section }).click();
+  await expect(tool.control("spinbutton", "Darkening")).toHaveValue("1");
+  await tool.type("Darkening", 0.6);
+  await tool.type("Smoothing", 0.5);
+  const saved = sceneIn((await tool.download("Save scene")).buffer);
+  expect(saved.terrain).toMatchObject({ occlusionStrength: 0.6, smoothing: 0.5 });
+});

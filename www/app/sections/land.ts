@@ -106,6 +106,9 @@ export function rawRows(editor: Editor): Part {
 
 export const flipRow = (editor: Editor): Part => toggle("Flip north and south", editor.at("terrain.flipRows"));
 
+const smoothingRow = (editor: Editor): Part =>
+  slider("Smoothing", editor.at("terrain.smoothing"), { from: 0, to: 1, step: 0.05, bounds: { min: 0, max: 1 } });
+
 export function encodingRow(editor: Editor): Part {
   // The viewer reports a guess whenever it reads heights from colours, so without one they were read as grey.
   const { value = "grey", ...binding } = editor.at<string | undefined>("terrain.encoding");
@@ -290,6 +293,8 @@ export const maps: Section = {
       terrain.normalMap !== undefined &&
         slider("Strength", editor.at("terrain.normalStrength"), { from: 0, to: 3, step: 0.05 }),
       optionalFile(editor, "Occlusion", "terrain.occlusionMap"),
+      terrain.occlusionMap !== undefined &&
+        slider("Darkening", editor.at("terrain.occlusionStrength"), { from: 0, to: 2, step: 0.05 }),
       Boolean(editor.viewer.toCrs(0, 0) || terrain.stretchMaps) &&
         toggle("Stretch maps", editor.at("terrain.stretchMaps"), "Ignores where their files say they lie"),
       splats.map((_, index) => optionalFile(editor, `Splat ${index + 1}`, `splats[${index}]`)),
@@ -308,6 +313,7 @@ export const reading: Section = {
     editor.at("terrain.band").value !== undefined && bandRow(editor, "terrain.band"),
     gridRows(editor),
     flipRow(editor),
+    !editor.info.streamed.includes("terrain.src") && smoothingRow(editor),
     nodataRow(editor, "terrain.nodata"),
     Boolean(editor.info.missingSamples || editor.scene.terrain.fillHoles) &&
       toggle("Fill holes", editor.at("terrain.fillHoles")),
