@@ -1,47 +1,14 @@
 import type { Camera } from "../../www/lib/generated/scene.ts";
 import type { Vec3 } from "../../www/lib/types.ts";
 import { expect, test } from "./support/fixtures.ts";
+import { drag, rested, touch } from "./support/gestures.ts";
 import { plain, terrain } from "./support/inputs.ts";
 import { length, minus, range } from "./support/maths.ts";
-import type { Stage } from "./support/stage.ts";
-
-type Point = [x: number, y: number];
 
 /** Facing north, 50 m from the target. */
 const START: Camera = { position: [32, 30, 72], target: [32, 0, 32], fov: 50 };
 const layers = [{ color: "#808080" }];
 const reach = ({ position, target }: Camera): number => length(minus(position, target));
-
-async function rested(stage: Stage): Promise<Camera> {
-  await stage.frames(2);
-  await stage.call("settled");
-  return stage.call("getCamera");
-}
-
-async function drag(stage: Stage, from: Point, to: Point, button: "left" | "right" = "left"): Promise<Camera> {
-  const { mouse } = stage.page;
-  await mouse.move(...from);
-  await mouse.down({ button });
-  await mouse.move(...to, { steps: 3 });
-  await mouse.up({ button });
-  return rested(stage);
-}
-
-/** Each finger goes from its first point to its second. */
-async function touch(stage: Stage, ...fingers: [Point, Point][]): Promise<Camera> {
-  const session = await stage.page.context().newCDPSession(stage.page);
-  for (const step of range(5)) {
-    const touchPoints = fingers.map(([[x, y], [toX, toY]], id) => ({
-      id,
-      x: x + ((toX - x) * step) / 4,
-      y: y + ((toY - y) * step) / 4,
-    }));
-    await session.send("Input.dispatchTouchEvent", { type: step === 0 ? "touchStart" : "touchMove", touchPoints });
-  }
-  await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
-  await session.detach();
-  return rested(stage);
-}
 
 test.beforeEach(({ stage }) => stage.call("load", plain({ layers, camera: START })));
 

@@ -2,14 +2,11 @@
 // and are in tests/package.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Page } from "@playwright/test";
 import { OWN_ATTRIBUTES, SCENE_ATTRIBUTES } from "../../www/lib/element/attributes.ts";
 import { root } from "../../www/scripts/shell.ts";
 import { type Landscape, ORANGE, painted } from "./embedding.ts";
-import { examplesIn, readDoc } from "./examples.ts";
-import { bytesOf } from "./opening.ts";
+import { examplesIn, readDoc, visit } from "./examples.ts";
 import { expect, test } from "./support/fixtures.ts";
-import { panorama, solid, terrain } from "./support/inputs.ts";
 import { hex } from "./support/maths.ts";
 
 interface Schema {
@@ -23,26 +20,6 @@ interface Schema {
   definitions?: Record<string, Schema>;
 }
 
-const hill = (): string => terrain(33, (x, z) => 100 - 3 * Math.hypot(x - 16, z - 16)).src as string;
-
-/** Serves `html` beside the package and the files that the examples name. */
-async function visit(page: Page, origin: string, html: string): Promise<void> {
-  await page.unrouteAll();
-  await page.route(`${origin}/site/**`, (route) => {
-    const name = route.request().url().slice(`${origin}/site/`.length);
-    if (name === "")
-      return route.fulfill({
-        contentType: "text/html; charset=utf-8",
-        body: `<!doctype html><link rel="icon" href="data:,">${html}`,
-      });
-    if (name.startsWith("fellscape/")) return route.fulfill({ path: join(root, name.slice("fellscape/".length)) });
-    const made =
-      name === "alps.png" ? hill() : name.endsWith(".hdr") ? panorama(() => [1, 1, 1]) : solid([128, 128, 255]);
-    return route.fulfill({ body: bytesOf(made) });
-  });
-  await page.goto(`${origin}/site/`);
-}
-
 const WITH_MAP = `<script type="importmap">{ "imports": { "fellscape": "./fellscape/dist/index.js" } }</script>
   <div id="map" style="width: 32px; height: 32px"></div><output></output>`;
 
@@ -53,6 +30,7 @@ test.describe("the docs", { tag: "@webgpu" }, () => {
       "three-landscape.md": ["json"],
       "api.md": ["js"],
       "scene.md": ["json"],
+      "recipes.md": ["html"],
     };
     for (const [name, own] of Object.entries(languages)) {
       expect(own.flatMap((language) => examplesIn(name, language)).sort()).toEqual(examplesIn(name).sort());

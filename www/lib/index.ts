@@ -24,6 +24,7 @@ export type {
   DeepReadonly,
   EditKey,
   ErrorCode,
+  FrameDetail,
   Limits,
   LoadOptions,
   Samples,

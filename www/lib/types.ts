@@ -115,7 +115,22 @@ export interface ViewerError extends Error {
   code: ErrorCode;
 }
 
+export interface FrameDetail {
+  camera: Required<Camera>;
+  /** Column-major, as a three.js camera's `matrixWorldInverse` and `projectionMatrix`. */
+  view: Float64Array;
+  projection: Float64Array;
+  /** The unit vector toward the sun, and the linear colour of a white surface that faces it. */
+  sun: { direction: Vec3; color: Vec3 };
+  /** Whether nothing is left to load, bake or move, as when `settled()` resolves. */
+  settled: boolean;
+}
+
 export interface ViewerEvents {
+  /** A click or tap that was no drag. The point is null where there is no ground. */
+  pick: CustomEvent<{ point: Vec3 | null }>;
+  /** In the same task as each draw. */
+  frame: CustomEvent<FrameDetail>;
   progress: CustomEvent<{ fraction: number }>;
   load: CustomEvent<TerrainInfo>;
   error: CustomEvent<ViewerError>;

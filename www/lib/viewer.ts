@@ -4,10 +4,13 @@ import { assetUrls } from "./backend/asset-urls.ts";
 import { Assets } from "./backend/assets.ts";
 import { DeviceManager } from "./backend/device-manager.ts";
 import { CameraRig } from "./controls/camera-rig.ts";
+import { watchClicks } from "./controls/clicks.ts";
 import { Gestures } from "./controls/gestures.ts";
 import { asFailure, disposed, failure, isAbort, isFailure, loadCode, survived } from "./errors.ts";
 import type { Capture } from "./export/screenshot.ts";
-import { RenderLoop } from "./frame/render-loop.ts";
+import { frameDetail, lazyEvent } from "./frame/frame-event.ts";
+import { pointIn } from "./frame/pointer.ts";
+import { type FrameState, RenderLoop } from "./frame/render-loop.ts";
 import { Viewport } from "./frame/viewport.ts";
 import type { Camera, Scene } from "./generated/scene.ts";
 import { checkOptions } from "./options.ts";
@@ -87,7 +90,7 @@ export class HostedViewer extends EventTarget {
         adopt: (instance) => this.#deviceManager.adopt(instance),
         camera: () => this.getCamera(),
         onProgress: (fraction) => this.#emit("progress", { fraction }),
-        willShow: (scene) => this.#rig.loadControls(scene?.controls),
+        willShow: (scene) => this.#rig.loadControls(scene ?? {}),
         onShown: (movesCamera) => this.#onShown(movesCamera),
         viewport: this.#viewport,
         onDownload: (url, files) => this.#emit("download", { url, files }),
@@ -115,10 +118,9 @@ export class HostedViewer extends EventTarget {
       floorAt: (x, z) => this.#queries.floorAt(x, z),
       distanceLimits: () => this.#queries.distanceLimits(),
       onWillMove: () => this.#renderLoop.wake(),
-      onMoved: () => {
-        this.#renderLoop.invalidate();
-        this.#emit("camerachange", this.getCamera());
-      },
+      isDragging: () => this.#gestures.isDragging,
+      onMoved: () => this.#renderLoop.invalidate(),
+      onReport: () => this.#emit("camerachange", this.getCamera()),
     });
     this.#renderLoop = new RenderLoop(
       this.#deviceManager,
@@ -129,12 +131,18 @@ export class HostedViewer extends EventTarget {
         avatar: () => this.#rig.avatar,
         motion: () => this.#rig.motion,
         advance: (seconds) => this.#rig.advance(seconds),
-        onPresented: () => this.onPresented(),
+        reportCamera: () => this.#rig.reports.flush(),
+        onPresented: (frame, isFinal) => this.#onPresented(frame, isFinal),
         onLodSelected: () => this.#sceneStore.streaming?.refresh(),
       },
       { hasDynamicResolution: (options.quality ?? "auto") === "auto" },
     );
     this.#gestures = new Gestures(this.#viewport.element, this.#rig, options.gestures === "cooperative", signal);
+    watchClicks(
+      this.#viewport.element,
+      (event) => this.#emit("pick", { point: this.pick(...pointIn(container, event)) }),
+      signal,
+    );
   }
 
   static async create(container: HTMLElement, options: ViewerOptions, signal?: AbortSignal): Promise<HostedViewer> {
@@ -178,8 +186,10 @@ export class HostedViewer extends EventTarget {
   #onShown(movesCamera: boolean): void {
     this.#gestures.refresh();
     this.#renderLoop.invalidate();
-    this.#rig.setControls(this.#sceneStore.shown?.scene.controls);
-    if (!movesCamera) return;
+    this.#rig.setScene(this.#sceneStore.shown as ShownScene, movesCamera ? this.#openingCamera() : undefined);
+  }
+
+  #openingCamera(): Camera {
     this.#viewport.measure();
     const [width, height] = this.#viewport.size;
     const aspect = Math.max(width / height, this.#rig.fitAspect);
@@ -188,7 +198,16 @@ export class HostedViewer extends EventTarget {
     // The default view frames the ground. Where all of that is flooded, it rises to frame the water.
     const rise = scene.camera ? 0 : Math.max((info.waterLevel ?? yRange[1]) - yRange[1], 0);
     const point = (at: number): Vec3 => add(numbers.slice(at, at + 3) as Vec3, [0, rise, 0]);
-    this.#rig.set({ position: point(0), target: point(3), fov: numbers[6] });
+    return { position: point(0), target: point(3), fov: numbers[6] };
+  }
+
+  #onPresented(frame: FrameState, isFinal: boolean): void {
+    const store = this.#sceneStore;
+    const isAtRest = isFinal && this.#rig.motion !== "moving" && !store.isBusy;
+    this.onPresented();
+    this.dispatchEvent(
+      lazyEvent("frame", () => frameDetail(frame, this.#queries, isAtRest && !store.streaming?.isBusy)),
+    );
   }
 
   adjust({ label, autoRotates, isCooperative, fitAspect }: Adjustments): void {
@@ -212,6 +231,16 @@ export class HostedViewer extends EventTarget {
 
   get shown(): ShownScene | undefined {
     return this.#sceneStore.shown;
+  }
+
+  /** Like `flyTo`, for a move of the visitor's, which keeps to the orbit's limits. */
+  flyWithinLimits(camera: Camera, seconds: number): Promise<void> {
+    return this.flyTo(this.#rig.inside(camera), { seconds });
+  }
+
+  /** Whether a wheel can zoom. */
+  get zooms(): boolean {
+    return this.#rig.isEnabled() && this.#rig.allows("zoom");
   }
 
   get isBroken(): boolean {
@@ -294,6 +323,8 @@ export class HostedViewer extends EventTarget {
     this.#lifetime.signal.throwIfAborted();
     this.#viewport.measure();
     await this.#rig.flyTo(camera, this.#deviceManager.fatal ? 0 : seconds);
+    // A flight that takes no time has had no frame yet.
+    this.#rig.reports.flush();
   }
 
   async walkFrom(x: number, z: number): Promise<void> {

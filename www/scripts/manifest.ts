@@ -46,6 +46,8 @@ const element: CustomElementDeclaration = {
     progress: "{ fraction: number }",
     load: "TerrainInfo",
     error: "ViewerError",
+    pick: "{ point: Vec3 | null }",
+    frame: "FrameDetail",
     camerachange: "Camera",
   }).map(([name, detail]) => ({ name, type: { text: `CustomEvent<${detail}>` } })),
   slots: described({

@@ -55,6 +55,7 @@ function keysOf(root: Schema): Keys {
 
 /** How an attribute's text is read for a key, or undefined if text cannot hold its value. */
 function valueKind({ type, items, minItems, anyOf }: Schema): string | undefined {
+  if (anyOf?.some((choice) => choice.const === true)) return "flag";
   if (anyOf?.some((choice) => choice.const === false)) return "offSwitch";
   // Two lengths, east and south, for which one number will do.
   if (minItems === 2 && Number(items?.minimum) > 0) return "lengths";

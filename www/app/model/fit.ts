@@ -1,4 +1,4 @@
-// Keeps the camera, the water, the fog and the rules where they were on terrain that is rescaled, cropped or replaced.
+// Keeps the camera, the water, distances and rules where they were on terrain that is rescaled, cropped or replaced.
 import type { Camera, Scene, TerrainInfo, Vec3 } from "fellscape";
 import type { Layer, Pair } from "./keys.ts";
 import { type Fog, type Memory, memoryOf, withMemory } from "./memory.ts";
@@ -69,7 +69,7 @@ export function fittedCamera<View extends Camera>(view: View, from: Box, to: Box
 }
 
 /** The keys of a scene, or of its memory, that a new scale changes. */
-function rescaled({ water, fog, otherFog, layers, vegetation }: Memory, from: Box, to: Box): Memory {
+function rescaled({ water, fog, otherFog, orbit, layers, vegetation }: Memory, from: Box, to: Box): Memory {
   const raised = (y: number): number => stretched(y, from.heights, to.heights);
   const fittedRule = <Ruled extends Pick<Layer, "where">>(layer: Ruled): Ruled => {
     const height = layer.where?.height?.map(raised) as Pair | undefined;
@@ -83,6 +83,7 @@ function rescaled({ water, fog, otherFog, layers, vegetation }: Memory, from: Bo
   return {
     ...(widening !== 1 && fog && { fog: fittedFog(fog) }),
     ...(widening !== 1 && otherFog && { otherFog: fittedFog(otherFog) }),
+    ...(widening !== 1 && orbit?.distance && { orbit: { ...orbit, distance: orbit.distance.map(widened) as Pair } }),
     ...(from.heights.join() !== to.heights.join() && {
       ...(water?.height !== undefined && { water: { ...water, height: raised(water.height) } }),
       ...(hasRules(layers) && { layers: layers?.map(fittedRule) }),

@@ -61,7 +61,7 @@ export class Workspace {
         void this.#keepDraft();
       }, REST_MS);
     });
-    // The viewer has no event for a frame.
+    // The figures could not be read if they changed with every frame.
     setInterval(() => {
       this.framesDrawn.value = viewer.stats.framesDrawn;
     }, STATS_EVERY_MS);

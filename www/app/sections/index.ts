@@ -8,6 +8,7 @@ import { addresses, publish, save } from "./keep.ts";
 import { maps, position, reading, scale, viewpoints, water } from "./land.ts";
 import { layers, techniques } from "./layers.ts";
 import { fog, sky, sun } from "./light.ts";
+import { orbit } from "./orbit.ts";
 import { picture } from "./screenshot.ts";
 import type { Section } from "./section.ts";
 import { vegetation } from "./vegetation.ts";
@@ -22,7 +23,7 @@ export const OPEN_TAB: Tab = { name: "Open", icon: FolderOpen, sections: [warnin
 
 export const TABS: Tab[] = [
   OPEN_TAB,
-  { name: "Land", icon: Mountain, sections: [scale, position, water, viewpoints, maps, reading] },
+  { name: "Land", icon: Mountain, sections: [scale, position, water, viewpoints, orbit, maps, reading] },
   { name: "Light", icon: Sun, sections: [sun, sky, fog] },
   { name: "Layers", icon: Layers, sections: [layers, drapes, vegetation, techniques] },
   { name: "Inspect", icon: Ruler, sections: [view, contours, measure, device] },

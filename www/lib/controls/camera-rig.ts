@@ -1,15 +1,18 @@
 // Owns the camera, and everything that moves it: orbiting, `flyTo`, auto-rotation, and the character controller.
 import { prefersReducedMotion } from "../backend/device.ts";
-import { failure } from "../errors.ts";
+import { failure, loadCode } from "../errors.ts";
 import type { Camera, Scene } from "../generated/scene.ts";
 import { FOV } from "../generated/scene-tables.ts";
+import type { ShownScene } from "../scene/shown-scene.ts";
 import type { Vec3 } from "../types.ts";
 import { add, distance, mix, scale } from "../vector.ts";
+import { CameraReports, isSameCamera } from "./camera-reports.ts";
 import type { CharacterController, TerrainQueries } from "./character/index.ts";
 import { FlyToAnimation } from "./fly-to.ts";
 import type { GestureTarget, Point } from "./gestures.ts";
 import { aboveGround, Orbit } from "./orbit.ts";
 import { cameraOf, checkedCamera, type FullCamera, poseOf } from "./pose.ts";
+import type { SceneLimits } from "./scene-limits.ts";
 
 const AUTO_ROTATE_RAD_PER_SECOND = 0.08;
 /** Auto-rotation starts again this long after the last gesture. */
@@ -25,7 +28,10 @@ export interface CameraRigOwner extends TerrainQueries {
   leavesToPage(event: KeyboardEvent): boolean;
   /** The direction through a point of the picture, one unit long along the line of sight. */
   rayThrough(at: Point): Vec3;
+  isDragging(): boolean;
   onMoved(): void;
+  /** It is time to tell listeners of the camera. */
+  onReport(): void;
   /** `advance` has something to do, and should be called in the next frame. */
   onWillMove(): void;
 }
@@ -37,8 +43,11 @@ export class CameraRig implements GestureTarget {
   autoRotates = false;
   /** In a picture of less width over height than this, the view widens to show all that one of this shape would. */
   fitAspect = 0;
+  readonly reports: CameraReports;
   readonly #owner: CameraRigOwner;
   readonly #orbit: Orbit;
+  /** Absent until a scene has had some. */
+  #limits: SceneLimits | undefined;
   #flyToAnimation: FlyToAnimation | undefined;
   #character: CharacterController | undefined;
   #characterClass: typeof CharacterController | undefined;
@@ -49,6 +58,7 @@ export class CameraRig implements GestureTarget {
   constructor(owner: CameraRigOwner) {
     this.#owner = owner;
     this.#orbit = new Orbit(owner);
+    this.reports = new CameraReports(() => this.camera, owner.onReport);
   }
 
   /** Position, target and field of view. */
@@ -67,13 +77,17 @@ export class CameraRig implements GestureTarget {
   get motion(): "none" | "auto-rotating" | "moving" {
     if (this.#character) return this.#character.isMoving ? "moving" : "none";
     if (this.#flyToAnimation || this.#orbit.isMoving) return "moving";
-    return this.autoRotates && this.#autoRotateTimer === undefined && !prefersReducedMotion()
+    return this.autoRotates && this.#autoRotateTimer === undefined && this.allows("turn") && !prefersReducedMotion()
       ? "auto-rotating"
       : "none";
   }
 
-  /** Fetches the code that `setControls` will need. */
-  async loadControls(controls: Scene["controls"]): Promise<void> {
+  /** Fetches the code that `setScene` will need. */
+  async loadControls({ controls, orbit }: Partial<Scene>): Promise<void> {
+    if (orbit && !this.#limits) {
+      const { SceneLimits } = await loadCode("orbit limits", import("./scene-limits.ts"));
+      this.#limits ??= new SceneLimits(this.#owner);
+    }
     if (controls !== "walk" && controls !== "fly") return;
     try {
       this.#characterClass ??= (await import("./character/index.ts")).CharacterController;
@@ -82,8 +96,29 @@ export class CameraRig implements GestureTarget {
     }
   }
 
-  /** Call whenever the scene has changed. */
-  setControls(controls: Scene["controls"]): void {
+  /** Call whenever the scene has changed, with the camera that it opens on if that is to be shown. */
+  setScene(shown: ShownScene, opening?: Camera): void {
+    const hasNewLimits = this.#limits?.setScene(shown);
+    this.#setControls(shown.scene.controls);
+    if (opening) this.set(shown.scene.camera ? opening : this.inside(opening));
+    else if (hasNewLimits && !this.#flyToAnimation) this.#move(this.inside(this.camera));
+  }
+
+  /** The nearest camera that the scene's limits allow. */
+  inside(given: Camera): FullCamera {
+    const camera = { ...given, fov: given.fov ?? this.camera.fov };
+    return (!this.#character && this.#limits?.inside(camera)) || camera;
+  }
+
+  #aboveGround(camera: FullCamera): FullCamera {
+    return this.#limits?.aboveGround(camera) ?? aboveGround(camera, this.#owner);
+  }
+
+  allows(gesture: "pan" | "zoom" | "turn"): boolean {
+    return this.#character !== undefined || (this.#limits?.allows(gesture) ?? true);
+  }
+
+  #setControls(controls: Scene["controls"]): void {
     const owner = this.#owner;
     const previous = this.#character;
     const kind = controls === "walk" || controls === "fly" ? controls : undefined;
@@ -99,7 +134,8 @@ export class CameraRig implements GestureTarget {
     }
     // A walker's camera can be lower than an orbit allows.
     const raised = aboveGround(this.camera, owner);
-    if (controls !== "none" && raised.position[1] > this.camera.position[1]) void this.flyTo(raised, RISE_SECONDS);
+    const allowed = this.inside(raised);
+    if (controls !== "none" && !isSameCamera(allowed, this.camera)) void this.flyTo(allowed, RISE_SECONDS);
     else owner.onMoved();
   }
 
@@ -132,11 +168,16 @@ export class CameraRig implements GestureTarget {
   #move(camera: FullCamera): void {
     this.camera = camera;
     this.#owner.onMoved();
+    this.reports.onMoved();
   }
 
   set(camera: Camera): void {
     const checked = checkedCamera(camera, this.camera.fov);
-    this.stop();
+    const { isReporting } = this.reports;
+    if (isReporting && isSameCamera(checked, this.camera)) return;
+    // A script that corrects the camera during a gesture does not mean to end the gesture.
+    if (isReporting || this.#owner.isDragging()) this.#endFlyTo();
+    else this.stop();
     const { camera: placed = checked, avatar = [] } = this.#character?.set(checked) ?? {};
     this.avatar = Float64Array.from(avatar);
     this.#move(placed);
@@ -157,19 +198,20 @@ export class CameraRig implements GestureTarget {
     if (this.#character) {
       const { camera, avatar } = this.#character.advance(seconds);
       this.avatar = Float64Array.from(avatar);
-      if (JSON.stringify(camera) !== JSON.stringify(this.camera)) this.#move(camera);
+      if (!isSameCamera(camera, this.camera)) this.#move(camera);
     } else if (this.#flyToAnimation) {
       const camera = this.#flyToAnimation.advance(seconds);
       const { isFinished } = this.#flyToAnimation;
       if (isFinished) this.#endFlyTo();
       this.#move(isFinished ? camera : aboveGround(camera, this.#owner));
     } else if (this.#orbit.isMoving) {
-      const moved = this.#orbit.advance(this.camera, prefersReducedMotion() ? Number.POSITIVE_INFINITY : seconds);
-      this.#move(aboveGround(moved, this.#owner));
+      const elapsed = prefersReducedMotion() ? Number.POSITIVE_INFINITY : seconds;
+      this.#move(this.#aboveGround(this.#orbit.advance(this.camera, elapsed, this.#limits)));
     } else if (this.motion === "auto-rotating") {
       const pose = poseOf(this.camera);
-      const heading = pose.heading + AUTO_ROTATE_RAD_PER_SECOND * Math.min(seconds, 0.5);
-      this.#move(aboveGround(cameraOf({ ...pose, heading }), this.#owner));
+      const step = AUTO_ROTATE_RAD_PER_SECOND * Math.min(seconds, 0.5);
+      const heading = this.#limits?.autoRotated(pose.heading, step) ?? pose.heading + step;
+      this.#move(this.#aboveGround(cameraOf({ ...pose, heading })));
     }
   }
 
@@ -216,6 +258,7 @@ export class CameraRig implements GestureTarget {
       this.rotate([right, down]);
       return;
     }
+    if (!this.allows("pan")) return;
     const { heading, pitch } = poseOf(this.camera);
     const perPixel = (2 * this.#grabbedDistance * Math.tan((this.#drawnFov * Math.PI) / 360)) / this.#owner.size()[1];
     const [across, ahead] = [-right * perPixel, (down * perPixel) / Math.max(Math.abs(Math.sin(pitch)), 0.4)];
@@ -229,13 +272,24 @@ export class CameraRig implements GestureTarget {
       this.#character.act({ zoom: amount });
       return;
     }
-    // Zooming toward the cursor drags the target off the ground. Sliding it along the line of sight changes nothing on
-    // screen, and keeps the next rotation about what is being looked at.
+    if (!this.allows("zoom")) return;
+    // Zooming toward the cursor would pan.
+    const movesTarget = this.allows("pan");
+    if (movesTarget) this.#slideTarget();
+    this.#orbit.zoom(amount, movesTarget ? this.#pointAt(at) : undefined);
+    this.#interrupt();
+  }
+
+  /**
+   * Zooming toward the cursor drags the target off the ground. Sliding it along the line of sight changes nothing on
+   * screen, and keeps the next rotation about what is being looked at.
+   */
+  #slideTarget(): void {
     const { position, target } = this.camera;
     const seen = this.#owner.raycast(position, add(target, scale(position, -1)));
-    const ratio = seen ? distance(position, seen) / distance(position, target) : 0;
-    if (ratio > 0) this.camera = { ...this.camera, target: mix(position, target, ratio) };
-    this.#orbit.zoom(amount, this.#pointAt(at));
-    this.#interrupt();
+    const [from, to] = [distance(position, target), seen ? distance(position, seen) : 0];
+    if (to === 0) return;
+    const ratio = (this.#limits?.heldDistance(to, from) ?? to) / from;
+    this.camera = { ...this.camera, target: mix(position, target, ratio) };
   }
 }

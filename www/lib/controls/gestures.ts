@@ -1,11 +1,13 @@
 // Turns mouse, touch and keys into three gestures, bound as in three.js's OrbitControls.
 import { pointIn } from "../frame/pointer.ts";
 import { clamp } from "../vector.ts";
+import { watchCursor } from "./cursor.ts";
 
 export type Point = [number, number];
 
 export interface GestureTarget {
   isEnabled(): boolean;
+  allows(gesture: "pan" | "zoom"): boolean;
   /** Whether it listens for this physical key itself. */
   handlesKey(code: string): boolean;
   /** A drag or key press starts, at this point of the picture. */
@@ -57,6 +59,7 @@ export class Gestures {
     on("contextmenu", (event) => event.preventDefault());
     // With `pan-y`, two fingers moving together would scroll the page too.
     on("touchmove", (event) => event.touches.length > 1 && event.cancelable && event.preventDefault());
+    watchCursor(element, () => target.isEnabled(), signal);
     for (const type of ["pointerup", "pointercancel"] as const) {
       element.addEventListener(type, (event) => this.#pointers.delete(event.pointerId), { signal });
     }
@@ -70,7 +73,6 @@ export class Gestures {
   refresh(): void {
     const isEnabled = this.#target.isEnabled();
     this.#element.style.touchAction = !isEnabled ? "" : this.isCooperative ? "pan-y" : "none";
-    this.#element.style.cursor = isEnabled ? "grab" : "";
     this.#element.role = isEnabled ? "application" : "img";
     if (isEnabled) this.#element.tabIndex = 0;
     else this.#element.removeAttribute("tabindex");
@@ -119,7 +121,7 @@ export class Gestures {
 
   wheel(event: WheelEvent): void {
     const hasModifier = event.ctrlKey || event.metaKey;
-    if (!this.#target.isEnabled() || (this.isCooperative && !hasModifier)) return;
+    if (!this.#target.isEnabled() || !this.#target.allows("zoom") || (this.isCooperative && !hasModifier)) return;
     event.preventDefault();
     const pixels = event.deltaY * (WHEEL_PIXELS[event.deltaMode] ?? 1);
     const isPinch = hasModifier && Math.abs(pixels) < MAX_PINCH_PIXELS;
@@ -128,7 +130,7 @@ export class Gestures {
 
   #key(event: KeyboardEvent): void {
     const arrow = ARROWS[event.key];
-    const zoom = ZOOM_KEYS[event.key];
+    const zoom = this.#target.allows("zoom") ? ZOOM_KEYS[event.key] : undefined;
     const isBrowserShortcut = event.altKey || (zoom !== undefined && (event.ctrlKey || event.metaKey));
     if (isBrowserShortcut || (arrow ?? zoom) === undefined || this.#target.handlesKey(event.code)) return;
     if (this.leavesToPage(event)) return;
@@ -138,7 +140,7 @@ export class Gestures {
     if (zoom) this.#target.zoom(zoom, centre);
     if (!arrow) return;
     const by: Point = [arrow[0] * KEY_PIXELS, arrow[1] * KEY_PIXELS];
-    if (event.shiftKey || event.ctrlKey || event.metaKey) this.#target.rotate(by);
+    if (event.shiftKey || event.ctrlKey || event.metaKey || !this.#target.allows("pan")) this.#target.rotate(by);
     else this.#target.pan(by);
   }
 }

@@ -7,7 +7,7 @@ const DAMPING_SECONDS = 0.09;
 /** Less motion than this, in radians or shares of the distance, is applied at once, so that the camera stops. */
 const MIN_REMAINING = 2e-4;
 /** Just short of straight down, where the heading would be lost. */
-const MAX_PITCH = Math.PI / 2 - 1e-3;
+export const MAX_PITCH = Math.PI / 2 - 1e-3;
 const MIN_PITCH = -1.2;
 
 export interface OrbitLimits {
@@ -17,91 +17,94 @@ export interface OrbitLimits {
   distanceLimits(): [min: number, max: number];
 }
 
+export interface OrbitMotion {
+  heading: number;
+  pitch: number;
+  /** The logarithm of the change in distance. */
+  zoom: number;
+  shift: Vec3;
+}
+
+/** What `advance` needs of the scene's own limits. */
+export interface MotionLimits {
+  confined(motion: OrbitMotion, from: Pose, returns: boolean): OrbitMotion;
+  heldTarget(target: Vec3, from: Vec3): Vec3;
+}
+
+const NO_MOTION: OrbitMotion = { heading: 0, pitch: 0, zoom: 0, shift: [0, 0, 0] };
+
 export class Orbit {
   readonly #limits: OrbitLimits;
-  // The motion that is still to be applied.
-  #heading = 0;
-  #pitch = 0;
-  /** The logarithm of the change in distance. */
-  #zoom = 0;
-  #zoomCentre: Vec3 = [0, 0, 0];
-  #shift: Vec3 = [0, 0, 0];
-  #isMoving = false;
+  /** The motion that is still to be applied. */
+  #remaining = NO_MOTION;
+  /** Without one, a zoom is toward the target. */
+  #zoomCentre: Vec3 | undefined;
+  #hasNewInput = false;
 
   constructor(limits: OrbitLimits) {
     this.#limits = limits;
   }
 
   get isMoving(): boolean {
-    return this.#isMoving;
+    return this.#remaining !== NO_MOTION;
+  }
+
+  #input(changes: Partial<OrbitMotion>): void {
+    this.#remaining = { ...this.#remaining, ...changes };
+    this.#hasNewInput = true;
   }
 
   rotate(heading: number, pitch: number): void {
-    this.#heading += heading;
-    this.#pitch += pitch;
-    this.#isMoving = true;
+    this.#input({ heading: this.#remaining.heading + heading, pitch: this.#remaining.pitch + pitch });
   }
 
   pan(shift: Vec3): void {
-    this.#shift = add(this.#shift, shift);
-    this.#isMoving = true;
+    this.#input({ shift: add(this.#remaining.shift, shift) });
   }
 
   /** The centre stays where it is on screen. */
-  zoom(logarithm: number, centre: Vec3): void {
-    this.#zoom += logarithm;
+  zoom(logarithm: number, centre?: Vec3): void {
+    this.#input({ zoom: this.#remaining.zoom + logarithm });
     this.#zoomCentre = centre;
-    this.#isMoving = true;
   }
 
   stop(): void {
-    this.#heading = 0;
-    this.#pitch = 0;
-    this.#zoom = 0;
-    this.#shift = [0, 0, 0];
-    this.#isMoving = false;
+    this.#remaining = NO_MOTION;
+    this.#zoomCentre = undefined;
   }
 
-  #keepShare(share: number): void {
-    this.#heading *= share;
-    this.#pitch *= share;
-    this.#zoom *= share;
-    this.#shift = scale(this.#shift, share);
-    this.#isMoving = share > 0;
-  }
-
-  advance(camera: FullCamera, seconds: number): FullCamera {
-    const range = distance(camera.position, camera.target);
-    const remaining = Math.max(
-      Math.abs(this.#heading),
-      Math.abs(this.#pitch),
-      Math.abs(this.#zoom),
-      Math.hypot(...this.#shift) / range,
-    );
+  advance(camera: FullCamera, seconds: number, sceneLimits?: MotionLimits): FullCamera {
+    const pose = poseOf(camera);
+    const range = pose.distance;
+    // Only new input brings the camera back inside. The ground may keep it out, and the motion must come to an end.
+    const { heading, pitch, zoom, shift } =
+      sceneLimits?.confined(this.#remaining, pose, this.#hasNewInput) ?? this.#remaining;
+    const remaining = Math.max(Math.abs(heading), Math.abs(pitch), Math.abs(zoom), Math.hypot(...shift) / range);
     const decay = Math.exp(-seconds / DAMPING_SECONDS);
-    const share = remaining * decay < MIN_REMAINING ? 1 : 1 - decay;
+    const kept = remaining * decay < MIN_REMAINING ? 0 : decay;
+    const share = 1 - kept;
 
     const [min, max] = this.#limits.distanceLimits();
-    const toCentre = distance(camera.position, this.#zoomCentre);
-    const factor = clamp(Math.exp(this.#zoom * share), Math.min(min / toCentre, 1), Math.max(max / range, 1));
-    const pose = poseOf(camera);
+    const centre = this.#zoomCentre ?? camera.target;
+    const toCentre = distance(camera.position, centre);
+    const factor = clamp(Math.exp(zoom * share), Math.min(min / toCentre, 1), Math.max(max / range, 1));
+    const target = add(factor === 1 ? camera.target : mix(centre, camera.target, factor), scale(shift, share));
     const wanted: Pose = {
       ...pose,
-      target: add(
-        factor === 1 ? camera.target : mix(this.#zoomCentre, camera.target, factor),
-        scale(this.#shift, share),
-      ),
+      target: sceneLimits?.heldTarget(target, camera.target) ?? target,
       distance: range * factor,
-      heading: pose.heading + this.#heading * share,
-      pitch: this.#pitch === 0 ? pose.pitch : clamp(pose.pitch + this.#pitch * share, MIN_PITCH, MAX_PITCH),
+      heading: pose.heading + heading * share,
+      pitch: pitch === 0 ? pose.pitch : clamp(pose.pitch + pitch * share, MIN_PITCH, MAX_PITCH),
     };
-    this.#keepShare(1 - share);
+    this.#remaining = { heading: heading * kept, pitch: pitch * kept, zoom: zoom * kept, shift: scale(shift, kept) };
+    this.#hasNewInput = false;
+    if (kept === 0) this.stop();
     return cameraOf(stoppedByGround(wanted, pose.pitch, this.#limits));
   }
 }
 
 /** Ends a downward swing at the ground. Lifting the camera instead would add to its distance with every frame. */
-function stoppedByGround(pose: Pose, fromPitch: number, limits: OrbitLimits): Pose {
+export function stoppedByGround(pose: Pose, fromPitch: number, limits: OrbitLimits): Pose {
   const isClear = (pitch: number): boolean => {
     const [x, y, z] = cameraOf({ ...pose, pitch }).position;
     return y >= limits.floorAt(x, z);

@@ -203,12 +203,11 @@ export class LandscapeViewerElement extends Base {
 
   /** The picture has had its own wheel events by now. Those over a hotspot or a control do the same. */
   #onWheel(event: WheelEvent): void {
-    const viewer = this.viewer;
-    if (event.defaultPrevented || !viewer?.terrain || viewer.toScene().controls === "none") return;
+    if (event.defaultPrevented || !this.#binding?.zooms) return;
     const path = event.composedPath();
     const inside = path.slice(0, path.indexOf(this.#tree.root)) as Element[];
     if (!event.ctrlKey && !event.metaKey && inside.some((own) => scrollsWith(own, event))) return;
-    this.#binding?.turnWheel(event);
+    this.#binding.turnWheel(event);
     if (!event.defaultPrevented) this.#tree.flashHint();
   }
 }

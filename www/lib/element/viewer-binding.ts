@@ -1,6 +1,7 @@
 // Binds one viewer to the element. Attributes go to the viewer, and its progress and errors go to the shadow tree.
 import { Queue } from "../async.ts";
 import { asFailure, wasSurvived } from "../errors.ts";
+import { lazyEvent } from "../frame/frame-event.ts";
 import { DEFAULT_LABEL } from "../frame/viewport.ts";
 import type { Camera, Scene } from "../generated/scene.ts";
 import type { Viewer, ViewerError, ViewerOptions } from "../types.ts";
@@ -97,6 +98,10 @@ export class ViewerBinding {
     viewer.addEventListener("load", ({ detail }) => this.#onLoad(detail), { signal });
     viewer.addEventListener("error", ({ detail }) => this.#onError(detail), { signal });
     viewer.addEventListener("camerachange", ({ detail }) => this.#emit("camerachange", detail), { signal });
+    viewer.addEventListener("pick", ({ detail }) => this.#emit("pick", detail), { signal });
+    viewer.addEventListener("frame", (event) => this.#host.dispatchEvent(lazyEvent("frame", () => event.detail)), {
+      signal,
+    });
     this.syncAttributes();
   }
 
@@ -183,6 +188,10 @@ export class ViewerBinding {
       this.#isHotspotCheckDue = false;
       if (!this.#ended.signal.aborted) this.#setFaults("hotspots", this.#overlays?.refresh() ?? []);
     });
+  }
+
+  get zooms(): boolean {
+    return this.#viewer?.zooms ?? false;
   }
 
   turnWheel(event: WheelEvent): void {

@@ -32,7 +32,10 @@ export interface RenderLoopOwner {
   /** Whether anything will move the camera, and whether that is only an idle turn. */
   motion(): "none" | "auto-rotating" | "moving";
   advance(seconds: number): void;
-  onPresented(): void;
+  /** A frame is about to be made, or none will be. The camera may still be changed. */
+  reportCamera(): void;
+  /** In the task that drew it. `isFinal` if it has all the detail that the data allows. */
+  onPresented(frame: FrameState, isFinal: boolean): void;
   /** The view may now want other streamed tiles. */
   onLodSelected(): void;
 }
@@ -224,9 +227,10 @@ export class RenderLoop {
     return this.#viewport.isVisible && (this.#isMoving() || !this.#isFinal);
   }
 
-  /** A move that nobody can see is over at once. */
+  /** A move that nobody can see is over at once, and has no frame to wait for. */
   #skipMove(): void {
     if (!this.#isStopped && this.#owner.motion() === "moving") this.#owner.advance(Number.POSITIVE_INFINITY);
+    this.#owner.reportCamera();
   }
 
   async #run(): Promise<void> {
@@ -256,6 +260,7 @@ export class RenderLoop {
   }
 
   #frame(context: CanvasContext, options: Omit<Wasm.FrameRequest, keyof FrameState>): Wasm.FrameStatus {
+    this.#owner.reportCamera();
     const request = { ...this.frameState, ...options };
     const status = context.frame(request);
     this.#lastStatus = status;
@@ -267,7 +272,7 @@ export class RenderLoop {
     this.#lastDrawn = status;
     this.#lastDrawnAt = performance.now();
     this.#framesDrawn++;
-    this.#owner.onPresented();
+    this.#owner.onPresented(request, this.#isFinal);
     return status;
   }
 

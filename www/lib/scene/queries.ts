@@ -94,6 +94,12 @@ export class Queries implements OrbitLimits {
     return this.#numbers((engine) => engine.project(camera, ...size, Float64Array.of(x, y, z)));
   }
 
+  /** The direction toward the sun, and its linear colour. */
+  sunlight(): { direction: Vec3; color: Vec3 } {
+    const numbers = this.#numbers((engine) => engine.sunlight()) ?? [0, 1, 0, 0, 0, 0];
+    return { direction: numbers.slice(0, 3) as Vec3, color: numbers.slice(3) as Vec3 };
+  }
+
   distanceLimits(): [number, number] {
     const { info, yRange } = this.#sceneStore.shown ?? {};
     const across =

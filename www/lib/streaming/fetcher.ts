@@ -96,6 +96,10 @@ export class Fetcher {
     return chunks;
   }
 
+  get isBusy(): boolean {
+    return this.#wanted().some(({ key, retries }) => !retries.isGivenUp(key));
+  }
+
   /** Starts and cancels requests to match what the engine wants now. Returns whether there is anything to wait for. */
   refresh(): boolean {
     const wanted = this.#wanted();

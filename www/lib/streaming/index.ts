@@ -62,7 +62,12 @@ export class Streaming {
     this.#owner = owner;
     this.#lifetime = lifetime;
     this.#fetcher = new Fetcher(assets, { onChange: owner.refine, onError }, lifetime);
-    this.progressive = new ProgressiveSources({ upgrade: owner.upgrade, onError }, lifetime);
+    const onUpgradeError = (error: ViewerError): void => {
+      onError(error);
+      // The picture may be final now, and only a frame tells listeners so.
+      owner.refine();
+    };
+    this.progressive = new ProgressiveSources({ upgrade: owner.upgrade, onError: onUpgradeError }, lifetime);
     this.#attribution = new Attribution(owner.viewport.element, owner.viewport.credit);
     this.#legends = new Legends(owner, lifetime);
   }
@@ -156,6 +161,11 @@ export class Streaming {
     if (this.#fetcher.sources.size === 0) return;
     this.#fetcher.refresh();
     this.#owner.refine();
+  }
+
+  /** Whether `caughtUp` would have to wait. */
+  get isBusy(): boolean {
+    return this.#fetcher.isBusy || this.progressive.isBusy;
   }
 
   /** Waits for the last frame's tiles, and for the progressive sources. True if there was nothing to wait for. */

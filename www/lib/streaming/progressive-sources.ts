@@ -108,6 +108,10 @@ export class ProgressiveSources {
     }
   }
 
+  get isBusy(): boolean {
+    return this.#upgrades.size > 0;
+  }
+
   /** Waits until each list shows its finest source that loads. True if that was so already. */
   async caughtUp(): Promise<boolean> {
     if (this.#upgrades.size === 0) return true;

@@ -31,7 +31,7 @@ export const compass: CreateControl = (viewer) => {
       viewer.toScene().controls === "fly"
         ? { position, target: along(position, target[1], away), fov }
         : { position: along(target, position[1], -away), target, fov };
-    void viewer.flyTo(camera, { seconds: TURN_SECONDS });
+    void viewer.flyWithinLimits(camera, TURN_SECONDS);
   });
   return {
     element,

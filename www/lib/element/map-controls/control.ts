@@ -2,6 +2,7 @@
 import type { Camera } from "../../generated/scene.ts";
 import type { ShownScene } from "../../scene/shown-scene.ts";
 import type { Vec3, Viewer } from "../../types.ts";
+import type { HostedViewer } from "../../viewer.ts";
 
 /** All that the controls show, as of one frame. */
 export interface Readings {
@@ -22,7 +23,7 @@ export interface Control {
   show(readings: Readings): void;
 }
 
-export type CreateControl = (viewer: Viewer, lifetime: AbortSignal) => Control;
+export type CreateControl = (viewer: HostedViewer & Viewer, lifetime: AbortSignal) => Control;
 
 /** One path for each class name. */
 export function icon(viewBox: string, paths: Record<string, string>): SVGSVGElement {

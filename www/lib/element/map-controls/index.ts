@@ -43,7 +43,7 @@ export class MapControls {
       own
         .filter((name) => names.includes(name))
         .map((name) => {
-          const control = CONTROLS[name](viewer as Viewer, signal);
+          const control = CONTROLS[name](viewer as HostedViewer & Viewer, signal);
           this.#controls.push(control);
           return control.element;
         });
