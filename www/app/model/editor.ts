@@ -1,7 +1,7 @@
 // One opened scene and its undo history. The controls change the scene here at once. The viewer catches up, and skips
 // the intermediate states of a dragged slider.
 import { computed, type Signal, signal } from "@preact/signals-core";
-import type { Scene, TerrainInfo, Viewer } from "fellscape";
+import type { Camera, Scene, TerrainInfo, Viewer } from "fellscape";
 import { patchBetween, withoutNulls, withRankedDrapes } from "../../lib/scene/scene-data.ts";
 import { type Box, boxOf, exaggerationOf, fittedCamera, fittedScene, heightmapOf, isSameBox } from "./fit.ts";
 import { type Changes, changed, type Pair, read, sourcesOf } from "./keys.ts";
@@ -63,6 +63,8 @@ export class Editor {
   /** Undefined for work that has been restored, and never saved. */
   readonly savedTitle: Signal<string | undefined>;
   readonly #filled = computed(() => this.withDefaults(this.scene));
+  /** The boxes since the one that is showing. A crop and a new scale move the camera differently, so each counts. */
+  #passed: Box[] = [];
   #isMidGesture = false;
   #catchingUp: Promise<void> | undefined;
 
@@ -267,6 +269,7 @@ export class Editor {
     // What the page adjusts by itself keeps the same past, and is no answer to a refusal.
     if (history.past !== this.#history.value.past) withdraw(REFUSAL);
     this.#isMidGesture = false;
+    this.#passed.push(history.present.box);
     this.#history.value = history;
     this.#catchingUp ??= this.#catchUp();
   }
@@ -278,6 +281,7 @@ export class Editor {
         await this.#show(wanted);
       } catch (error) {
         this.#isMidGesture = false;
+        this.#passed = [];
         this.#history.value = this.#shown.value.history;
         report(error, REFUSAL);
         const { src, raw } = wanted.present.scene.terrain;
@@ -290,9 +294,12 @@ export class Editor {
   }
 
   async #show(history: History): Promise<void> {
-    const from = this.#shown.value.history.present;
     const to = history.present;
-    const camera = isSameBox(from.box, to.box) ? undefined : fittedCamera(this.viewer.getCamera(), from.box, to.box);
+    let [camera, from]: [Camera | undefined, Box] = [undefined, this.#shown.value.history.present.box];
+    for (const next of [...this.#passed.splice(0), to.box]) {
+      if (!isSameBox(from, next)) camera = fittedCamera(camera ?? this.viewer.getCamera(), from, next);
+      from = next;
+    }
     await this.viewer.update({ ...patchBetween(withRankedDrapes(this.#given), withRankedDrapes(to.scene)), camera });
     this.#given = to.scene;
     const info = this.viewer.terrain as TerrainInfo;
