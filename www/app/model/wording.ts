@@ -1,6 +1,7 @@
 // The viewer writes its messages for programs. This puts them in the words of the page's controls.
 import schema from "../../lib/generated/scene.schema.json" with { type: "json" };
 import { stepsOf } from "../../lib/scene/scene-data.ts";
+import { capital } from "../ui/format.ts";
 import { type Raw, SAMPLE_NAMES } from "./raw.ts";
 
 const PROPERTIES = new Set(
@@ -44,7 +45,7 @@ const ITEM_NAMES: Record<string, string> = {
 const wordsOf = (name: string): string => NAMES[name] ?? name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
 
 /** Such as "layer 3’s tile size". Undefined if it is no key, but perhaps the name of a file. */
-export function nameOfKey(key: string): string | undefined {
+function nameOfKey(key: string): string | undefined {
   const [root = "", ...rest] = stepsOf(key);
   const item = root === "drapes" || (ITEM_NAMES[root] && /^\d+$/.test(rest[0] ?? "")) ? rest.shift() : undefined;
   const names = rest.filter((step) => !/^\d+$/.test(step));
@@ -84,7 +85,10 @@ const PHRASES: [RegExp, string | ((...found: string[]) => string)][] = [
   [/Serve the package's dist folder, and set assetBase.*/, "Check the connection, and reload the page."],
   [/serve the whole of the package's dist folder/, "reload the page"],
   [/Its channel "([rgba])"/, (_, letter) => `Its ${CHANNELS[letter]} channel`],
-  [/^(?:screenshot|load|update|profile|walkFrom|controls): /, ""],
+  [/give size or cellSize/, "give the whole size or that of a cell"],
+  [/give visibility, or color, near and far/, "give a visibility, or a colour and distances"],
+  [/^(?:screenshot|load|update|profile|walkFrom|controls): (.)/, (_, letter) => letter.toUpperCase()],
+  [/^terrain\.crs: (?=The )/, ""],
   [/: invalid (?:value|type): (.*), expected (.*)\.$/s, " must be $2, and not $1."],
   [/: (?=must |makes |holds |is )/, " "],
   [/\b1e12\b/g, "a trillion"],
@@ -94,9 +98,7 @@ const PHRASES: [RegExp, string | ((...found: string[]) => string)][] = [
 
 /** A dotted or indexed key that is no part of a path, or a drape, whose id may be any text. */
 const KEY =
-  /(?<![\w/.“"-])(?:drapes(?:\.[^.[:]+?|\[".*?"\])(?=\.\w|:| is )|[a-z]\w*(?=\.\w|\[\d))(?:\.\w+|\[\d+\])*(?![\w/-])/g;
-
-const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+  /(?<![\w/.“"-])(?:drapes(?:\.[^.[:]+?|\[".*?"\])(?=\.\w| is )|(?!drapes)[a-z]\w*(?=\.\w|\[\d))(?:\.\w+|\[\d+\])*(?![\w/-])/g;
 
 export function inPlainWords(message: string): string {
   // Only its own spelling finds an unknown key in the user's file.

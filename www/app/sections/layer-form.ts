@@ -20,7 +20,7 @@ import {
   withPlacing,
 } from "../model/layers/placing.ts";
 import { type Material, type Texture, textureOf, withTexture } from "../model/layers/surface.ts";
-import { color, note, number, type Part, pair, select, slider } from "../ui/controls.ts";
+import { color, note, number, type Part, pair, select, slider, toggle } from "../ui/controls.ts";
 import { fileSelect, greyRows, optionalFile } from "../ui/files.ts";
 import { roundStep } from "../ui/format.ts";
 
@@ -56,6 +56,23 @@ function surfaceRows(editor: Editor, layer: Layer, key: string, change: Change):
     (!isFlat || hasMaps) && slider("Tile size", editor.at(`${key}.tileSize`), { from: 0.25, to: 250, unit: "m" }),
     isFlat && color("Colour", editor.at(`${key}.color`)),
     (!isFlat || layer.tint !== undefined) && tintRows(editor, `${key}.tint`),
+    givenRows(editor, layer, key),
+  ];
+}
+
+/** Values that only a scene file sets, each with its label and the end of its slider. */
+const RARE_VALUES = [
+  ["saturation", "Saturation", 2],
+  ["roughness", "Roughness", 1],
+  ["metalness", "Metalness", 1],
+] as const;
+
+function givenRows(editor: Editor, layer: Layer, key: string): Part {
+  return [
+    RARE_VALUES.filter(([name]) => layer[name] !== undefined).map(([name, label, to]) =>
+      slider(label, editor.at(`${key}.${name}`), { from: 0, to, step: 0.05, bounds: { min: 0, max: to } }),
+    ),
+    layer.stretch !== undefined && toggle("Square tiles", editor.at(`${key}.stretch`)),
   ];
 }
 

@@ -18,7 +18,7 @@ import {
 } from "../model/layers/list.ts";
 import { FIRST_RULE, hasBlended, placeName } from "../model/layers/placing.ts";
 import { hasNormals, layerName, type Material, showsNormals, withNormals } from "../model/layers/surface.ts";
-import { button, buttons, icon, note, type Part, parts, toggle } from "../ui/controls.ts";
+import { button, buttons, icon, note, type Part, parts, slider, toggle } from "../ui/controls.ts";
 import { picture } from "../ui/thumbnail.ts";
 import { layerForm } from "./layer-form.ts";
 import type { Section } from "./section.ts";
@@ -138,6 +138,8 @@ export const techniques: Section = {
       ],
       all.some(hasNormals) &&
         toggle("Detail normals", forAll(all.some(showsNormals), withNormals), "Lights the bumps in each material"),
+      editor.filled.macroVariation !== undefined &&
+        slider("Variation", editor.at("macroVariation"), { from: 0, to: 1, step: 0.05, bounds: { min: 0, max: 1 } }),
       toggle("Shadows", editor.at("sun.shadows"), "Ridges shade the ground behind them"),
       isAutomatic(editor.scene) && note("The first three turn the automatic materials into layers."),
     ];
