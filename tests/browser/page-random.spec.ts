@@ -6,7 +6,7 @@ import { DEM, raster } from "./support/gdal.ts";
 import { panorama, png, solid, terrain } from "./support/inputs.ts";
 import { hex, noise, range, vec3 } from "./support/maths.ts";
 import { type Control, controlsOf, locatorOf, readPanel } from "./support/panel.ts";
-import type { Picture } from "./support/picture.ts";
+import { Picture } from "./support/picture.ts";
 import { BLUE, bytesAt, folderOf, GREEN, RED, ramp, sceneUrl, type Tool, test } from "./support/tool.ts";
 
 const [RUNS = 1, STEPS = 50, FIRST_SEED = 1] = process.env.FELLSCAPE_RUNS?.split(/[x+]/).map(Number) ?? [];
@@ -52,9 +52,13 @@ const TEXTS: Record<string, string[]> = {
 
 interface Save {
   zip: Awaited<ReturnType<Tool["download"]>>;
+  title: string;
   panel: string[];
   picture: Picture;
 }
+
+/** At the size that was last set. */
+const pictureOf = async (tool: Tool): Promise<Picture> => new Picture((await tool.download("Save screenshot")).buffer);
 
 class Run {
   readonly log: string[] = [];
@@ -95,16 +99,18 @@ class Run {
   async #operate(control: Control): Promise<(() => Promise<void>) | undefined> {
     const { type, name, min, max, step } = control;
     const element = locatorOf(this.#tool.page, control);
+    // Its place may change, as a Reset comes or goes.
+    const focused = this.#tool.page.locator(":focus");
     const enter = async (text: string): Promise<void> => {
       this.log.push(`${name}: ${text}`);
       await element.fill(text);
-      if (type === "number" || type === "text") await element.press("Enter");
+      if (type === "number" || type === "text") await this.#tool.page.keyboard.press("Enter");
     };
     if (type === "number") {
       const wanted = (Number(control.value) || 1) * (0.5 + this.#chance());
       const value = Math.min(Math.max(step ? Math.round(wanted) : Number(wanted.toPrecision(3)), min), max);
       await enter(String(value));
-      return async () => expect(Number(await element.inputValue())).toBeNear(value, Math.abs(value) / 100 + 0.01);
+      return async () => expect(Number(await focused.inputValue())).toBeNear(value, Math.abs(value) / 100 + 0.01);
     }
     if (type === "range")
       await enter(String(Number((min + step * Math.floor((this.#chance() * (max - min)) / step)).toFixed(9))));
@@ -117,9 +123,7 @@ class Run {
     } else {
       this.log.push(name.replace(/\s+/g, " "));
       await element.press(" ");
-      if (type !== "button")
-        return () =>
-          expect(this.#tool.page.locator(":focus")).toBeChecked({ checked: !control.isChecked, timeout: 5000 });
+      if (type !== "button") return () => expect(focused).toBeChecked({ checked: !control.isChecked, timeout: 5000 });
     }
     return undefined;
   }
@@ -185,16 +189,19 @@ class Run {
 
   async save(): Promise<void> {
     this.log.push("Save");
-    const picture = await this.#tool.screenshot();
-    this.saves.push({ zip: await this.#tool.download("Save scene"), panel: this.#panel, picture });
+    const picture = await pictureOf(this.#tool);
+    const title = this.#oneOf(["Hills", "Холмы 2", "A/B: <i>"]);
+    await this.#tool.control("textbox", "Title").fill(title);
+    this.saves.push({ zip: await this.#tool.download("Save scene"), title, panel: this.#panel, picture });
   }
 
-  step(): Promise<void> {
+  async step(): Promise<void> {
     const chance = this.#chance();
-    if (chance < 0.7) return this.#edit();
-    if (chance < 0.82) return this.#travel("Undo");
-    if (chance < 0.89) return this.#travel("Redo");
-    return chance < 0.97 ? this.#drop() : this.save();
+    const canRedo = await this.#tool.control("button", "Redo").isEnabled();
+    if (canRedo && this.#chance() < 0.5) return this.#travel(this.#oneOf(["Undo", "Redo", "Redo"]));
+    if (chance < 0.72) return this.#edit();
+    if (chance < 0.86) return this.#travel("Undo");
+    return chance < 0.96 ? this.#drop() : this.save();
   }
 }
 
@@ -218,16 +225,17 @@ for (const seed of range(RUNS, FIRST_SEED)) {
         while (!undo.ariaDisabled) undo.click();
       });
       expect(await run.look(), "the panel with everything undone").toEqual(first);
-      expect((await tool.screenshot()).differenceFrom(firstPicture), "the picture with everything undone").toBeLessThan(
+      expect((await pictureOf(tool)).differenceFrom(firstPicture), "the picture with everything undone").toBeLessThan(
         0.5,
       );
 
-      for (const [index, { zip, panel, picture }] of run.saves.entries()) {
+      for (const [index, { zip, title, panel, picture }] of run.saves.entries()) {
         run.log.push(`Open save ${index + 1}`);
         await tool.tab("Open");
         await tool.give(zip);
+        await tool.expectTitle(title);
         expect(await run.look(), "the reopened panel").toEqual(panel);
-        expect((await tool.screenshot()).differenceFrom(picture), "the reopened picture").toBeLessThan(0.5);
+        expect((await pictureOf(tool)).differenceFrom(picture), "the reopened picture").toBeLessThan(0.5);
       }
     } finally {
       await info.attach("steps", { body: run.log.join("\n") });

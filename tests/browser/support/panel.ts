@@ -54,9 +54,8 @@ export function readPanel(page: Page): Promise<string[]> {
         if (section === "Device and frame" || (element.closest(".layer .rows") && !within.includes(".rows"))) return [];
         const name = element.ariaLabel ?? element.labels?.[0]?.textContent ?? "";
         const isOn = ["checkbox", "radio"].includes(element.type) ? element.checked : undefined;
-        const text = element.matches("input")
-          ? element.value
-          : (element.querySelector(":checked") ?? element).textContent;
+        const text =
+          element.localName === "input" ? element.value : (element.querySelector(":checked") ?? element).textContent;
         return `${section}: ${name} ${isOn ?? element.ariaValueText ?? text}`.replace(/\s+/g, " ");
       });
     const formOf = (layer: HTMLElement): string[] => {
