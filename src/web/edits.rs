@@ -10,10 +10,18 @@ use wasm_bindgen::prelude::*;
 impl Engine {
     /// Makes `scene` the present one, with the decoded source at `key` kept whatever the scene calls it. `place` is the
     /// first column and row of the samples, and their columns and rows; or it is empty. Returns what `commit` does.
-    pub fn edit(&mut self, scene: &str, key: &str, place: &[i32], samples: &[f32], full_scale: f32) -> Result<String> {
+    pub fn edit(
+        &mut self,
+        scene: &str,
+        key: &str,
+        place: &[i32],
+        samples: &[f32],
+        full_scale: f32,
+        spares_snapshots: bool,
+    ) -> Result<String> {
         let corner = |at: usize| IVec2::from_slice(&place[at..]);
         let dab = (!place.is_empty()).then(|| Dab { first: corner(0), size: corner(2), samples, full_scale });
-        let kept: Vec<&World> = self.snapshots.iter().map(|(_, world)| &**world).collect();
+        let kept: Vec<&World> = self.snapshots.iter().filter(|_| spares_snapshots).map(|(_, world)| &**world).collect();
         let world = self.present()?.edited(scene, key, dab.as_ref(), &kept)?;
         self.show(world, None)
     }

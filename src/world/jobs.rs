@@ -9,7 +9,9 @@ use super::weights::{WeightPlan, weight_job};
 use crate::light::{EnvironmentMap, Sunlight};
 use crate::material::Material;
 use crate::protocol::{BUILT_IN_SCHEME, DrapeOptions, HeightOptions, Job, NO_NODATA, Task};
-use crate::scene::{Drape, Grey, Layer, MAX_VEGETATION, OrFalse, Packing, Scene, Source, Sources, given_or};
+use crate::scene::{
+    Drape, Grey, Layer, MAX_SPLATS, MAX_VEGETATION, OrFalse, Packing, Scene, Source, Sources, given_or,
+};
 use crate::terrain::PlacedMap;
 use std::rc::Rc;
 
@@ -173,7 +175,10 @@ fn environment(scene: &Scene) -> Option<Job> {
 /// The vegetation's masks, packed four to a map in the scene's order.
 pub(super) fn scatter_masks(scene: &Scene) -> [Option<Job>; MAX_VEGETATION / 4] {
     let mut masks = scene.vegetation.iter().flatten().map(|plant| &plant.mask).filter(|mask| mask.is_some());
-    std::array::from_fn(|group| weight_job(group, None, [(); 4].map(|()| masks.next().unwrap_or(&None)), scene))
+    // They are numbered after the layers' maps, so that an edit of a layer's mask never reaches a plant's.
+    std::array::from_fn(|group| {
+        weight_job(MAX_SPLATS + group, None, [(); 4].map(|()| masks.next().unwrap_or(&None)), scene)
+    })
 }
 
 /// Colour, normal and occlusion.

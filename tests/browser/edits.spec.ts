@@ -202,6 +202,29 @@ test("edited files keep their scale and their place in the world @once", async (
   }
 });
 
+test("an edit leaves later updates their meaning @once", async ({ reader }) => {
+  const src = png(9, (_, z) => 4096 * z, 16);
+  const mask = png(9, () => 255);
+  const plants: Partial<Scene> = { layers: [{}, { mask }], vegetation: [{ kind: "grass", mask }] };
+  await reader.call("load", { terrain: { src, flipRows: true, cellSize: [1, 1] }, ...plants });
+  const dab = samples(Uint16Array.of(65535), 1);
+  await reader.call("edit", "terrain.src", [0, 0], dab);
+  await reader.call("edit", "layers[1].mask", [0, 0], dab);
+  await reader.call("update", { terrain: { heightRange: [0, 65535] } });
+  const corners = async () => [await reader.call("heightAt", 0, 0), await reader.call("heightAt", 8, 0)] as number[];
+  expect(await corners()).toBeNear([65535, 8 * 4096], 0.01);
+  const saved = await reader.viewer.evaluateHandle((viewer) => viewer.toScene());
+  await reader.call("update", { terrain: { src } });
+  expect(await corners(), "with the old source, flipped as it was").toBeNear([8 * 4096, 8 * 4096], 0.01);
+  await reader.viewer.evaluate((viewer, saved) => viewer.load(saved), saved);
+  expect(await corners()).toBeNear([65535, 8 * 4096], 0.01);
+
+  // The first water brings a beach, whose sand must be fetched.
+  await reader.call("load", { terrain: { src } });
+  await reader.call("update", { water: { level: 10 } });
+  expect(await reader.viewer.evaluate(({ terrain }) => terrain?.waterLevel)).toBe(10);
+});
+
 test("layersAt gives the weights that are drawn", async ({ stage }) => {
   const ground = terrain(65, (x) => x);
   const layers = [...LAYERS, { color: "#ffffff", where: { height: [50, 100] as [number, number] } }];

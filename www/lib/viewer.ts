@@ -428,6 +428,7 @@ export class HostedViewer extends EventTarget {
     const weights = await this.#capture(
       () => loadCode("layersAt", import("./export/layer-weights.ts")),
       ({ layerWeights }, capture) => layerWeights(this.#renderLoop, capture, point, cellM),
+      { seesEdits: true },
     );
     return weights.slice(0, count);
   }
@@ -436,7 +437,7 @@ export class HostedViewer extends EventTarget {
     return this.#capture(
       () => loadCode("screenshots", import("./export/screenshot.ts")),
       ({ screenshot }, capture) => screenshot(this.#renderLoop, capture, size),
-      signal,
+      { signal },
     );
   }
 
@@ -444,7 +445,7 @@ export class HostedViewer extends EventTarget {
   async #capture<Code, Result>(
     load: () => Promise<Code>,
     draw: (code: Code, capture: Capture) => Promise<Result>,
-    callerSignal?: AbortSignal,
+    { signal: callerSignal, seesEdits = false }: { signal?: AbortSignal; seesEdits?: boolean },
   ): Promise<Result> {
     const ended = new AbortController();
     const signal = anySignal(this.#lifetime.signal, ended.signal, callerSignal);
@@ -453,6 +454,7 @@ export class HostedViewer extends EventTarget {
     try {
       // Before the first await, so that nothing that follows this call can change the picture.
       const snapshot = this.#sceneStore.snapshot(this.#deviceManager.instance, ended.signal);
+      snapshot.seesEdits = seesEdits;
       const capture = { snapshot, frame: this.#renderLoop.frameState, signal };
       const [code] = await unlessAborted(Promise.all([load(), this.#screenshots.turn(ended.signal)]), signal);
       return await unlessAborted(draw(code, capture), signal);

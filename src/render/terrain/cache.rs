@@ -2,6 +2,7 @@
 
 use super::capacity::Capacity;
 use super::constants::{SurfaceDetail, surface_constants};
+use super::edits::take_edits;
 use super::fade::Fade;
 use super::heights::HeightAtlas;
 use super::pages::PageCache;
@@ -100,7 +101,7 @@ impl TerrainCache {
         let has_time = frame.budget.has_time;
         self.set_clock(frame.fade_clock_s.filter(|_| !world.streams.is_empty()));
         self.is_lod_stale |= std::mem::replace(&mut self.requester, frame.requester) != frame.requester;
-        self.is_lod_stale |= self.take_edits(world);
+        self.is_lod_stale |= take_edits(world, &mut self.heights, &mut self.tiles, &mut self.pages);
         // Each tile that is built may show that finer ones are wanted, whose chunks may be here too.
         self.select_lod(gpu, settings, world, views, padding);
         let has_built_all = loop {

@@ -1,6 +1,8 @@
 //! Which entries of the caches an edit outdates.
 
-use super::cache::TerrainCache;
+use super::heights::HeightAtlas;
+use super::pages::PageCache;
+use super::tiles::TileCache;
 use crate::terrain::{APRON, Change, NEAR_REACH, TILE_CELLS, Terrain, Texels, TileKey, far_occlusion_change, spacing};
 use crate::terrain::{NODE_CELLS, SHADOW_SPREAD, shadow_reach_m};
 use crate::world::World;
@@ -35,40 +37,43 @@ fn may_shade(world: &World, change: &Change, tile: TileKey, lowest_y: f32) -> bo
     reach_m > 0.0 && offset.distance(along * away) < radius_m
 }
 
-impl TerrainCache {
-    /// Returns whether the heights have changed.
-    pub(super) fn take_edits(&mut self, world: &World) -> bool {
-        let terrain = &world.terrain;
-        let of_heights = terrain.field.samples.take_changes();
-        for change in &of_heights {
-            let bounds = change.bounds.map(|corner| corner.as_dvec2());
-            // A mesh holds its parent's heights too.
-            self.heights.meshes.mark_stale(|node| {
-                gap(bounds, node, NODE_CELLS).max_element() <= 2.0 * FILTER_REACH * spacing(node.level.max(0))
-            });
-            self.pages.cache.mark_stale(|tile| is_near(bounds, tile, APRON));
-            self.tiles.relief.revise(|tile, relief| {
-                let gap_m = (gap(bounds, tile, TILE_CELLS) * terrain.cell_m).length();
-                relief.horizon_drift += far_occlusion_change(terrain, tile.level, change, gap_m);
-                relief.is_edited |= is_near(bounds, tile, APRON);
-                if may_shade(world, change, tile, relief.y_range[0]) {
-                    relief.shadow = None;
-                }
-                is_near(bounds, tile, NEAR_REACH) || relief.horizon_drift > MAX_HORIZON_DRIFT
-            });
-        }
-        for map in world.surface.weight_maps.iter().flatten() {
-            let Texels::Colors(weights) = &map.texels else { continue };
-            let cells_per_texel = terrain.cells().as_dvec2() / (weights.size - 1).as_dvec2().max(DVec2::ONE);
-            for Change { bounds: [first, last], .. } in weights.take_changes() {
-                let bounds = [first - 1, last + 1].map(|corner| corner.as_dvec2() * cells_per_texel);
-                self.pages.cache.mark_stale(|tile| is_near(bounds, tile, APRON));
-                self.tiles.maps.revise(|tile, maps| {
-                    maps.is_edited |= is_near(bounds, tile, APRON);
-                    maps.is_edited
-                });
+/// Returns whether the heights have changed.
+pub(super) fn take_edits(
+    world: &World,
+    heights: &mut HeightAtlas,
+    tiles: &mut TileCache,
+    pages: &mut PageCache,
+) -> bool {
+    let terrain = &world.terrain;
+    let of_heights = terrain.field.samples.take_changes();
+    for change in &of_heights {
+        let bounds = change.bounds.map(|corner| corner.as_dvec2());
+        // A mesh holds its parent's heights too.
+        heights.meshes.mark_stale(|node| {
+            gap(bounds, node, NODE_CELLS).max_element() <= 2.0 * FILTER_REACH * spacing(node.level.max(0))
+        });
+        pages.cache.mark_stale(|tile| is_near(bounds, tile, APRON));
+        tiles.relief.revise(|tile, relief| {
+            let gap_m = (gap(bounds, tile, TILE_CELLS) * terrain.cell_m).length();
+            relief.horizon_drift += far_occlusion_change(terrain, tile.level, change, gap_m);
+            relief.is_edited |= is_near(bounds, tile, APRON);
+            if may_shade(world, change, tile, relief.y_range[0]) {
+                relief.shadow = None;
             }
-        }
-        !of_heights.is_empty()
+            is_near(bounds, tile, NEAR_REACH) || relief.horizon_drift > MAX_HORIZON_DRIFT
+        });
     }
+    for map in world.surface.weight_maps.iter().flatten() {
+        let Texels::Colors(weights) = &map.texels else { continue };
+        let cells_per_texel = terrain.cells().as_dvec2() / (weights.size - 1).as_dvec2().max(DVec2::ONE);
+        for Change { bounds: [first, last], .. } in weights.take_changes() {
+            let bounds = [first - 1, last + 1].map(|corner| corner.as_dvec2() * cells_per_texel);
+            pages.cache.mark_stale(|tile| is_near(bounds, tile, APRON));
+            tiles.maps.revise(|tile, maps| {
+                maps.is_edited |= is_near(bounds, tile, APRON);
+                maps.is_edited
+            });
+        }
+    }
+    !of_heights.is_empty()
 }

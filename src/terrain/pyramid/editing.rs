@@ -1,5 +1,6 @@
 //! Replaces a rectangle of a pyramid, and redoes only what lies over it. The result is that of building it afresh.
 
+use super::change::Change;
 use super::height_field::HeightField;
 use super::height_tiles::{self, HeightRows, measure_node};
 use super::key::{NODE_CELLS, TileKey};
@@ -9,27 +10,11 @@ use super::tiles::{Pyramid, Texel};
 use crate::color::{ColorSpace, Rgba};
 use glam::IVec2;
 
-/// More than the largest raster has.
-const MAX_LEVELS: usize = 24;
 /// Past this many changes that nobody has taken, they are merged.
 const MAX_CHANGES: usize = 64;
 
-/// What an edit did, for the caches of whatever is baked from the pyramid.
-#[derive(Clone, Copy)]
-pub struct Change {
-    /// The first and the last sample.
-    pub bounds: [IVec2; 2],
-    /// Of heights: the highest sample there, before or after.
-    pub highest: f32,
-    /// Of heights: the largest change of a sample, at each level.
-    pub largest: [f32; MAX_LEVELS],
-}
-
-impl Change {
-    fn new(bounds: [IVec2; 2]) -> Self {
-        Self { bounds, highest: f32::MIN, largest: [0.0; MAX_LEVELS] }
-    }
-}
+/// Takes a level, and one of its rows before and after an edit.
+type Observer<'a, T> = dyn FnMut(usize, &[T], &[T]) + 'a;
 
 /// The samples of the next level whose filters read these.
 fn coarser([first, last]: [IVec2; 2], size: IVec2) -> [IVec2; 2] {
@@ -37,13 +22,13 @@ fn coarser([first, last]: [IVec2; 2], size: IVec2) -> [IVec2; 2] {
 }
 
 impl<T: Texel> Pyramid<T> {
-    /// `edit` changes each row of `bounds`, given its index. `observe` sees each level's rows before and after.
+    /// `edit` changes each row of `bounds`, given its index.
     fn replace(
         &self,
         mut bounds: [IVec2; 2],
         edit: &dyn Fn(i32, &mut [T]),
         tent: &dyn Fn([T; 3]) -> T,
-        observe: &mut dyn FnMut(usize, &[T], &[T]),
+        observe: &mut Observer<T>,
     ) {
         for level in 0..=self.top_level() {
             let [first, last] = bounds;

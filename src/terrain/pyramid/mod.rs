@@ -1,6 +1,7 @@
 //! Rasters stored as tiles at every level of detail, and the bounds of the quadtree over the heights.
 
 mod cell;
+mod change;
 mod editing;
 mod height_field;
 mod height_tiles;
@@ -13,7 +14,7 @@ mod value_tiles;
 mod warped;
 
 pub(super) use cell::{interpolate_triangles, locate_cell};
-pub use editing::Change;
+pub use change::Change;
 pub use height_field::HeightField;
 pub use height_tiles::{HeightRows, HeightTile, build_height_tiles};
 pub use key::{APRON, BAKED_SIZE, NODE_CELLS, NODES_ACROSS_TILE, TILE_CELLS, TILE_NODE_LEVELS, TileKey, spacing};

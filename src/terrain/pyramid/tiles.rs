@@ -3,7 +3,7 @@
 //! Level n has a sample on every 2^n-th sample of the file, and one on the last, so any width and height is valid.
 //! Tiles may arrive in any order, or never. Reading a missing tile falls back to its nearest resident ancestor.
 
-use super::editing::Change;
+use super::change::Change;
 use super::key::{NODE_CELLS, TILE_CELLS, TILE_NODE_LEVELS, TileKey};
 use crate::color::{Rgba, mix_texels};
 use bytemuck::Pod;

@@ -6,7 +6,7 @@ import type { Scene } from "../generated/scene.ts";
 import { idOf } from "../load/source-files.ts";
 import type { DeepPartial, InMemory } from "../types.ts";
 import { fileOf, samplesOf } from "./samples.ts";
-import { applyPatch, isData, toJson, valueAt, withValue } from "./scene-data.ts";
+import { applyPatch, isChangedBy, isData, toJson, valueAt, withValue } from "./scene-data.ts";
 import { changedScene, type ShownScene } from "./shown-scene.ts";
 
 /** Past this many samples, the log is folded into the sources. */
@@ -31,6 +31,8 @@ export interface Dab {
   fullScale: number;
 }
 
+const readBacks = new WeakSet<object>();
+
 export function dabOf(key: string, at: readonly number[], source: InMemory): Dab {
   if (at?.length !== 2 || !at.every((index) => Number.isInteger(index) && Math.abs(index) < 2 ** 30))
     throw failure("scene", `edit: the place is ${at}. Give the first column and row, as two whole numbers.`);
@@ -40,20 +42,39 @@ export function dabOf(key: string, at: readonly number[], source: InMemory): Dab
 }
 
 /** With no dab, it only tells the engine the source's new name. */
-const send = (engine: Wasm.Engine, { withIds }: ShownScene, key: string, dab?: Dab): string =>
+const send = (engine: Wasm.Engine, { withIds }: ShownScene, key: string, dab?: Dab, sparesSnapshots = false): string =>
   engine.edit(
     toJson(withIds),
     key,
     dab?.place ?? new Int32Array(),
     dab?.samples ?? new Float32Array(),
     dab?.fullScale ?? 1,
+    sparesSnapshots,
   );
 
-/** A cell size that was guessed, or came from a file with no system, would not come again from the edited heights. */
-function withCellSize(shown: ShownScene): ShownScene {
+function readyForHeights(shown: ShownScene): ShownScene {
   const { info, scene } = shown;
-  if (info.crs || scene.terrain.size || scene.terrain.cellSize) return shown;
-  return changedScene(shown, (own) => withValue(own, "terrain.cellSize", [...info.cellSize]));
+  const given = READING_KEYS.map((key) => [key, valueAt(scene.terrain, key) ?? null]);
+  const noted = { ...shown, displaced: shown.displaced ?? Object.fromEntries(given) };
+  if (info.crs || scene.terrain.size || scene.terrain.cellSize) return noted;
+  // A cell size that was guessed, or came from a file with no system, would not come again from the edited heights.
+  return changedScene(noted, (own) => withValue(own, "terrain.cellSize", [...info.cellSize]));
+}
+
+/** Applies patches to a scene. One that gives other heights first gets back the keys that an edit displaced. */
+export function patched(
+  { scene, displaced }: Pick<ShownScene, "scene" | "displaced">,
+  [patch, ...later]: DeepPartial<Scene>[],
+): Pick<ShownScene, "scene" | "displaced"> {
+  if (patch === undefined) return { scene, displaced };
+  const src = valueAt<object>(patch, "terrain.src");
+  const restores = displaced && src && !readBacks.has(src);
+  const base = restores ? applyPatch(scene, { terrain: displaced }) : scene;
+  const kept = Object.entries(displaced ?? {}).filter(([key]) => !isChangedBy(patch, `terrain.${key}`));
+  return patched(
+    { scene: applyPatch(base, patch), displaced: displaced && !restores ? Object.fromEntries(kept) : undefined },
+    later,
+  );
 }
 
 /** A GeoTIFF's matrix, which starts at the first pixel's outer corner. */
@@ -73,6 +94,7 @@ function withContents(engine: Wasm.Engine, shown: ShownScene, key: string): Show
   const isHeights = key === "terrain.src";
   const samples = { data, columns, rows, channels: data.length > columns * rows ? 4 : 1 } as const;
   const file = fileOf(samples, isHeights ? mapFromPixel(engine, info.cellSize) : undefined);
+  readBacks.add(file);
   const sourceKey = isData(valueAt(scene, key)) ? `${key}.src` : key;
   const patch = isHeights ? { terrain: { ...AS_READ_BACK, crs: info.crs } } : {};
   return changedScene(shown, (own) =>
@@ -93,11 +115,11 @@ export class EditLog {
     this.#samples = 0;
   }
 
-  apply(instance: WasmInstance, shown: ShownScene, dab: Dab, onCommit: OnCommit): void {
+  apply(instance: WasmInstance, shown: ShownScene, dab: Dab, sparesSnapshots: boolean, onCommit: OnCommit): void {
     // A new object, by which a snapshot knows that this is no longer its scene.
     const next = { ...shown, scene: { ...shown.scene } };
-    if (dab.key === "terrain.src") Object.assign(next, withCellSize(next));
-    const summary = instance.call((engine) => send(engine, next, dab.key, dab));
+    if (dab.key === "terrain.src") Object.assign(next, readyForHeights(next));
+    const summary = instance.call((engine) => send(engine, next, dab.key, dab, sparesSnapshots));
     this.#dabs.push(dab);
     this.#samples += dab.samples.length;
     const edited = onCommit(next, summary);
@@ -105,9 +127,9 @@ export class EditLog {
   }
 
   /** Gives the scene sources that hold the edits. Nothing is decoded again. */
-  fold(instance: WasmInstance, shown: ShownScene, onCommit: OnCommit): void {
+  fold(instance: WasmInstance, shown: ShownScene, onCommit: OnCommit, keys = this.#dabs.map(({ key }) => key)): void {
     let latest = shown;
-    for (const key of new Set(this.#dabs.map((dab) => dab.key))) {
+    for (const key of new Set(keys)) {
       const next = instance.call((engine) => withContents(engine, latest, key));
       latest = onCommit(
         next,
@@ -115,6 +137,14 @@ export class EditLog {
       );
     }
     this.clear();
+  }
+
+  /** Heights that were read back are in the units of their scene then, so a change of those reads them back again. */
+  followUnits(instance: WasmInstance, before: Scene, shown: ShownScene, onCommit: OnCommit): void {
+    const unitsOf = ({ terrain }: Scene): string => `${Boolean(terrain.heightRange)} ${terrain.verticalUnit}`;
+    const { src } = shown.scene.terrain;
+    if (src === before.terrain.src && readBacks.has(src as object) && unitsOf(before) !== unitsOf(shown.scene))
+      this.fold(instance, shown, onCommit, ["terrain.src"]);
   }
 
   /** For an instance that has just decoded the scene's sources afresh. */

@@ -12,7 +12,7 @@ import type { OpenedScene } from "../load/types.ts";
 import type { Streaming, StreamingOwner } from "../streaming/index.ts";
 import type { StreamSources } from "../streaming/stream-source.ts";
 import type { DeepPartial, LoadOptions, Source } from "../types.ts";
-import { type Dab, EditLog } from "./edits.ts";
+import { type Dab, EditLog, patched } from "./edits.ts";
 import {
   applyMigration,
   applyPatch,
@@ -35,12 +35,16 @@ const MAX_KEPT_BYTES = 2 ** 28;
 /** A change of only these is made at once, whatever is being decoded. */
 const KEYS_WITHOUT_FILES = ["sun", "exposure", "fog", "water", "wind", "contours", "background", "view"];
 
+const needsNoFile = (patch: unknown): boolean =>
+  isData(patch) && Object.keys(patch).every((key) => KEYS_WITHOUT_FILES.includes(key));
+
 interface ShowOptions {
   /** Whether this changes the present scene, rather than replacing it. */
   isUpdate: boolean;
   movesCamera: boolean;
   /** A finer progressive source, to show from now on. */
   upgraded?: Source;
+  displaced?: ShownScene["displaced"];
   willCommit?(): void;
   onProgress?(fraction: number): void;
 }
@@ -82,7 +86,7 @@ export class SceneStore {
   #instance: WasmInstance | undefined;
   #loads = 0;
   /** The updates that wait with no load or edit between them. */
-  #batch: DeepPartial<Scene>[] = [];
+  #batch: { patches: DeepPartial<Scene>[]; hasFailed?: boolean } = { patches: [] };
   /** The updates that were made since the running change took its scene. */
   #overtaking: DeepPartial<Scene>[] = [];
 
@@ -131,15 +135,10 @@ export class SceneStore {
   };
 
   readonly #upgrade: StreamingOwner["upgrade"] = (source, fetched, callerSignal) =>
-    this.#enqueue((signal) => {
-      this.#foldEdits();
-      this.#overtaking = [];
-      const { scene, notes } = this.shown as ShownScene;
-      return this.#show({ scene, notes, fetched }, signal, { isUpdate: true, movesCamera: false, upgraded: source });
-    }, callerSignal);
+    this.#enqueue((signal) => this.#update([], signal, source, fetched), callerSignal);
 
   async #show({ scene, notes, fetched }: OpenedScene, signal: AbortSignal, options: ShowOptions): Promise<void> {
-    const { isUpdate, movesCamera, upgraded, onProgress, willCommit } = options;
+    const { isUpdate, movesCamera, upgraded, displaced, onProgress, willCommit } = options;
     // The overlays are fetched with the code for streaming.
     if (hasProgressiveSources(scene) || scene?.attribution || scene?.drapes) await this.#startStreaming();
     const resident = this.streaming?.progressive.residentPart(scene, { isUpdate, upgraded }) ?? scene;
@@ -160,10 +159,13 @@ export class SceneStore {
       if (!isUpdate) this.streaming?.resetErrors();
       this.streaming?.progressive.keepFiles(downloads, options);
       this.#edits.clear();
-      this.#setShown(instance, { ...summary, scene: migrated(scene), resident: migrated(resident), notes }, streams);
+      const before = this.shown?.scene;
+      const shown = { ...summary, scene: migrated(scene), resident: migrated(resident), notes, displaced };
+      this.#setShown(instance, shown, streams);
+      if (before && isUpdate) this.#edits.followUnits(instance, before, shown, this.#onChanged);
       this.#owner.onShown(movesCamera);
       for (const [url, files] of downloads) this.#owner.onDownload(url, files);
-      for (const changes of isUpdate ? this.#overtaking : []) this.#updateNow(changes);
+      for (const changes of isUpdate ? this.#overtaking : []) this.#tryNow(changes);
     };
     await decodeScene(
       { scene: resident, fetched },
@@ -185,7 +187,7 @@ export class SceneStore {
     if (callerSignal?.aborted) throw aborted("The load was aborted.");
     // A copy, because the caller may change the object before its turn comes.
     const given = isSource(what) ? copied(what, "load") : mapSources(what, copied);
-    this.#batch = [];
+    this.#batch = { patches: [] };
     this.#loads++;
     this.#abortAll(aborted("A later load replaced this one."));
     await this.#enqueue(async (signal) => {
@@ -213,71 +215,88 @@ export class SceneStore {
 
   async update(patch: DeepPartial<Scene>): Promise<void> {
     const changes = withAbsoluteUrls(patch, document.baseURI);
-    const needsNoFile = isData(changes) && Object.keys(changes).every((key) => KEYS_WITHOUT_FILES.includes(key));
-    if (!needsNoFile || this.#loads > 0 || !this.#instance?.isAlive) return this.#queueUpdate(changes);
-    try {
-      this.#updateNow(changes);
-    } catch (error) {
-      // It may be right once the earlier updates are in.
-      if (this.isBusy) return this.#queueUpdate(changes);
-      throw error;
-    }
+    if (this.#loads > 0 || !this.#tryNow(changes)) return this.#queueUpdate(changes);
     if (!this.isBusy) return;
     // It has overtaken changes that must not undo it: the one that is running, and those that wait.
     this.#overtaking.push(changes);
     this.#queueUpdate(changes).catch(() => {});
   }
 
-  #updateNow(changes: DeepPartial<Scene>): void {
-    const next = changedScene(this.#present, (scene) => applyPatch(scene, changes));
-    const json = toJson(next.withIds);
-    this.#onChanged(
-      next,
-      (this.#instance as WasmInstance).call((engine) => engine.commit(engine.begin(json, true))),
-    );
+  /** False if the change is wrong, or needs a file, as the first water needs sand. A queued update deals with both. */
+  #tryNow(changes: DeepPartial<Scene>): boolean {
+    if (!needsNoFile(changes) || !this.#instance?.isAlive) return false;
+    try {
+      const next = changedScene(this.#present, (scene) => applyPatch(scene, changes));
+      const json = toJson(next.withIds);
+      const summary = this.#instance.call((engine) => engine.commit(engine.begin(json, true)));
+      this.#onChanged(next, summary);
+      return true;
+    } catch {
+      return false;
+    }
   }
 
   /** Updates that wait together are made as one, so a source that a later one replaces is never decoded. */
   #queueUpdate(changes: DeepPartial<Scene>): Promise<void> {
     const batch = this.#batch;
-    batch.push(changes);
+    batch.patches.push(changes);
     return this.#enqueue(async (signal) => {
-      if (batch[0] !== changes) return;
-      let count = batch.length;
-      try {
-        await this.#update([...batch], signal).catch((error) => {
-          if (count === 1 || signal.aborted) throw error;
+      if (batch.patches[0] !== changes) return;
+      if (batch === this.#batch) this.#batch = { patches: [] };
+      if (!batch.hasFailed && batch.patches.length > 1) {
+        try {
+          await this.#update(batch.patches, signal);
+          batch.patches = [];
+          return;
+        } catch {
           // Each must answer for its own mistakes.
-          count = 1;
-          return this.#update([changes], signal);
-        });
-      } finally {
-        batch.splice(0, count);
+          batch.hasFailed = true;
+        }
       }
+      batch.patches.shift();
+      signal.throwIfAborted();
+      await this.#update([changes], signal);
     });
   }
 
-  async #update(patches: DeepPartial<Scene>[], signal: AbortSignal): Promise<void> {
+  /** `upgraded` is a finer progressive source to show, and `fetched` may hold its file. */
+  async #update(
+    patches: DeepPartial<Scene>[],
+    signal: AbortSignal,
+    upgraded?: Source,
+    fetched?: OpenedScene["fetched"],
+  ): Promise<void> {
     if (this.shown && !this.#instance?.isAlive) await this.#owner.liveInstance();
+    signal.throwIfAborted();
     this.#overtaking = [];
-    const scene = patches.reduce<Scene>((scene, patch) => applyPatch(scene, patch), this.toScene());
-    const before = this.shown?.notes;
+    // The full way would read back every edited source.
+    if (patches.length > 0 && patches.every(needsNoFile) && patches.every((patch) => this.#tryNow(patch))) return;
+    const { scene, displaced } = patched({ scene: this.toScene(), displaced: this.#present.displaced }, patches);
+    const before = this.#present.notes;
     const notes = before && {
       ...before,
       assumptions: before.assumptions.filter(({ key }) => !patches.some((patch) => isChangedBy(patch, key))),
     };
     const movesCamera = patches.some(({ camera }) => camera !== undefined);
-    await this.#show({ scene, notes }, signal, { isUpdate: true, movesCamera });
+    await this.#show({ scene, notes, fetched }, signal, { isUpdate: true, movesCamera, upgraded, displaced });
   }
 
   async edit(dab: Dab): Promise<void> {
-    const apply = (): void => this.#edits.apply(this.#instance as WasmInstance, this.#present, dab, this.#onChanged);
-    const [given, resident] = [this.shown?.scene, this.shown?.resident].map((scene) => valueAt(scene, dab.key));
-    // The place is among the samples of the finest source.
-    if (toJson(given) !== toJson(resident)) await this.streaming?.progressive.caughtUp();
-    if (!this.isBusy && this.#instance?.isAlive) return apply();
-    this.#batch = [];
+    const apply = (): void => {
+      const sparesSnapshots = [...this.#snapshots].some(({ seesEdits }) => !seesEdits);
+      this.#edits.apply(this.#instance as WasmInstance, this.#present, dab, sparesSnapshots, this.#onChanged);
+    };
+    /** The dab's place is among the samples of the finest source. */
+    const awaited = (): Source | undefined => {
+      const [given = [], resident = []] = [this.shown?.scene, this.shown?.resident].map((scene) =>
+        [valueAt<Source>(scene, `${dab.key}.src`) ?? valueAt<Source>(scene, dab.key) ?? []].flat(),
+      );
+      return given[resident.length] && given.at(-1);
+    };
+    if (!this.isBusy && this.#instance?.isAlive && !awaited()) return apply();
+    this.#batch = { patches: [] };
     await this.#enqueue(async (signal) => {
+      if (awaited()) await this.#update([], signal, awaited());
       await this.#owner.liveInstance();
       signal.throwIfAborted();
       apply();

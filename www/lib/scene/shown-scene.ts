@@ -7,6 +7,8 @@ export interface ShownScene extends SceneSummary {
   /** `scene` as far as it is decoded: each list of progressive sources ends at the one that is showing. */
   resident: Scene;
   notes: SceneNotes | undefined;
+  /** The keys of `terrain` as they were before an edit of the heights rewrote them. */
+  displaced?: Record<string, unknown>;
 }
 
 /** With one change made to each of its forms of the scene. */

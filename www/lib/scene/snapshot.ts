@@ -13,6 +13,8 @@ type Decoding = Pick<DecodeOptions, "assets" | "startStreaming">;
 
 export class Snapshot {
   readonly id = ++lastId;
+  /** It may change with edits, which spares them a copy of the data. */
+  seesEdits = false;
   readonly #decoding: Decoding;
   readonly #signal: AbortSignal;
   readonly #replaced = new AbortController();
