@@ -292,7 +292,7 @@ pageTest("the page crops, corrects and drapes map data without moving anything e
   await tool.press("Remove drape-100");
   await tool.press("Undo");
   const saved = sceneIn((await tool.download("Save scene")).buffer);
-  expect(saved).toMatchObject({ terrain: { nodata: false }, water: { level: 1100 }, sidecars: ["files/100.pgw"] });
+  expect(saved).toMatchObject({ terrain: { nodata: false }, water: { height: 1100 }, sidecars: ["files/100.pgw"] });
   expect(Object.keys(saved.drapes ?? {})).toEqual(["drape-100", "depth"]);
   expect(saved.viewpoints?.[0]?.target ?? null).toBeNear([200, 1280, 200], 10.01);
 
