@@ -159,7 +159,9 @@ class Run {
 
   async #drop(): Promise<void> {
     const { page } = this.#tool;
-    const [name, make] = this.#oneOf(Object.entries(DROPS));
+    // Any heightmap but the one in use would open as another landscape.
+    const isInUse = this.#panel.includes("Heightmap: File height.png");
+    const [name, make] = this.#oneOf(Object.entries(DROPS).slice(isInUse ? 0 : 1));
     const folder = folderOf(join(this.#folder, `drop-${this.log.length}`), { [name]: make(this.#chance()) });
     const [before, offer] = [this.#panel, this.#tool.control("region", "Dropped files")];
     const browser = await page.context().newCDPSession(page);
