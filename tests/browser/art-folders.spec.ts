@@ -137,11 +137,14 @@ test.describe("artists' folders", { tag: "@once" }, () => {
       splats: [["splatmap@0.5.png", "splatmap.png"]],
     };
     await expectScene(reader, files, scene, {
-      "heightmap@0.5.png": "smaller version of heightmap.png",
+      "heightmap@0.5.png": "smaller version of heightmap.png. Heights go from coarse to fine only if",
       "grass_PREVIEW.png": "preview",
       "grass_sphere.png": "preview",
       "rock_ball.png": "preview",
     });
+    const definition = text({ ScaleX: 640, ScaleY: 640, Height: 80 });
+    const terrain = { src: ["heightmap@0.5.png", "heightmap.png"], size: [640, 640], heightRange: [0, 80] };
+    await expectScene(reader, { ...land(), "heightmap@0.5.png": hills(2), "Definition.json": definition }, { terrain });
   });
 
   test("a splat is told from a colour map, a density map and an unpainted one", async ({ reader }) => {

@@ -4,7 +4,7 @@ import type { Scene } from "../../www/lib/generated/scene.ts";
 import type { EditKey, Vec3 } from "../../www/lib/types.ts";
 import { root } from "../../www/scripts/shell.ts";
 import { examplesIn } from "./examples.ts";
-import { bytesOf, test } from "./opening.ts";
+import { bytesOf, loadSet, test, text } from "./opening.ts";
 import { expect } from "./support/fixtures.ts";
 import { DEM, dem, raster, run } from "./support/gdal.ts";
 import { file, fromAbove, lit, plain, png, solid, terrain } from "./support/inputs.ts";
@@ -291,6 +291,12 @@ test("heights come from coarse to fine @once", async ({ reader }) => {
     [4, 8],
     1e-3,
   );
+  const sidecars = [file("unrelated.prj", "")];
+  expect(await reader.call("load", { ...scene, sidecars })).toMatchObject({ columns: 5 });
+  const tile = (place: string): [string, string] => [`${place}/h.png`, png(5, () => 0, 16)];
+  const grid = text({ ...scene, terrain: { ...scene.terrain, src: ["x0_y0/h.png", "x1_y0/h.png"] } });
+  const joined = await loadSet(reader, { ...Object.fromEntries(["x0_y0", "x1_y0"].map(tile)), "scene.json": grid });
+  expect(joined, "places in folders' names make a grid").toMatchObject({ columns: 9, rows: 5 });
 });
 
 test("an update of the sun resolves once every shadow is drawn @once", async ({ openStage }) => {

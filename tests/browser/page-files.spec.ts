@@ -183,4 +183,56 @@ test("a new export of the files updates the landscape, and keeps the tuning and 
   await tool.give(upload("island_height.png", bytesAt(terrain(129, (x, z) => (x * z) % 7, 32).src)));
   await expect(tool.control("spinbutton", "Size, west to east")).toHaveValue(size);
   expect(sceneIn((await tool.download("Save scene")).buffer).camera).toEqual(camera);
+  await tool.tab("Open");
+  const sizeGuess = tool.page.locator(".guess", { has: tool.control("spinbutton", "Size, west to east") });
+  await expect(sizeGuess).toContainText("guessed for the earlier export");
+  await tool.type("Size, west to east", 500);
+  await expect(sizeGuess).toContainText("Set by you");
+});
+
+test("lists from coarse to fine are edited and saved as one map each @once", async ({ openTool }) => {
+  // The coarse heights miss the peak, so they reach only 16 m of the 32.
+  const files = {
+    "small.png": bytesAt(png(5, (x) => (32767 * x) / 4, 16)),
+    "big.png": bytesAt(png(65, (x) => (65535 * x) / 64, 16)),
+    "red-small.png": flat(RED),
+    "red.png": flat(RED),
+    "packed.png": flat(BLUE),
+  };
+  const layer = { albedo: ["red-small.png", "red.png"], tint: "#ff8080", tileSize: 5 };
+  const reading = { channel: "b", invert: true } as const;
+  const scene = ramp({
+    terrain: { src: ["small.png", "big.png"], size: [64, 64], heightRange: [0, 32] },
+    layers: [{ ...layer, heightMap: { src: "packed.png", ...reading } }],
+    water: { height: 8 },
+  });
+  const tool = await openTool(sceneUrl(ramp()));
+  await tool.give(
+    Object.entries({ ...files, "scene.json": Buffer.from(JSON.stringify(scene)) }).map(([name, bytes]) =>
+      upload(name, bytes),
+    ),
+  );
+  await tool.expectTitle("small");
+  await expect(tool.control("button", "2 sizes, from coarse to fine")).toHaveCount(2);
+  await tool.tab("Land");
+  await expect(tool.control("spinbutton", "Ground, highest")).toHaveValue("32");
+  await tool.type("Size, west to east", 128);
+  await tool.press("Reset Size");
+  await expect(tool.control("spinbutton", "Size, west to east")).toHaveValue("64");
+  await tool.tab("Open");
+  await tool.select("Role of packed.png", "Layer 1 roughness");
+  await tool.tab("Layers");
+  await tool.press(/^red\.png/);
+  await tool.select("Texture", "Flat colour");
+  await tool.select("Texture", "red.png");
+  const saved = sceneIn((await tool.download("Save scene")).buffer);
+  expect(saved.terrain.src).toEqual(["files/small.png", "files/big.png"]);
+  expect(saved.water).toEqual({ height: 8 });
+  expect(saved.layers).toEqual([
+    {
+      ...layer,
+      albedo: ["files/red-small.png", "files/red.png"],
+      roughnessMap: { src: "files/packed.png", ...reading },
+    },
+  ]);
 });

@@ -148,6 +148,7 @@ test("a saved scene and a published site draw the same picture, and a file's nam
       }),
     );
     await visitor.goto(`${server.origin}/blog/post`);
+    await set(element, { show: null, "fit-aspect": null });
     await expect.poll(difference, { timeout: 90_000 }).toBeLessThan(1);
   } finally {
     server.close();

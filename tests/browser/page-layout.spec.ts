@@ -2,6 +2,8 @@ import type { Page } from "@playwright/test";
 import type { Scene } from "../../www/lib/generated/scene.ts";
 import { expect } from "./support/fixtures.ts";
 import { fromAbove, png } from "./support/inputs.ts";
+import { range } from "./support/maths.ts";
+import { Picture } from "./support/picture.ts";
 import { ramp, sceneUrl, test } from "./support/tool.ts";
 
 const NAMES = ["Valley", "Lake shore", "Forest edge", "High pasture", "The pass", "Summit"];
@@ -58,6 +60,9 @@ test("on a touch screen of any size, nothing covers another or moves from its pl
         const label = `${size.width} x ${size.height}, after the ${fold} press`;
         await expect.poll(() => faultsOf(page), label).toEqual([]);
         await expect(tool.control("button", "Overview"), label).toBeInViewport({ ratio: 1 });
+        const isCut = (label: Element): boolean => label.scrollWidth > label.clientWidth;
+        for (const words of await tool.control("button", "Choose folder").locator("span").all())
+          expect(await words.evaluate(isCut), label).toBe(false);
         await check(label);
       }
     }
@@ -104,4 +109,16 @@ test("on a touch screen of any size, nothing covers another or moves from its pl
   await touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
   await expect(pin).not.toHaveAttribute("transform", String(before));
   expect((await tool.figures(card)).Distance ?? null).toBeNear(40, 0.3);
+});
+
+test("folding the sheet keeps the overview's sides in the picture @once", async ({ openTool }) => {
+  const scene = ramp({ camera: undefined, background: "#0000ff" });
+  const tool = await openTool(sceneUrl(scene), { viewport: { width: 375, height: 740 }, deviceScaleFactor: 0.25 });
+  await tool.press("Hide the settings");
+  const landscape = tool.page.locator("#landscape");
+  const picture = new Picture(await landscape.screenshot());
+  const isLand = ([red, , blue]: number[]): boolean => Number(red) > Number(blue) + 100;
+  const landIn = (x: number): number => range(picture.height).filter((y) => isLand(picture.at(x, y))).length;
+  expect([landIn(0), landIn(picture.width - 2)]).toEqual([0, 0]);
+  expect(landIn(picture.width >> 1)).toBeGreaterThan(10);
 });

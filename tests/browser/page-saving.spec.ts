@@ -132,6 +132,8 @@ test("a zip holds what is on screen, under names that mean the same @once", asyn
       const snippet = await tool.control("textbox", "Embed snippet").inputValue();
       expect(snippet).toContain(`src="${folder}scene.json"`);
       expect(snippet).toContain("display: block");
+      // The window is 808 x 480, and the panel takes 328.
+      expect(snippet).toContain('show="viewpoints compass scale coordinates legend" fit-aspect="1.000"');
     }
     await expect(tool.control("region", "Publish")).toContainText("CORS");
     await openAddress(tool, sceneUrl(ramp()));
@@ -231,6 +233,18 @@ test("a signature goes only to its file's host, unless the user gives it out @on
     await tool.press("Give out the whole address", "switch");
     const files = unzipSync((await tool.download("Save scene")).buffer);
     expect(strFromU8(files["files/tiles.json"] as Uint8Array)).toContain(SIGNED);
+  });
+
+  await test.step("nor does one that nothing is drawing give its key away", async () => {
+    const tiles = [`${server.terrain.src}${SIGNED}`];
+    const scene = ramp({ splats: ["splat.png", "unread.json"], layers: [{ color: "#c82828" }] });
+    const files = { "unread.json": { tiles }, "scene.json": { ...scene, terrain: { src: "mine.png" } } };
+    const given = Object.entries(files).map(([name, json]) => upload(name, Buffer.from(JSON.stringify(json))));
+    const splat = upload("splat.png", bytesAt(solid(RED)));
+    await openFile(tool, [upload("mine.png", bytesAt(ramp().terrain.src)), splat, ...given], "mine");
+    const saved = unzipSync((await tool.download("Save scene")).buffer);
+    await expect(tool.control("region", "Addresses")).toContainText(tiles);
+    expect(JSON.parse(strFromU8(saved["files/unread.json"] as Uint8Array))).toEqual({ tiles: [server.terrain.src] });
   });
 
   await test.step("a link, if the user chooses", async () => {

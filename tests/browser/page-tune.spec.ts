@@ -154,4 +154,15 @@ test("smoothing and the occlusion's strength are set and saved @once", async ({ 
   await tool.type("Smoothing", 0.5);
   const saved = sceneIn((await tool.download("Save scene")).buffer);
   expect(saved.terrain).toMatchObject({ occlusionStrength: 0.6, smoothing: 0.5 });
+
+  // Smoothing belongs to its heightmap. And water that rises over the camera lifts it.
+  await tool.tab("Land");
+  await tool.page.locator("summary", { hasText: "Heightmap" }).click();
+  const other = { name: "other.png", buffer: bytesAt(ramp().terrain.src), mimeType: "" };
+  await tool.give(other, () => tool.select("File", "Choose a file…"));
+  await tool.press("Water", "switch");
+  await tool.type("Level", 90_000);
+  const { terrain: next, camera } = sceneIn((await tool.download("Save scene")).buffer);
+  expect([next.src, next.smoothing]).toEqual(["files/other.png", undefined]);
+  expect(camera?.position[1]).toBeGreaterThan(90_000);
 });

@@ -45,10 +45,12 @@ export async function collect(shown: Scene, info: TerrainInfo, progress: Progres
   };
 
   const keptFile = async (file: Blob): Promise<Blob> => {
-    // If it cannot be read, packing it says why.
-    const json = streamed.includes(file) && (await tileJsonIn(file).catch(() => undefined));
+    // A TileJSON holds its addresses whether or not it is being streamed. If it cannot be read, packing it says why.
+    const json = await tileJsonIn(file).catch(() => undefined);
     if (!json) return file;
-    const text = JSON.stringify(json, (_, value) => (isRemote(value) ? giveOut(value) : value), 2);
+    const isAddress = (value: unknown): value is string =>
+      isRemote(value) || (typeof value === "string" && json.tiles.includes(value));
+    const text = JSON.stringify(json, (_, value) => (isAddress(value) ? giveOut(value) : value), 2);
     return new File([text], pathOf(file));
   };
   const keptAddress = async (url: string): Promise<Blob | string> => {

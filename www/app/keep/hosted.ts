@@ -4,7 +4,7 @@ import type { Scene, TerrainInfo } from "fellscape";
 import { isSceneFile, readSceneFile } from "../../lib/load/scene-text.ts";
 import type { Editor } from "../model/editor.ts";
 import { read, sourcesOf } from "../model/keys.ts";
-import { zipAddressOf } from "./downloads.ts";
+import { withDownloads, zipAddressOf } from "./downloads.ts";
 import { hasSecret, isRemote } from "./secrets.ts";
 
 export const streamedSources = (scene: Scene, { streamed }: TerrainInfo): unknown[] =>
@@ -36,9 +36,10 @@ function templatesIn(file: Blob): string[] {
 
 /** Those that are streamed, and so stay on their hosts, and any others that have a private part. */
 export function addressesOf({ shownScene, info }: Editor): { url: string; isStreamed: boolean }[] {
-  const streamed = streamedSources(shownScene, info).flatMap((source) =>
-    source instanceof Blob ? templatesIn(source) : source,
-  );
+  const open = streamedSources(shownScene, info);
+  // A tile set that nothing is drawing now is saved all the same.
+  const files = sourcesOf(withDownloads(shownScene, (url) => !open.includes(url)));
+  const streamed = [...open, ...files.flatMap((source) => (source instanceof Blob ? templatesIn(source) : []))];
   const all = sourcesOf(shownScene).map((source) => (source instanceof Blob ? zipAddressOf(source) : source));
   return [...new Set([...streamed, ...all])]
     .filter(isRemote)

@@ -6,6 +6,7 @@ import { entriesOf } from "../../lib/load/bundle/paths.ts";
 import { withZipsUnpacked } from "../../lib/load/bundle/zips.ts";
 import type { OpenContext } from "../../lib/load/types.ts";
 import { createUnzip } from "../../lib/load/unzip.ts";
+import { hasProgressiveHeights } from "../../lib/scene/scene-data.ts";
 import { assets } from "../model/files/surveys.ts";
 import { type Pair, sourcesOf, withSources } from "../model/keys.ts";
 import { nameOf } from "../model/names.ts";
@@ -61,11 +62,18 @@ const outlineOf = (scene: Scene): string =>
   JSON.stringify(withSources(scene, (source) => (source instanceof Blob ? `${source.size} bytes` : source)));
 
 /** What differs, in words. */
-function differenceFrom({ info, corner }: Original, viewer: Viewer): string | undefined {
+function differenceFrom({ info, corner }: Original, viewer: Viewer, scene: Scene): string | undefined {
   const own = viewer.terrain as TerrainInfo;
   const agree = (a: number[], b: number[]): boolean =>
     a.length === b.length && a.every((value, at) => Math.abs(value - Number(b[at])) <= 1e-6 * (1 + Math.abs(value)));
   const sizeOf = ({ columns, rows, cellSize }: TerrainInfo): number[] => [columns, rows, ...cellSize];
+  const extentOf = ({ columns, rows, cellSize: [east, south] }: TerrainInfo): number[] => [
+    (columns - 1) * east,
+    (rows - 1) * south,
+  ];
+  // A load resolves with the coarsest heights of a list, which share only their extent with the finer ones.
+  if (hasProgressiveHeights(scene) && !agree(sizeOf(info), sizeOf(own)))
+    return agree(extentOf(info), extentOf(own)) ? undefined : "another size";
   if (!agree(sizeOf(info), sizeOf(own))) return "another size";
   if (info.crs !== own.crs || !agree(corner ?? [], viewer.toCrs(0, 0) ?? [])) return "another position";
   const isExact = info.isRangeExact && own.isRangeExact;
@@ -88,7 +96,7 @@ export async function checkZip(zip: File, scene: Scene, original: Original, sign
   const viewer = await createViewer(document.createElement("div"), { backend: original.backend, quality: "low" });
   try {
     await viewer.load(opened.scene, { signal });
-    const difference = differenceFrom(original, viewer);
+    const difference = differenceFrom(original, viewer, scene);
     if (difference) throw new Error(`The terrain would open with ${difference}. Open its files again, and then save.`);
   } finally {
     viewer.dispose();

@@ -1,5 +1,5 @@
 // Saving a zip: collect, pack, check that it opens, and only then hand it over.
-import type { Scene, Viewer } from "fellscape";
+import type { Viewer } from "fellscape";
 import { isFailure, loadCode, messageOf } from "../../lib/errors.ts";
 import type { Editor } from "../model/editor.ts";
 import { fileStem, listed, nameOf } from "../model/names.ts";
@@ -39,13 +39,11 @@ const part = ({ signal, advance }: Progress, from: number, to: number): Progress
 
 interface Format {
   suffix: string;
-  /** The scene as this format writes it. */
-  written?(scene: Scene): Scene;
   /** The files that it has besides the scene's. */
   extras?(viewer: Viewer, title: string, signal: AbortSignal): Promise<Entries>;
 }
 
-function saveZip(editor: Editor, { suffix, written, extras }: Format): Promise<void> {
+function saveZip(editor: Editor, { suffix, extras }: Format): Promise<void> {
   const title = editor.title.value;
   const name = `${fileStem(title)}${suffix}.zip`;
   return runOnce(`Packing ${name}`, `${name} could not be made`, (progress) =>
@@ -53,7 +51,7 @@ function saveZip(editor: Editor, { suffix, written, extras }: Format): Promise<v
       const { viewer, info } = editor;
       const original = { backend: viewer.backend, info, corner: viewer.toCrs(0, 0) };
       const [{ scene, withheld, missing }, more = []] = await Promise.all([
-        collect(written?.(shown) ?? shown, info, part(progress, 0, 0.3)),
+        collect(shown, info, part(progress, 0, 0.3)),
         extras?.(viewer, title, progress.signal),
       ]);
       const entries = new Map([...sceneEntries(scene, title), ...more]);
@@ -74,16 +72,6 @@ function saveZip(editor: Editor, { suffix, written, extras }: Format): Promise<v
   );
 }
 
-/** So that the lakes stay in place when a page that embeds it sets another exaggeration. */
-function withTrueWaterHeight(scene: Scene): Scene {
-  const { level, ...water } = scene.water ?? {};
-  const { exaggeration = 1 } = scene.terrain;
-  return level === undefined || exaggeration === 0
-    ? scene
-    : { ...scene, water: { ...water, height: level / exaggeration } };
-}
-
 export const saveScene = (editor: Editor): Promise<void> => saveZip(editor, { suffix: "" });
 
-export const publishSite = (editor: Editor): Promise<void> =>
-  saveZip(editor, { suffix: "-site", written: withTrueWaterHeight, extras: siteEntries });
+export const publishSite = (editor: Editor): Promise<void> => saveZip(editor, { suffix: "-site", extras: siteEntries });

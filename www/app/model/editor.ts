@@ -1,14 +1,14 @@
 // One opened scene and its undo history. The controls change the scene here at once. The viewer catches up, and skips
 // the intermediate states of a dragged slider.
-import { computed, type Signal, signal } from "@preact/signals-core";
+import { batch, computed, type Signal, signal } from "@preact/signals-core";
 import type { Camera, Scene, TerrainInfo, Viewer } from "fellscape";
-import { patchBetween, withoutNulls, withRankedDrapes } from "../../lib/scene/scene-data.ts";
+import { hasProgressiveHeights, patchBetween, withoutNulls, withRankedDrapes } from "../../lib/scene/scene-data.ts";
 import { type Box, boxOf, exaggerationOf, fittedCamera, fittedScene, heightmapOf, isSameBox } from "./fit.ts";
 import { type Changes, changed, type Pair, read, sourcesOf } from "./keys.ts";
 import { withLayerIds } from "./layers/identity.ts";
-import { firstFile, isOfHeightmap, withHeightmap } from "./memory.ts";
+import { firstFile, isOfHeightmap, keptGuesses, withHeightmap } from "./memory.ts";
 import { offerLayouts, report, withdraw } from "./notices.ts";
-import { withWaterHeight } from "./water.ts";
+import { keepAboveWater, withWaterHeight } from "./water.ts";
 
 const REFUSAL = "That change could not be made";
 
@@ -149,7 +149,8 @@ export class Editor {
     const { scene, info } = this.beginningOf(key);
     // A layer's key names its place, which another layer may have taken.
     const isFromFiles = !key.startsWith("layers") && info.assumptions.some((guess) => guess.key === key);
-    return isFromFiles || key === "terrain.raw" ? read(scene, key) : undefined;
+    const isNeeded = key === "terrain.raw" || (key === "terrain.size" && hasProgressiveHeights(this.scene));
+    return isFromFiles || isNeeded ? read(scene, key) : undefined;
   }
 
   /** A binding's `reset`, which gives keys these values. */
@@ -212,6 +213,7 @@ export class Editor {
   }
 
   #step(changes: Partial<State>): void {
+    this.refresh();
     const { past, present } = this.#history.value;
     const next = { ...present, ...changes };
     const box = { ...present.box, exaggeration: exaggerationOf(this.withDefaults(next.scene)) };
@@ -249,6 +251,7 @@ export class Editor {
   /** Gives `keep` the scene on screen, with its camera, and counts it as saved if that succeeds. */
   async save(keep: (scene: Scene) => Promise<void>): Promise<void> {
     await this.caughtUp();
+    this.refresh();
     const [scene, title] = [this.scene, this.title.value];
     await keep(this.sceneWithView);
     this.#saved.value = scene;
@@ -257,6 +260,27 @@ export class Editor {
 
   async caughtUp(): Promise<void> {
     await this.#catchingUp;
+  }
+
+  /** Takes note of the finer sources of lists, which the viewer shows by itself. Nothing in the scene moves. */
+  refresh(): void {
+    if (this.#catchingUp || !this.viewer.terrain) return;
+    const { past, present, future } = this.#history.value;
+    const info = this.#infoOf(present.scene);
+    if (JSON.stringify(info) === JSON.stringify(this.info)) return;
+    const filled = this.withDefaults(present.scene);
+    const box = this.#boxOf(info, filled, present.revision);
+    const history = { past, present: { ...present, box }, future };
+    batch(() => {
+      this.#history.value = history;
+      this.#shown.value = { history, info, filled, box };
+    });
+  }
+
+  /** `scene` is the one that the viewer has. */
+  #infoOf(scene: Scene): TerrainInfo {
+    const info = this.viewer.terrain as TerrainInfo;
+    return { ...info, assumptions: [...info.assumptions, ...keptGuesses(scene)] };
   }
 
   #boxOf(info: TerrainInfo, filled: Scene, revision: number): Box {
@@ -302,7 +326,9 @@ export class Editor {
     }
     await this.viewer.update({ ...patchBetween(withRankedDrapes(this.#given), withRankedDrapes(to.scene)), camera });
     this.#given = to.scene;
-    const info = this.viewer.terrain as TerrainInfo;
+    const info = this.#infoOf(to.scene);
+    const hasNewWater = to.scene.water !== this.#shown.value.history.present.scene.water;
+    if (hasNewWater && info.waterLevel !== this.info.waterLevel) keepAboveWater(this.viewer);
     const heightmap = firstFile(to.scene.terrain.src);
     if (!this.#beginnings.has(heightmap)) this.#beginnings.set(heightmap, { scene: to.scene, info });
     const filled = this.viewer.withDefaults(to.scene);

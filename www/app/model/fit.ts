@@ -1,5 +1,6 @@
 // Keeps the camera, the water, distances and rules where they were on terrain that is rescaled, cropped or replaced.
 import type { Camera, Scene, TerrainInfo, Vec3 } from "fellscape";
+import { hasProgressiveHeights } from "../../lib/scene/scene-data.ts";
 import type { Layer, Pair } from "./keys.ts";
 import { type Fog, type Memory, memoryOf, withMemory } from "./memory.ts";
 import { pathOf } from "./names.ts";
@@ -13,7 +14,7 @@ export interface Box {
   cell: Pair;
   /** The path of its first file, which a new export keeps. */
   heightmap: string;
-  /** The keys that choose which samples count, and the revision of the files. A change of them moves no ground. */
+  /** What chooses the samples: some keys, the revision of the files, a list's resolution. Its change moves no ground. */
   selection: string;
   /** Where one fixed point of the map is, if the terrain is georeferenced. */
   anchor: Pair | null;
@@ -30,14 +31,16 @@ export function boxOf(
   anchor: Pair | null,
   revision: number,
 ): Box {
+  // Finer heights take the place of coarser ones, on the same ground.
+  const resolution = hasProgressiveHeights(filled) ? [columns, rows] : undefined;
   return {
     size: [(columns - 1) * cellSize[0], (rows - 1) * cellSize[1]],
     heights: [minHeight, maxHeight],
     exaggeration: exaggerationOf(filled),
     cell: cellSize,
     heightmap: heightmapOf(filled),
-    selection: JSON.stringify([filled.terrain.bounds, filled.terrain.nodata, revision]),
-    anchor,
+    selection: JSON.stringify([filled.terrain.bounds, filled.terrain.nodata, revision, resolution]),
+    anchor: resolution ? null : anchor,
   };
 }
 
@@ -61,9 +64,13 @@ export function fittedCamera<View extends Camera>(view: View, from: Box, to: Box
   const [east, south] = [to.size[0] / from.size[0], to.size[1] / from.size[1]];
   const shifted = (at: number, axis: 0 | 1): number =>
     from.anchor && to.anchor ? to.anchor[axis] + ((at - from.anchor[axis]) * to.cell[axis]) / from.cell[axis] : at;
+  const exaggerated = (y: number): number =>
+    from.exaggeration === to.exaggeration
+      ? y
+      : stretched(y, drawn(from), drawn({ ...from, exaggeration: to.exaggeration }));
   const move = ([x, y, z]: Vec3): Vec3 =>
     isSameGround(from, to)
-      ? [shifted(x, 0), stretched(y, drawn(from), drawn({ ...from, exaggeration: to.exaggeration })), shifted(z, 1)]
+      ? [shifted(x, 0), exaggerated(y), shifted(z, 1)]
       : [x * east, stretched(y, drawn(from), drawn(to), Math.sqrt(east * south)), z * south];
   return { ...view, position: move(view.position), target: move(view.target) };
 }

@@ -1,5 +1,5 @@
 // What was switched off or put aside, so that it comes back as it was tuned.
-import type { Scene } from "fellscape";
+import type { Scene, TerrainInfo } from "fellscape";
 import { type Changes, changed, omit, type Plants, pick, read } from "./keys.ts";
 import type { Sources } from "./names.ts";
 
@@ -17,6 +17,8 @@ export interface Memory extends Partial<Scene> {
   wasPlain?: boolean;
   /** How each file that has been replaced was read. */
   readings?: Reading[];
+  /** What was guessed for an earlier export of a heightmap, and written into the scene so that it stays. */
+  guesses?: { file: unknown; key: string; value: unknown }[];
 }
 
 type Reading = { src: Sources } & Record<string, unknown>;
@@ -46,6 +48,22 @@ export function switchedOn(scene: Scene, first: Changes): Scene {
 
 export const firstFile = (src: Sources): unknown => [src].flat()[0];
 
+/** Writes guessed values into the scene, and remembers that they are guesses. */
+export function withGuessesKept(scene: Scene, values: Changes): Scene {
+  const file = firstFile(scene.terrain.src);
+  const added = Object.entries(values).map(([key, value]) => ({ file, key, value }));
+  const others = memoryOf(scene).guesses?.filter((old) => old.file !== file || !(old.key in values)) ?? [];
+  return withMemory(changed(scene, values), { guesses: [...others, ...added] });
+}
+
+/** Those that the user has not corrected. */
+export function keptGuesses(scene: Scene): TerrainInfo["assumptions"] {
+  return (memoryOf(scene).guesses ?? [])
+    .filter(({ file }) => file === firstFile(scene.terrain.src))
+    .filter(({ key, value }) => String(read(scene, key)) === String(value))
+    .map(({ key, value }) => ({ key, value, message: "This was guessed for the earlier export, and has been kept." }));
+}
+
 /** `names` are the keys of `holder` that describe its file. They leave with it, and come back with it. */
 function withSource(scene: Scene, holder: string, names: string[], src: Sources): Scene {
   const old = read(scene, holder) as Reading;
@@ -72,6 +90,7 @@ const HEIGHTMAP_KEYS: (keyof Scene["terrain"])[] = [
   "flipRows",
   "nodata",
   "fillHoles",
+  "smoothing",
   "zoomRange",
   "grid",
 ];

@@ -45,6 +45,8 @@ export class Workspace {
   /** Of the scene that is opening, or else of the one that is open. */
   readonly isSample = signal(true);
   readonly framesDrawn = signal(0);
+  /** The picture's width over its height. */
+  readonly aspect = signal(1);
   readonly drafts = new Drafts();
   #looking: AbortController | undefined;
 
@@ -64,6 +66,8 @@ export class Workspace {
     // The figures could not be read if they changed with every frame.
     setInterval(() => {
       this.framesDrawn.value = viewer.stats.framesDrawn;
+      // The viewer has no event for a finer source.
+      if (!this.loads.value) this.editor.value?.refresh();
     }, STATS_EVERY_MS);
     // News of an update is stale after the next edit, or after Undo.
     effect(() => {

@@ -4,7 +4,7 @@ import { MATERIALS } from "../../lib/generated/scene-tables.ts";
 import { matchSidecars } from "../../lib/load/bundle/gis-sidecars.ts";
 import type { Editor } from "../model/editor.ts";
 import { isNeeded, type Role, roleName, shortRoleName, withoutUse, withRole } from "../model/files/roles.ts";
-import { type Item, mainFile, placeIn, type Use } from "../model/files/uses.ts";
+import { type Item, isJoined, mainFile, placeIn, type Use } from "../model/files/uses.ts";
 import { CHANNEL_NAMES, CHANNELS, type Channel, type Grey, greyFrom, greyOf, isGreyKey } from "../model/grey.ts";
 import { changed, read } from "../model/keys.ts";
 import { knownLayers } from "../model/layers/list.ts";
@@ -60,10 +60,11 @@ function roleActions({ editor, roles, follow }: Listing, { src, uses }: Item, us
     editor.replace(next());
     follow(src);
   };
-  const isJoined = (key: string): boolean => /^(terrain\.src|drape)/.test(key);
-  // A list of sheets is no list from coarse to fine, nor the other way round.
+  // A list of sheets is no list from coarse to fine, nor the other way round. A new heightmap has no size, so is sheets.
+  const takesSheets = (key: string): boolean => key === "terrain.src" || isJoined(scene, key);
   const suits = ({ key }: Role): boolean =>
-    !uses.some((own) => own.key === key) && (!use || !Array.isArray(src) || isJoined(use.key) === isJoined(key));
+    !uses.some((own) => own.key === key) &&
+    (!use || !Array.isArray(src) || isJoined(scene, use.key) === takesSheets(key));
   const free = roles.filter(suits);
   const layer = use && placeIn("layers", use.key);
   const packed = free.filter(({ key }) => placeIn("layers", key) === layer && /Map$/.test(key) && layer !== undefined);

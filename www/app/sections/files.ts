@@ -6,7 +6,7 @@ import { repeat } from "lit-html/directives/repeat.js";
 import { ChevronDown } from "lucide";
 import type { Editor } from "../model/editor.ts";
 import { rolesIn } from "../model/files/roles.ts";
-import { type Item, itemsOf, mainFile, placeIn, usesOf } from "../model/files/uses.ts";
+import { type Item, isJoined, itemsOf, mainFile, placeIn, usesOf } from "../model/files/uses.ts";
 import { sourcesOf } from "../model/keys.ts";
 import { placeName } from "../model/layers/placing.ts";
 import { distinctNames, nameOf, pathOf } from "../model/names.ts";
@@ -103,7 +103,7 @@ function usedRow(listing: Listing, item: Item): unknown {
   const key = uses[0]?.key ?? "";
   const members = (): Item[] => src.map((file) => ({ src: file, uses: [{ key, src: file }] }));
   const rows = (): TemplateResult => paged(editor, key, members(), (part) => fileRow(listing, part, { isPart: true }));
-  const what = /^(terrain\.src|drapes)/.test(key) ? "files, joined" : "sizes, from coarse to fine";
+  const what = isJoined(editor.scene, key) ? "files, joined" : "sizes, from coarse to fine";
   return fileRow(listing, item, { more: folded(editor, key, `${count(src.length)} ${what}`, rows) });
 }
 

@@ -54,10 +54,10 @@ async function copy(content: string, what: string, remark = ""): Promise<void> {
 
 export const publish: Section = {
   title: "Publish",
-  rows: (editor) => {
+  rows: (editor, { aspect }) => {
     const { title, folder } = formOf(editor);
     const usualFolder = `/${fileStem(editor.title.value)}-site/`;
-    const snippet = embedSnippet(siteFolderOf(folder.value.trim() || usualFolder), editor.title.value);
+    const snippet = embedSnippet(siteFolderOf(folder.value.trim() || usualFolder), editor.title.value, aspect.value);
     const copySnippet = (): Promise<void> =>
       run("Copying", "The snippet could not be copied", () => copy(snippet, "embed snippet"));
     return [

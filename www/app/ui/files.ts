@@ -33,11 +33,15 @@ export function fileSelect<Other = never>(
 ): Part {
   // The heightmap is of no use as anything else.
   const heights = new Set<unknown>([editor.scene.terrain.src].flat());
-  const isOffered = (file: Source): boolean =>
-    mayBeMap(file) && (value === editor.scene.terrain.src || !heights.has(file));
+  const isHeightmap = value === editor.scene.terrain.src;
+  const isOffered = (file: Source): boolean => mayBeMap(file) && (isHeightmap || !heights.has(file));
   const files = editor.files.filter((file) => file === value || isOffered(file));
   const named = [...distinctNames(files)].sort((a, b) => a[1].localeCompare(b[1]));
-  const list: Options<Sources> = Array.isArray(value) ? [[value, nameOf(value)]] : [];
+  // No one file of the heights that were opened can stand for them all, so their list stays on offer.
+  const first = editor.opened.scene.terrain.src;
+  const canGoBack = isHeightmap && [first].flat().every((file) => editor.files.includes(file as Blob | string));
+  const lists = [...new Set<unknown>([value, canGoBack && first])].filter((own): own is Source[] => Array.isArray(own));
+  const list = lists.map((own): [Sources, string] => [own, nameOf(own)]);
   const use = (chosen: File[]): void => {
     const file = chosen.find(({ name }) => !isSidecarName(name)) ?? chosen[0];
     const added = chosen.filter((other) => other !== file && isSidecarName(other.name));

@@ -9,6 +9,7 @@ import { Travel } from "../model/travel.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { compass } from "./compass.ts";
 import { parts } from "./controls.ts";
+import { keepWholeInView } from "./framing.ts";
 import { legends } from "./legend.ts";
 import { makeRoom } from "./panel.ts";
 import { Pointing } from "./pointing.ts";
@@ -32,7 +33,11 @@ export function startHud(workspace: Workspace, landscape: HTMLElement, overlay: 
     camera.value = viewer.getCamera();
   };
   viewer.addEventListener("camerachange", follow);
-  new ResizeObserver(follow).observe(landscape);
+  new ResizeObserver(() => {
+    follow();
+    workspace.aspect.value = landscape.clientWidth / landscape.clientHeight || 1;
+  }).observe(landscape);
+  keepWholeInView(viewer, landscape);
 
   /** The point that was clicked. It has a dot, "Walk here", and the readout unless there is a cursor. */
   const spot = signal<Vec3 | null>(null);

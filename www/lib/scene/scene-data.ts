@@ -87,16 +87,28 @@ export function mapInputs<T>(scene: T, replace: (input: unknown, key: string) =>
 
 /** Images, which cannot say where they lie; and the names of a grid's files and of map tiles, which can. */
 const PLAIN_IMAGE = /\.(png|jpe?g|webp|tga|exr|raw|[rf]\d+)$/i;
-const PLACE_IN_NAME = /([xy]_?\d+[_-]?){2}[^/]*$|\d+[/_-]\d+[/_-]\d+(@2x)?\.\w+$/i;
+const PLACE = /([xy]_?\d+[_-]?){2}|\d+[/_-]\d+[/_-]\d+(?=(@2x)?\.\w+$)/g;
+
+/** In lower case. Of a URL, only the path. */
+const pathOf = (source: Source): string =>
+  (source instanceof File
+    ? source.webkitRelativePath || source.name
+    : `${source}`.replace(/^\w+:\/\/[^/]*|[?#].*/gs, "")
+  ).toLowerCase();
 
 /** Whether `terrain.src` is one heightmap at several sizes, and not the parts of one. Only a `size` keeps those alike. */
 export function hasProgressiveHeights(scene: Scene): boolean {
-  const isWhole = (source: Source): boolean => {
-    const name = source instanceof File ? source.name : typeof source === "string" ? source.replace(/[?#].*/s, "") : "";
-    return name === SAMPLES_NAME || (PLAIN_IMAGE.test(name) && !PLACE_IN_NAME.test(name));
-  };
   const { src, size } = scene?.terrain ?? {};
-  return Array.isArray(src) && Boolean(size) && !scene.sidecars && src.every(isWhole);
+  if (!Array.isArray(src) || !size) return false;
+  const paths = src.map(pathOf);
+  const sidecars = [scene.sidecars ?? []].flat().map((sidecar) => `/${pathOf(sidecar)}`);
+  const isWhole = (path: string): boolean =>
+    (path === SAMPLES_NAME.toLowerCase() || PLAIN_IMAGE.test(path)) &&
+    // The parts of a grid differ in their places, which may be in the names of their folders.
+    `${path.match(PLACE)}` === `${paths[0]?.match(PLACE)}` &&
+    // A sidecar of the same name may say where it lies.
+    !sidecars.some((sidecar) => sidecar.includes(`/${path.replace(/^.*\/|\w+$/g, "")}`));
+  return paths.every(isWhole);
 }
 
 export function mapProgressive(scene: Scene, replace: (coarseToFine: Source[]) => Source[]): Scene {

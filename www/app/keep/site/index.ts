@@ -9,6 +9,10 @@ import type { Poster } from "./poster.ts";
 
 export const escaped = (text: string): string => text.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
+/** The map controls, and the shape of the picture that the view was chosen in. */
+export const viewAttributes = (aspect: number): string =>
+  `show="viewpoints compass scale coordinates legend" fit-aspect="${aspect.toFixed(3)}"`;
+
 /** The ramp is SVG, since a CSS gradient would be an inline style. */
 function legendOf({ title, colors, labels }: Legend, index: number): string {
   const stops = colors.map(
@@ -37,7 +41,7 @@ const pageOf = (title: string, { aspect, credit, legends }: Poster): string => `
 <main>
 <h1>${escaped(title)}</h1>
 <landscape-viewer src="scene.json" alt="${escaped(title)}" poster="page/poster.jpg" loading="eager" gestures="greedy"
-  show="viewpoints compass scale coordinates legend" fit-aspect="${aspect.toFixed(3)}">
+  ${viewAttributes(aspect)}>
   <p id="needs-server" class="message">This landscape needs a web server, and JavaScript. Browsers do not run it from a
     disk. Upload this whole folder to any static host, or run <code>python3 -m http.server</code> in it.</p>
   <p id="no-viewer" class="message" hidden>The viewer could not be loaded. Reload the page. If this is your site, check

@@ -1,7 +1,8 @@
 // Recognises a new export of the files that are open, and puts it in their place.
 import { isData } from "../../../lib/scene/scene-data.ts";
 import type { Editor } from "../editor.ts";
-import { type Changes, changed, sourcesOf } from "../keys.ts";
+import { type Changes, sourcesOf } from "../keys.ts";
+import { withGuessesKept } from "../memory.ts";
 import { pathOf } from "../names.ts";
 
 export interface Dropped {
@@ -69,9 +70,12 @@ export function isReExport({ scene }: Editor, dropped: Dropped[], versions: Map<
 function guessedScale(editor: Editor): Changes {
   const isGuessed = (...keys: string[]): boolean => keys.some((key) => editor.guess(`terrain.${key}`) !== undefined);
   const { heightRange } = editor.shownScene.terrain;
+  // What a sidecar gave is listed with the guesses, but is in the scene already.
+  const given = editor.scene.terrain;
+  const isSized = given.size || given.cellSize || editor.viewer.toCrs(0, 0);
   return {
-    ...(isGuessed("size", "cellSize") && !editor.viewer.toCrs(0, 0) && { "terrain.size": editor.box.size }),
-    ...(isGuessed("heightRange") && heightRange && { "terrain.heightRange": heightRange }),
+    ...(isGuessed("size", "cellSize") && !isSized && { "terrain.size": editor.box.size }),
+    ...(isGuessed("heightRange") && !given.heightRange && heightRange && { "terrain.heightRange": heightRange }),
   };
 }
 
@@ -93,5 +97,5 @@ export function applyReExport(editor: Editor, dropped: Dropped[], versions: Map<
   const matched = new Set(versions.values());
   const added = dropped.map(({ file }) => file).filter((file) => !matched.has(file));
   const files = [...withVersions(editor.files, renamed), ...added];
-  editor.revise(hasNewHeights ? changed(scene, guessedScale(editor)) : scene, files);
+  editor.revise(hasNewHeights ? withGuessesKept(scene, guessedScale(editor)) : scene, files);
 }

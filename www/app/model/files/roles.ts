@@ -3,7 +3,7 @@ import type { Scene, Source } from "fellscape";
 import { MAX_DRAPES, MAX_LAYERS, MAX_SPLATS } from "../../../lib/generated/scene-tables.ts";
 import { withNewDrape } from "../drapes.ts";
 import type { Editor } from "../editor.ts";
-import { CHANNELS, type Grey, greyFrom, greyOf, isGreyKey } from "../grey.ts";
+import { CHANNELS, type Grey, type GreyParts, greyFrom, greyOf, isGreyKey } from "../grey.ts";
 import { changed, read } from "../keys.ts";
 import {
   editableScene,
@@ -23,14 +23,17 @@ import { withHeightmap } from "../memory.ts";
 import type { Sources } from "../names.ts";
 import { materialNamed } from "./hints.ts";
 import { finishedSurveyOf, usesAlpha } from "./surveys.ts";
-import { mainFile, placeIn, sourcesAt, type Use } from "./uses.ts";
+import { isJoined, mainFile, placeIn, sourcesAt, type Use } from "./uses.ts";
+
+type Reading = Omit<GreyParts, "src">;
 
 export interface Role {
   /** The scene's key, or the name of what it adds. */
   key: string;
   name: string;
   group: string;
-  give(src: Sources): Scene;
+  /** A grey role also takes the channel and the polarity. */
+  give(src: Sources, reading?: Reading): Scene;
 }
 
 const NAMES: Record<string, string> = {
@@ -67,10 +70,10 @@ export function shortRoleName(key: string): string {
 /** A normal map's convention goes with its file. */
 const conventionKey = (key: string): string => key.replace(/\.normal(Map)?$/, ".normalConvention");
 
-export function withFile(scene: Scene, key: string, src: Sources | undefined): Scene {
+export function withFile(scene: Scene, key: string, src: Sources | undefined, reading?: Reading): Scene {
   if (key === "terrain.src" && src) return withHeightmap(scene, src);
   const convention = conventionKey(key) === key ? {} : { [conventionKey(key)]: undefined };
-  return changed(scene, { ...convention, [key]: src });
+  return changed(scene, { ...convention, [key]: src && isGreyKey(key) ? greyFrom({ ...reading, src }) : src });
 }
 
 export const withNewSplat = (scene: Scene, src: Sources): Scene =>
@@ -80,9 +83,10 @@ function layerRoles(editor: Editor, scene: Scene, place: number): Role[] {
   const group = `Layer ${place + 1}: ${layerName(scene.layers?.[place] ?? {})}`;
   return ["albedo", "normal", "heightMap", "roughnessMap", "mask"].map((part) => {
     const key = `layers[${place}].${part}`;
-    const give = (src: Sources): Scene => {
+    const give: Role["give"] = (src, reading) => {
       if (part === "albedo") return withLayer(scene, place, (layer) => withTexture(layer, src, knownLayers(editor)));
-      return part === "mask" ? withLayer(scene, place, (layer) => withMask(layer, src)) : withFile(scene, key, src);
+      if (part === "mask") return withLayer(scene, place, (layer) => withMask(layer, greyFrom({ ...reading, src })));
+      return withFile(scene, key, src, reading);
     };
     return { key, name: roleName(key), group, give };
   });
@@ -93,15 +97,17 @@ export function rolesIn(editor: Editor): Role[] {
   const [{ scene }, layered] = [editor, editableScene(editor)];
   const { layers = [] } = layered;
   const { splats = [], drapes = {} } = scene;
-  const own = (key: string, give = (src: Sources): Scene => withFile(scene, key, src)): Role => ({
+  const own = (key: string, give: Role["give"] = (src, reading) => withFile(scene, key, src, reading)): Role => ({
     key,
     name: roleName(key),
     group: "The whole landscape",
     give,
   });
   const added = (key: string, name: string, give: Role["give"]): Role => ({ key, name, group: "Add", give });
-  const maskLayer = (mask: Sources): Scene =>
-    withNewLayer(layered, { material: materialNamed(mask) ?? unusedMaterial(layers) }, { mask, where: {} });
+  const maskLayer: Role["give"] = (src, reading) => {
+    const material = materialNamed(src) ?? unusedMaterial(layers);
+    return withNewLayer(layered, { material }, { mask: greyFrom({ ...reading, src }), where: {} });
+  };
   const textureLayer = (src: Sources): Scene =>
     withNewLayer(layered, surfaceFor(src, knownLayers(editor)), { where: FIRST_RULE });
   return [
@@ -150,12 +156,21 @@ export function withoutUse(scene: Scene, { key, src }: Use): Scene {
 
 const kindOf = (key: string): string => key.replace(/\[\d+\]/, "");
 
+/** Gives `role` the file of `use`, to be read as it is there: by the same channel, or in the same convention. */
+function givenAsRead(scene: Scene, use: Use, role: Role): Scene {
+  const next = role.give(use.src, isGreyKey(use.key) ? greyOf(read(scene, use.key) as Grey) : undefined);
+  const [from, to] = [conventionKey(use.key), conventionKey(role.key)];
+  return from === use.key || to === role.key ? next : changed(next, { [to]: read(scene, from) });
+}
+
 /** Moves a file from `use` to `role`. Two heightmaps, textures, masks and so on change places. */
 export function withRole(scene: Scene, use: Use, role: Role): Scene {
   const displaced = sourcesAt(scene, role.key);
   const isWhole = use.src === sourcesAt(scene, use.key);
-  const mayExchange = kindOf(use.key) === kindOf(role.key) || (role.key === "terrain.src" && isGreyKey(use.key));
-  if (!displaced || !isWhole || !mayExchange) return withoutUse(role.give(use.src), use);
+  const isSheets = Array.isArray(displaced) && isJoined(scene, role.key);
+  const mayExchange =
+    kindOf(use.key) === kindOf(role.key) || (role.key === "terrain.src" && isGreyKey(use.key) && !isSheets);
+  if (!displaced || !isWhole || !mayExchange) return withoutUse(givenAsRead(scene, use, role), use);
   const [from, to] = [placeIn("layers", use.key), placeIn("layers", role.key)];
   if (from !== undefined && to !== undefined && partOf(use.key) === "albedo") return withLayersSwapped(scene, from, to);
   if (role.key === "terrain.src") return withFile(role.give(use.src), use.key, displaced);

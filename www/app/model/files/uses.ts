@@ -1,6 +1,6 @@
 // What a scene uses each file for. It is read from the scene, so it holds after any edit.
 import type { Scene, Source } from "fellscape";
-import { mapSources } from "../../../lib/scene/scene-data.ts";
+import { hasProgressiveHeights, mapSources } from "../../../lib/scene/scene-data.ts";
 import { type Grey, greyOf, isGreyKey } from "../grey.ts";
 import { read } from "../keys.ts";
 import type { Sources } from "../names.ts";
@@ -25,6 +25,10 @@ export const sourcesAt = (scene: Scene, key: string): Sources | undefined => {
 
 /** The finest of a list, or the last of its sheets. */
 export const mainFile = (src: Sources): Source => [src].flat().at(-1) as Source;
+
+/** Whether a list at this key is the sheets of one map, and not its sizes from coarse to fine. */
+export const isJoined = (scene: Scene, key: string): boolean =>
+  key === "terrain.src" ? !hasProgressiveHeights(scene) : key.startsWith("drape");
 
 /** The place in `layers` or `splats` that a key belongs to. */
 export function placeIn(list: "layers" | "splats", key: string): number | undefined {

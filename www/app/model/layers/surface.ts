@@ -34,6 +34,14 @@ type Tuned = Layer & { [STRENGTHS]?: (number | undefined)[]; [TRIED]?: Surface[]
 
 export const textureOf = ({ material, albedo }: Surface): Texture => material ?? albedo;
 
+/** A menu offers a list from coarse to fine as its files, so each of them stands for it. */
+const hasTexture = (surface: Surface, texture: Texture): boolean =>
+  [textureOf(surface)].flat().some((own) => [texture].flat().includes(own));
+
+/** The finest file of a list brings the whole list back. Any other is used alone. */
+const withChosen = (surface: Surface, texture: Texture): Surface =>
+  !surface.albedo || [surface.albedo].flat().at(-1) === texture ? surface : { ...surface, albedo: texture };
+
 export const layerName = ({ material, albedo }: Surface): string =>
   material ? material.charAt(0).toUpperCase() + material.slice(1) : albedo ? nameOf(albedo) : "Flat colour";
 
@@ -65,7 +73,7 @@ export function withTechniquesOf(others: Layer[], layer: Layer): Layer {
 }
 
 export function withSurface(layer: Tuned, surface: Surface): Tuned {
-  const tried = [surfaceOf(layer), ...(layer[TRIED] ?? []).filter((old) => textureOf(old) !== textureOf(layer))];
+  const tried = [surfaceOf(layer), ...(layer[TRIED] ?? []).filter((old) => !hasTexture(old, textureOf(layer)))];
   const next = { ...omit(layer, KEYS), ...surface, [TRIED]: tried };
   return isFlattened(layer) ? withNormals(next, false) : next;
 }
@@ -73,15 +81,17 @@ export function withSurface(layer: Tuned, surface: Surface): Tuned {
 /** A texture with the maps and values that it has in the first of `known` to use it, or else bare. */
 export function surfaceFor(texture: Texture, known: Layer[]): Surface {
   const material = MATERIALS.find((name) => name === texture);
-  const own = texture && !material && known.find((layer) => textureOf(layer) === texture);
-  return own ? surfaceOf(own) : material ? { material } : texture ? { albedo: texture } : {};
+  const own = texture && !material && known.find((layer) => hasTexture(layer, texture));
+  return own ? withChosen(surfaceOf(own), texture) : material ? { material } : texture ? { albedo: texture } : {};
 }
 
 /** The old texture takes its maps and its tint along, and brings them back if it is chosen again. */
 export function withTexture(layer: Tuned, texture: Texture, known: Layer[]): Layer {
   if (texture === textureOf(layer)) return layer;
-  const tried = layer[TRIED]?.find((surface) => textureOf(surface) === texture);
-  return withSurface(layer, tried ?? { ...(texture && pick(layer, ["tileSize"])), ...surfaceFor(texture, known) });
+  if (hasTexture(layer, texture)) return { ...layer, albedo: texture };
+  const tried = layer[TRIED]?.find((surface) => hasTexture(surface, texture));
+  if (tried) return withSurface(layer, withChosen(tried, texture));
+  return withSurface(layer, { ...(texture && pick(layer, ["tileSize"])), ...surfaceFor(texture, known) });
 }
 
 export function unusedMaterial(layers: Layer[]): Material {

@@ -1,5 +1,6 @@
 // Makes a scene of a bundle that has no scene file.
 import type { Scene, Terrain } from "../../generated/scene.ts";
+import { hasProgressiveHeights } from "../../scene/scene-data.ts";
 import type { Choices } from "./choices.ts";
 import type { Inspector } from "./inspection.ts";
 import { makeLayers } from "./layers.ts";
@@ -42,6 +43,13 @@ function rowOrder(heightmap: Candidate, paths: string[], slopes: Agreement[], ch
 const isBlank = ({ survey }: Candidate): boolean =>
   Boolean(survey && isFlat(survey) && survey.low.every((value) => value === 1));
 
+/** Whether the heightmap's smaller versions can be shown before it. A RAW's stated layout would fit only one of them. */
+function canRefine(heightmap: Candidate, terrain: Terrain): boolean {
+  const versions = [...heightmap.coarser, heightmap];
+  if (versions.length < 2 || terrain.raw || versions.some(({ sidecars }) => sidecars)) return false;
+  return hasProgressiveHeights({ terrain: { ...terrain, src: versions.map(({ file }) => file) } });
+}
+
 export async function compose(name: string, all: Candidate[], inspector: Inspector, choices: Choices): Promise<Scene> {
   const blank = all.filter((item) => item.holds === "color" && item.subject.length === 0 && isBlank(item));
   for (const item of blank) choices.passOver(item, "Nothing is painted on it.");
@@ -64,6 +72,10 @@ export async function compose(name: string, all: Candidate[], inspector: Inspect
         },
       };
   const { terrain } = scene;
+  if (canRefine(heightmap, terrain)) {
+    terrain.src = [...heightmap.coarser, heightmap].map(({ file }) => file);
+    for (const { file } of heightmap.coarser) choices.use(file);
+  }
 
   for (const key of ["colorMap", "normalMap", "occlusionMap"] as const) {
     const [map] = having(key);
@@ -85,7 +97,9 @@ export async function compose(name: string, all: Candidate[], inspector: Inspect
 
   for (const item of items) {
     if (choices.isFree(item)) choices.passOver(item, await reasonFor(item, assignment));
-    for (const small of item.coarser) choices.passOver(small, `It is a smaller version of ${item.path}.`);
+    const lacksSize = item === heightmap && !terrain.size;
+    const why = lacksSize ? " Heights go from coarse to fine only if a file gives their size in metres." : "";
+    for (const small of item.coarser) choices.passOver(small, `It is a smaller version of ${item.path}.${why}`);
   }
   return scene;
 }

@@ -8,7 +8,7 @@ const aspectOf = ({ size }: Candidate): number => (size ? size[0] / size[1] : Nu
 function isSmallerVersion(item: Candidate, of: Candidate): boolean {
   if (!(Math.abs(Math.log(aspectOf(item) / aspectOf(of))) < 0.05)) return false;
   if (widthOf(item) >= widthOf(of.coarser[0] ?? of)) return false;
-  // Heights are not shown from coarse to fine, and the smaller file may be the more precise one.
+  // A smaller file of more bits is no coarser version: it may be the better heightmap.
   if (item.isHighPrecision && !of.isHighPrecision) return false;
   return item.survey && of.survey ? looksAlike(item.survey, of.survey) : item.isNamed;
 }
