@@ -193,7 +193,7 @@ test.describe("orbit limits", { tag: "@once" }, () => {
     );
     const orbit = { azimuth: [170, 190], tilt: [10, 80], distance: [20, 90], pan: "terrain", zoom: false };
     expect((await set(element)).orbit).toEqual(orbit);
-    expect((await set(element, { "orbit-pan": "false" })).orbit?.pan).toBe(false);
+    for (const pan of [true, false]) expect((await set(element, { "orbit-pan": String(pan) })).orbit?.pan).toBe(pan);
     await set(element, { "orbit-azimuth": "200 220" });
     await element.getByRole("button", { name: "Face north" }).click();
     expect(placeOf((await set(element)).camera as Camera)[0], "the compass keeps to them").toBeNear(200, 1e-6);

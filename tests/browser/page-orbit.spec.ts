@@ -19,7 +19,7 @@ test("orbit limits are set on the page, follow a rescale, and are saved and publ
   const orbit = { distance: [20, 40], tilt: [5, 80], azimuth: [210, 10], pan: "terrain", zoom: false };
   const { camera, ...saved } = sceneIn((await tool.download("Save scene")).buffer);
   expect(saved.orbit).toEqual(orbit);
-  expect(camera && length(minus(camera.position, camera.target)), "the view came inside").toBeNear(40, 1e-6);
+  expect(camera ? length(minus(camera.position, camera.target)) : null, "the view came inside").toBeNear(40, 1e-6);
 
   await tool.tab("Land");
   await tool.type("Size, west to east", 128);
