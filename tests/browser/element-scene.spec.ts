@@ -95,10 +95,12 @@ test.describe("the scene property", { tag: "@once" }, () => {
     expect(await set(element, { exposure: null, src: other })).toMatchObject({ layers: scene.layers, exposure: 4 });
 
     const camera = fromAbove(40);
+    await give(element, { ...scene, terrain: level(6), view: "slope" });
     const resumed = await element.evaluate(async (own: Landscape, camera) => {
       own.viewer?.setCamera(camera);
       own.remove();
       await new Promise(requestAnimationFrame);
+      own.addEventListener("load", () => own.setAttribute("alt", "Loaded"), { once: true });
       // The same object, changed in place.
       own.scene = Object.assign(own.scene as Scene, { exposure: 5 });
       document.body.append(own);
@@ -182,6 +184,11 @@ test.describe("the scene property", { tag: "@once" }, () => {
       const isSameFile = first instanceof File && viewer.toScene().layers?.[1]?.mask === first;
       await viewer.edit("layers[1].mask", [0, 0], samples(Uint8Array.of(200), 1));
       await viewer.edit("terrain.src", [0, 0], samples(Float32Array.of(7), 1));
+      let copies = 0;
+      const construct = (Made: typeof File, given: unknown[]): File => ++copies && Reflect.construct(Made, given);
+      globalThis.File = new Proxy(File, { construct });
+      own.scene = { ...(own.scene as Scene), sun: { azimuth: 90 } };
+      const copiesForSun = await own.ready().then(() => copies);
       await render(["#00f", "#0f0", "#f00"]);
       const file = viewer.toScene().layers?.[2]?.mask as Blob;
       const edited = new Uint8Array(await file.arrayBuffer(), 512);
@@ -191,8 +198,8 @@ test.describe("the scene property", { tag: "@once" }, () => {
         ["#f00"],
         heights.map((_, at) => Math.floor(at / 9)),
       );
-      return { isSameFile, kept, replaced: viewer.heightAt(0, 0) };
+      return { isSameFile, copiesForSun, kept, replaced: viewer.heightAt(0, 0) };
     });
-    expect(found).toEqual({ isSameFile: true, kept: [200, 10, 7, 5], replaced: 8 });
+    expect(found).toEqual({ isSameFile: true, copiesForSun: 0, kept: [200, 10, 7, 5], replaced: 8 });
   });
 });

@@ -4,6 +4,7 @@ import { asFailure, wasSurvived } from "../errors.ts";
 import { lazyEvent } from "../frame/frame-event.ts";
 import { DEFAULT_LABEL } from "../frame/viewport.ts";
 import type { Camera, Scene } from "../generated/scene.ts";
+import { needsNoFile } from "../scene/scene-store.ts";
 import type { Viewer, ViewerError, ViewerOptions } from "../types.ts";
 import { HostedViewer } from "../viewer.ts";
 import { autoRotates, readFitAspect, readShow } from "./attributes.ts";
@@ -222,8 +223,8 @@ export class ViewerBinding {
     });
     const scene = this.#wantedScene();
     const src = scene ? SCENE_PROPERTY : (host.getAttribute("src") ?? "");
-    const isLoadOutdated =
-      this.#loading && !this.#saved && !isEqual(scene?.terrain?.src, this.#sceneAtLoad?.terrain?.src);
+    const isDecoding = this.#loading && !this.#saved && !this.#follower;
+    const isLoadOutdated = isDecoding && !isEqual(scene?.terrain?.src, this.#sceneAtLoad?.terrain?.src);
     if (src !== this.#src || isLoadOutdated) {
       this.#src = src;
       if (this.#saved?.src !== src) this.#saved = undefined;
@@ -239,9 +240,10 @@ export class ViewerBinding {
     const scene = this.#wantedScene();
     // After a failed load, or a script's, there is nothing to compare a new scene with.
     if (scene && !this.#follower && scene !== this.#sceneAtLoad) return this.#load(viewer, SCENE_PROPERTY, undefined);
-    this.#beforeUpdate = this.#snapshot();
     // The next change does not wait for this one's shadows, so that a value can be animated.
     const update: Update = async (patch) => {
+      // A snapshot copies edited terrain whole, which is too slow for a change that is made at once.
+      if (!needsNoFile(patch)) this.#beforeUpdate ??= this.#snapshot();
       await viewer.commit(patch);
       this.#drawn = viewer.whenLit().catch(() => {});
     };

@@ -35,7 +35,7 @@ const MAX_KEPT_BYTES = 2 ** 28;
 /** A change of only these is made at once, whatever is being decoded. */
 const KEYS_WITHOUT_FILES = ["sun", "exposure", "fog", "water", "wind", "contours", "background", "view"];
 
-const needsNoFile = (patch: unknown): boolean =>
+export const needsNoFile = (patch: unknown): boolean =>
   isData(patch) && Object.keys(patch).every((key) => KEYS_WITHOUT_FILES.includes(key));
 
 interface ShowOptions {
