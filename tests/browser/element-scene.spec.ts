@@ -50,6 +50,7 @@ test.describe("the scene property", { tag: "@once" }, () => {
       async ({ scene, url }) => {
         const element = Object.assign(document.createElement("landscape-viewer"), { scene });
         element.style.cssText = "width: 64px; height: 64px";
+        element.addEventListener("download", ({ detail }) => element.setAttribute("data-downloaded", detail.url));
         document.body.append(element);
         await import(url);
       },
@@ -73,6 +74,7 @@ test.describe("the scene property", { tag: "@once" }, () => {
 
     const other = { ...second, terrain: level(3) };
     expect((await give(element, other)).camera, "new terrain keeps the camera").toEqual(camera);
+    await expect(element).toHaveAttribute("data-downloaded", new RegExp(`${other.terrain.src}$`));
     const nearer = { ...fromAbove(64), position: [32, 90, 32] } satisfies Scene["camera"];
     expect((await give(element, { ...other, camera: nearer })).camera, "a new one is set whole").toEqual(nearer);
     expect((await give(element, { ...other, camera: undefined })).camera).toEqual(nearer);

@@ -43,6 +43,7 @@ const element: CustomElementDeclaration = {
     },
   ],
   events: Object.entries({
+    download: "{ url: string; files: Blob[] }",
     progress: "{ fraction: number }",
     load: "TerrainInfo",
     error: "ViewerError",

@@ -95,6 +95,7 @@ export class ViewerBinding {
     const viewer = this.#viewer as Viewer;
     this.#overlays = new OverlayBinding(this.#tree, this.#viewer, signal);
     this.#viewer.onPresented = (): void => this.#onPresented();
+    viewer.addEventListener("download", ({ detail }) => this.#emit("download", detail), { signal });
     viewer.addEventListener("progress", ({ detail }) => this.#onProgress(detail), { signal });
     viewer.addEventListener("load", ({ detail }) => this.#onLoad(detail), { signal });
     viewer.addEventListener("error", ({ detail }) => this.#onError(detail), { signal });
