@@ -68,10 +68,10 @@ export async function givesWhatCanBeChanged(
   return [now.fov, now.position, now];
 }
 
-const onMove = ({ detail }: ViewerEvents["camerachange"]): number => detail.fov;
+const onPick = ({ detail }: ViewerEvents["pick"]): Vec3 | null => detail.point;
 
 export const right = [
-  <landscape-viewer key="scene" scene={scene} oncamerachange={onMove} onprogress={({ detail }) => detail.fraction} />,
+  <landscape-viewer key="scene" scene={scene} onpick={onPick} onframe={({ detail }) => detail.view.at(0)} />,
   <landscape-viewer
     key="own"
     src="a.png"

@@ -1,8 +1,7 @@
 // Keeps a viewer in step with the element's `scene` property, by sending it only what differs from the last value.
 import { asFailure, failure, isAbort } from "../errors.ts";
 import type { Scene } from "../generated/scene.ts";
-import { READING_KEYS } from "../scene/edits.ts";
-import { applyPatch, isData, valueAt } from "../scene/scene-data.ts";
+import { applyPatch } from "../scene/scene-data.ts";
 import type { DeepPartial, ViewerError } from "../types.ts";
 import type { Overrides, Update } from "./overrides.ts";
 import { changesBetween, inputsOf, keptInputs, withKeptFiles } from "./scene-values.ts";
@@ -15,16 +14,6 @@ interface Target {
 /** A camera that has changed is set whole, wherever the visitor has moved to. One that is taken away stays. */
 function withWholeCamera({ camera, ...rest }: DeepPartial<Scene>, wanted: Scene["camera"]): DeepPartial<Scene> {
   return camera && wanted ? { ...rest, camera: { ...wanted, ...camera } } : rest;
-}
-
-/** New heights are read as `wanted` says, although edits of the old ones have dropped those keys from the viewer. */
-function withReadingKeys(patch: DeepPartial<Scene>, wanted: Scene): DeepPartial<Scene> {
-  if (!patch.terrain?.src) return patch;
-  const entries = READING_KEYS.map((name) => {
-    const [change, value = null] = [patch, wanted].map((scene) => valueAt(scene, `terrain.${name}`));
-    return [name, isData(change) && isData(value) ? { ...change, ...value } : value];
-  });
-  return { ...patch, terrain: { ...patch.terrain, ...Object.fromEntries(entries) } };
 }
 
 export class SceneFollower {
@@ -63,7 +52,7 @@ export class SceneFollower {
       if (!changes) return;
       const shown = overrides.over(next);
       const visible = changesBetween(overrides.over(sent), shown) ?? {};
-      const patch = withReadingKeys(withWholeCamera(visible, next.camera && shown.camera), shown);
+      const patch = withWholeCamera(visible, next.camera && shown.camera);
       const kept = keptInputs(patch, sent);
       // The viewer's files are found by their keys, which an unfinished update may yet change.
       if (kept.size > 0 && updates.length > 0) return;

@@ -21,7 +21,7 @@ const AS_READ_BACK: DeepPartial<Scene["terrain"]> = {
 };
 
 /** The keys of `terrain` that an edit of the heights may rewrite. */
-export const READING_KEYS = [...Object.keys(AS_READ_BACK), "crs", "cellSize"];
+const READING_KEYS = [...Object.keys(AS_READ_BACK), "crs", "cellSize"];
 
 export interface Dab {
   key: string;
