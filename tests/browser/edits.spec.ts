@@ -1,9 +1,6 @@
 // Data from memory, edits of it, and the order of updates.
-import { join } from "node:path";
 import type { Scene } from "../../www/lib/generated/scene.ts";
 import type { EditKey, Vec3 } from "../../www/lib/types.ts";
-import { root } from "../../www/scripts/shell.ts";
-import { examplesIn } from "./examples.ts";
 import { bytesOf, loadSet, test, text } from "./opening.ts";
 import { expect } from "./support/fixtures.ts";
 import { DEM, dem, raster, run } from "./support/gdal.ts";
@@ -315,27 +312,4 @@ test("an update of the sun resolves once every shadow is drawn @once", async ({ 
     return viewer.stats.framesDrawn - frames;
   });
   expect(later, "frames that were still to come").toBe(0);
-});
-
-test("the recipe's brush raises the ground @once", async ({ openPage, origin }) => {
-  const page = await openPage({ viewport: { width: 96, height: 64 } });
-  const [recipe = ""] = examplesIn("editing.md", "html");
-  const exposed = recipe
-    .replace("createViewer(map)", 'createViewer(map, { quality: "low" })')
-    .replace("</script>", "window.viewer = viewer</script>");
-  await page.route(`${origin}/site/`, (route) =>
-    route.fulfill({ contentType: "text/html", body: `<link rel="icon" href="data:,">${exposed}` }),
-  );
-  await page.route(`${origin}/site/fellscape/**`, (route) =>
-    route.fulfill({ path: join(root, route.request().url().split("/fellscape/")[1] ?? "") }),
-  );
-  await page.goto(`${origin}/site/`);
-  const point = (await (await page.waitForFunction("window.viewer?.pick(48, 32)")).jsonValue()) as Vec3;
-  await page.mouse.move(47, 32);
-  await page.mouse.down();
-  await page.mouse.move(48, 32);
-  // The dab is centred on the nearest sample, which is at most 0.71 cells away.
-  await expect
-    .poll(async () => Number(await page.evaluate(`viewer.heightAt(${point[0]}, ${point[2]})`)) - point[1])
-    .toBeNear(5.6, 0.45);
 });

@@ -35,7 +35,7 @@ test("vegetation keeps to its layer when layers move or go @once", async ({ open
   await tool.press("Stones", "switch");
   const stones = tool.control("group", "Stones");
   await stones.getByRole("combobox").selectOption({ index: 3 });
-  await stones.getByRole("slider").fill("0.5");
+  await stones.getByRole("slider").first().fill("0.5");
   await tool.type("Wind", 0);
   await page.locator(".layer > button").first().click();
   await tool.press("Down");

@@ -62,6 +62,18 @@ test.describe("the recipes", { tag: "@once" }, () => {
     await expect.poll(position).toEqual([1300, 1100, 900]);
   });
 
+  test("a brush raises generated ground", async ({ openRecipe }) => {
+    const page = await openRecipe("Generated terrain with a sculpting brush", (html) =>
+      html.replace("await viewer.load({", 'globalThis.viewer = viewer;\nawait viewer.load({ view: "height",'),
+    );
+    const [x, y, z] = (await (await page.waitForFunction("globalThis.viewer?.pick(80, 80)")).jsonValue()) as Vec3;
+    await page.mouse.move(79, 80);
+    await page.mouse.down();
+    await page.mouse.move(80, 80);
+    // The dab is 6 m high at the nearest sample, which is at most 0.71 cells away.
+    await expect.poll(async () => Number(await page.evaluate(`viewer.heightAt(${x}, ${z})`)) - y).toBeNear(5.6, 0.45);
+  });
+
   test("a three.js object stands on its ground point", async ({ openRecipe }) => {
     const page = await openRecipe("A three.js object on the ground", (html) =>
       html.replace("await viewer.load({", 'globalThis.viewer = viewer;\nawait viewer.load({ view: "height",'),
