@@ -75,7 +75,12 @@ test("the water, the viewpoints and the camera keep their places on land that is
   expect(camera?.position ?? null).toBeNear([32, 60, 64], 1e-3);
   expect(viewpoints?.[0]?.target ?? null).toBeNear([96, 144, 64], 1e-3);
 
-  for (let step = 0; step < 3; step++) await tool.press("Undo");
+  await tool.tab("Land");
+  await tool.control("heading", "Heightmap").click();
+  const level = { name: "level.png", buffer: bytesAt(png(8, () => 0)), mimeType: "" };
+  await tool.give(level, () => tool.select("File", "Choose a file…"));
+  await expect(tool.page.getByText("8 × 8 samples")).toBeVisible();
+  for (let step = 0; step < 4; step++) await tool.press("Undo");
   await expect(tool.control("button", "Undo")).toBeDisabled();
   await expect(tool.control("button", "Shore")).toHaveAttribute("aria-current", "true");
   await tool.press("Redo");

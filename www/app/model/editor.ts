@@ -65,6 +65,9 @@ export class Editor {
   readonly #filled = computed(() => this.withDefaults(this.scene));
   /** The boxes since the one that is showing. A crop and a new scale move the camera differently, so each counts. */
   #passed: Box[] = [];
+  /** By box, until the user moves from `#placedCamera`. Heights on flat ground could not be fitted back. */
+  readonly #cameras = new Map<string, Camera>();
+  #placedCamera = "";
   #isMidGesture = false;
   #catchingUp: Promise<void> | undefined;
 
@@ -317,18 +320,28 @@ export class Editor {
     this.#catchingUp = undefined;
   }
 
+  /** The camera after the terrain has had these boxes in turn, or undefined if it need not move. */
+  #cameraThrough(boxes: Box[]): Camera | undefined {
+    let [camera, from] = [this.viewer.getCamera(), this.#shown.value.history.present.box];
+    if (boxes.every((box) => isSameBox(from, box))) return undefined;
+    if (JSON.stringify(camera) !== this.#placedCamera) this.#cameras.clear();
+    for (const to of boxes) {
+      this.#cameras.set(JSON.stringify(from), camera);
+      camera = this.#cameras.get(JSON.stringify(to)) ?? fittedCamera(camera, from, to);
+      from = to;
+    }
+    return camera;
+  }
+
   async #show(history: History): Promise<void> {
     const to = history.present;
-    let [camera, from]: [Camera | undefined, Box] = [undefined, this.#shown.value.history.present.box];
-    for (const next of [...this.#passed.splice(0), to.box]) {
-      if (!isSameBox(from, next)) camera = fittedCamera(camera ?? this.viewer.getCamera(), from, next);
-      from = next;
-    }
+    const camera = this.#cameraThrough([...this.#passed.splice(0), to.box]);
     await this.viewer.update({ ...patchBetween(withRankedDrapes(this.#given), withRankedDrapes(to.scene)), camera });
     this.#given = to.scene;
     const info = this.#infoOf(to.scene);
     const hasNewWater = to.scene.water !== this.#shown.value.history.present.scene.water;
     if (hasNewWater && info.waterLevel !== this.info.waterLevel) keepAboveWater(this.viewer);
+    if (camera) this.#placedCamera = JSON.stringify(this.viewer.getCamera());
     const heightmap = firstFile(to.scene.terrain.src);
     if (!this.#beginnings.has(heightmap)) this.#beginnings.set(heightmap, { scene: to.scene, info });
     const filled = this.viewer.withDefaults(to.scene);
