@@ -66,7 +66,7 @@ export class Editor {
   /** The boxes since the one that is showing. A crop and a new scale move the camera differently, so each counts. */
   #passed: Box[] = [];
   /** By box, until the user moves from `#placedCamera`. Heights on flat ground could not be fitted back. */
-  readonly #cameras = new Map<string, Camera>();
+  readonly #cameras = new Map<string, Required<Camera>>();
   #placedCamera = "";
   #isMidGesture = false;
   #catchingUp: Promise<void> | undefined;
