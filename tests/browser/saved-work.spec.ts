@@ -49,11 +49,11 @@ function sceneOf(stage: Stage): Promise<Scene> {
   });
 }
 
-async function expectWhole(stage: Stage, url: string): Promise<void> {
+async function expectWhole(stage: Stage, url: string, changes: Partial<Scene> = {}): Promise<void> {
   const info = await stage.call("load", url);
   expect(info).toMatchObject({ columns: 65, rows: 61, cellSize: [2, 3], warnings: [], assumptions: [] });
   const { camera, ...settings } = await sceneOf(stage);
-  expect({ ...settings, camera: SAVED.camera }).toEqual({ ...SAVED, version: 2 });
+  expect({ ...settings, camera: SAVED.camera }).toEqual({ ...SAVED, version: 2, ...changes });
   expect(camera?.position ?? null).toBeNear([64, 300, 320], 0.001);
   expect(camera?.target ?? null).toBeNear([64, 185, 90], 0.001);
   expect(camera?.fov).toBe(45);
@@ -99,5 +99,6 @@ test("a link of version 1 opens whole", async ({ openPage, stage, allow }) => {
   // The page does not expose its viewer, but it saves all that the viewer holds.
   const { name, buffer } = await tool.download("Save scene");
   await page.close();
-  await expectWhole(stage, file(name, buffer));
+  // It saves the water before the exaggeration of 1.5.
+  await expectWhole(stage, file(name, buffer), { water: { height: 168 / 1.5, animate: true } });
 });
