@@ -171,8 +171,9 @@ async function expectGround(stage: Stage, info: TerrainInfo, name: Name, reading
 /** The viewer holds the scene at version 2, and shows what release 0.1.0 showed. */
 async function expectAsSaved(stage: Stage, info: TerrainInfo, name: Name): Promise<void> {
   const saved = savedScene(name);
-  const { version, camera, viewpoints, water } = await stage.call("toScene");
-  expect({ version, viewpoints, water }).toEqual({ version: 2, viewpoints: saved.viewpoints, water: saved.water });
+  const { version, camera, viewpoints } = await stage.call("toScene");
+  expect({ version, viewpoints }).toEqual({ version: 2, viewpoints: saved.viewpoints });
+  expect(info.waterLevel).toBe(saved.water?.level ?? null);
   const numbersOf = (own: Scene["camera"]): number[] => [own?.position, own?.target, own?.fov].flat() as number[];
   expect(numbersOf(camera), "the camera").toBeNear(numbersOf(saved.camera), 0.001);
   await expectGround(stage, info, name, PLACES[name].old);

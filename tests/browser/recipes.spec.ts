@@ -64,7 +64,9 @@ test.describe("the recipes", { tag: "@once" }, () => {
 
   test("a brush raises generated ground", async ({ openRecipe }) => {
     const page = await openRecipe("Generated terrain with a sculpting brush", (html) =>
-      html.replace("await viewer.load({", 'globalThis.viewer = viewer;\nawait viewer.load({ view: "height",'),
+      html
+        .replace("viewer.load({", 'viewer.load({ view: "height",')
+        .replace("</script>", "globalThis.viewer = viewer</script>"),
     );
     const [x, y, z] = (await (await page.waitForFunction("globalThis.viewer?.pick(80, 80)")).jsonValue()) as Vec3;
     await page.mouse.move(79, 80);
