@@ -8,7 +8,7 @@ import { watchClicks } from "./controls/clicks.ts";
 import { Gestures } from "./controls/gestures.ts";
 import { asFailure, disposed, failure, isAbort, isFailure, loadCode, survived } from "./errors.ts";
 import type { Capture } from "./export/screenshot.ts";
-import { frameDetail, lazyEvent } from "./frame/frame-event.ts";
+import { frameDetail, LazyEvent } from "./frame/frame-event.ts";
 import { pointIn } from "./frame/pointer.ts";
 import { type FrameState, RenderLoop } from "./frame/render-loop.ts";
 import { Viewport } from "./frame/viewport.ts";
@@ -206,7 +206,7 @@ export class HostedViewer extends EventTarget {
     const isAtRest = isFinal && this.#rig.motion !== "moving" && !store.isBusy;
     this.onPresented();
     this.dispatchEvent(
-      lazyEvent("frame", () => frameDetail(frame, this.#queries, isAtRest && !store.streaming?.isBusy)),
+      new LazyEvent("frame", () => frameDetail(frame, this.#queries, isAtRest && !store.streaming?.isBusy)),
     );
   }
 

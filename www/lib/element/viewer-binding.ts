@@ -1,7 +1,7 @@
 // Binds one viewer to the element. Attributes go to the viewer, and its progress and errors go to the shadow tree.
 import { Queue } from "../async.ts";
 import { asFailure, wasSurvived } from "../errors.ts";
-import { lazyEvent } from "../frame/frame-event.ts";
+import { LazyEvent } from "../frame/frame-event.ts";
 import { DEFAULT_LABEL } from "../frame/viewport.ts";
 import type { Camera, Scene } from "../generated/scene.ts";
 import { needsNoFile } from "../scene/scene-store.ts";
@@ -101,7 +101,7 @@ export class ViewerBinding {
     viewer.addEventListener("error", ({ detail }) => this.#onError(detail), { signal });
     viewer.addEventListener("camerachange", ({ detail }) => this.#emit("camerachange", detail), { signal });
     viewer.addEventListener("pick", ({ detail }) => this.#emit("pick", detail), { signal });
-    viewer.addEventListener("frame", (event) => this.#host.dispatchEvent(lazyEvent("frame", () => event.detail)), {
+    viewer.addEventListener("frame", (event) => this.#host.dispatchEvent(new LazyEvent("frame", () => event.detail)), {
       signal,
     });
     this.syncAttributes();

@@ -8,10 +8,23 @@ import type { FrameState } from "./render-loop.ts";
 const NEAR_PER_HEIGHT = 0.01;
 const NEAR_PER_CLEARANCE = 0.05;
 
-/** Its detail is worked out when it is first read, so an event that nobody listens to costs no work. */
-export function lazyEvent(type: string, detailOf: () => unknown): CustomEvent {
-  let detail: unknown;
-  return Object.defineProperty(new CustomEvent(type), "detail", { get: () => (detail ??= detailOf()) });
+/**
+ * Its detail is worked out when it is first read, so an event that nobody listens to costs no work. The getter is the
+ * class's, because V8 would keep one event's own getter, and with it a whole viewer, for ever.
+ */
+export class LazyEvent extends CustomEvent<unknown> {
+  readonly #detailOf: () => unknown;
+  #detail: unknown;
+
+  constructor(type: string, detailOf: () => unknown) {
+    super(type);
+    this.#detailOf = detailOf;
+  }
+
+  override get detail(): unknown {
+    this.#detail ??= this.#detailOf();
+    return this.#detail;
+  }
 }
 
 function unitOr(vector: Vec3, fallback: Vec3): Vec3 {
