@@ -61,24 +61,26 @@ test("the sun, exposure, fog, water level and a tint change in each frame, and n
     const [layer] = viewer.toScene().layers ?? [];
     const { framesDrawn } = viewer.stats;
     made.length = 0;
-    let workers = 0;
+    let decodeJobs = 0;
+    const { postMessage } = Worker.prototype;
+    Worker.prototype.postMessage = function (request): void {
+      decodeJobs += Number(!request.task.bake);
+      postMessage.call(this, request);
+    };
     // The sun sets on the way.
     for (const [step, elevation] of [25, 15, 5, -5, 5, 40].entries()) {
-      const update = viewer.update({
+      await viewer.update({
         sun: { azimuth: 40 * step, elevation },
         exposure: 1 + step / 8,
         fog: { visibility: 500 + 100 * step },
         water: { level: 2 + step / 4 },
         layers: [{ ...layer, tint: `#ff${step}0${step}0` }],
       });
-      const timer = setInterval(() => (workers += resources.workers));
-      await update;
-      clearInterval(timer);
     }
     const lasting = made.filter(({ kind }) => !/CommandEncoder|RenderPass|createView/.test(kind));
-    return { lasting, workers, frames: viewer.stats.framesDrawn - framesDrawn };
+    return { lasting, decodeJobs, frames: viewer.stats.framesDrawn - framesDrawn };
   });
-  expect(outcome).toMatchObject({ lasting: [], workers: 0 });
+  expect(outcome).toMatchObject({ lasting: [], decodeJobs: 0 });
   expect(outcome.frames).toBeGreaterThanOrEqual(6);
 
   const updated = await stage.picture();

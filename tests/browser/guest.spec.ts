@@ -154,10 +154,12 @@ test.describe("a good guest", { tag: "@webgpu" }, () => {
             clearances.push(position[1] - (viewer.heightAt(position[0], position[2]) ?? 0));
           viewer.addEventListener("camerachange", note);
           // A slow machine's clock must not skip the way there.
-          const [now, start] = [performance.now, performance.now()];
+          const [now, start, request] = [performance.now, performance.now(), requestAnimationFrame];
+          window.requestAnimationFrame = (callback): number => request(() => callback(performance.now()));
           performance.now = (): number => start + 100 * clearances.length;
           await viewer.flyTo(camera, { seconds });
           performance.now = now;
+          window.requestAnimationFrame = request;
           viewer.removeEventListener("camerachange", note);
           return clearances;
         },

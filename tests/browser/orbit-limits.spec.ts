@@ -204,6 +204,8 @@ test.describe("orbit limits", { tag: "@once" }, () => {
           const [seen, start] = [[] as Camera[], performance.now()];
           // Each frame takes half a second.
           performance.now = (): number => start + 500 * seen.length;
+          const request = requestAnimationFrame;
+          window.requestAnimationFrame = (callback): number => request(() => callback(performance.now()));
           own.addEventListener("camerachange", ({ detail }) => seen.push(detail) === 40 && resolve([...seen]));
           own.autoRotate = true;
         }),

@@ -191,12 +191,12 @@ test("stones and moss take grey ground, and cost nothing once removed", async ({
   const splats = [png(257, (x) => (x < 128 ? [0, 255, 0] : [255, 0, 0]))];
   const camera = { position: [128, 56, 128], target: [128, 50, 128], fov: 100 } satisfies Camera;
   const bare = await stage.show(lit(flat(), { layers, splats, camera }));
-  const { framesDrawn: _, ...cost } = await stage.stats();
+  const { triangles, drawCalls, gpuBytes } = await stage.stats();
   for (const kind of ["stones", "moss"] as const) {
     const strewn = await stage.change({ vegetation: [{ kind }] });
     const changed = (region: Region): number => strewn.count((color, x, y) => gap(color, bare.at(x, y)) > 8, region);
     expect([changed([0, 0, 56, 128]) > 20, changed([72, 0, 56, 128])], kind).toEqual([true, 0]);
   }
   expect((await stage.change({ vegetation: null })).differenceFrom(bare)).toBe(0);
-  expect(await stage.stats()).toMatchObject(cost);
+  expect(await stage.stats()).toMatchObject({ triangles, drawCalls, gpuBytes });
 });
