@@ -1,14 +1,15 @@
 // The view that is being drawn. Positions are relative to its eye, and radiance is already exposed.
 
+// Water, haze, contours and shadows are switched by uniforms and not here, so that switching them compiles nothing.
 // False with an HDRI.
 override BUILT_IN_SKY = false;
-override HAZE = false;
-override SHADOWS = false;
 // The target stores radiance, and not display colours.
 override OUTPUT_RADIANCE = false;
 
 // `seconds` starts again after this long.
 const TIME_PERIOD_S = 256.0;
+// With no water, `water_y` is below this.
+const NO_WATER_Y = -1e29;
 
 struct Frame {
     clip_from_world: mat4x4f,
@@ -28,10 +29,9 @@ struct Frame {
     // The radiance of the land around.
     ground_bounce: vec3f,
     environment_last_level: f32,
-    // Second-order spherical harmonics, as a polynomial in the normal.
-    irradiance: array<vec4f, 9>,
     // At the lowest ground, per metre.
     haze_extinction: vec3f,
+    // 0 with no haze.
     haze_falloff: f32,
     // sRGB. Fog is distance * scale + offset.
     fog_color: vec3f,
@@ -52,7 +52,8 @@ struct Frame {
     gust_drift: vec2f,
     // Multiplies the widths of lines.
     line_scale: f32,
-    padding: f32,
+    // 1 or 0.
+    shadows: f32,
     more_padding: vec2f,
 }
 

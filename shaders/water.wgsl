@@ -9,7 +9,7 @@
 #import lighting/output
 #import lighting/sun
 #import noise
-#import terrain/patches
+#import terrain/patch_table
 #import terrain/tiles
 
 // The colour of the water's body, and the depths over which the last two fade out.
@@ -49,11 +49,11 @@ struct Varyings {
 }
 
 @vertex
-fn vertex(in: PatchVertex, geometry: PatchGeometry) -> Varyings {
-    let bed = place_vertex(geometry, in.grid);
+fn vertex(in: PatchVertex) -> Varyings {
+    let bed = patch_point(in);
     let position = vec3f(bed.position.x, frame.water_y, bed.position.z);
     let clip = frame.clip_from_world * vec4f(position, 1.0);
-    let relief = tile_coords(geometry.relief, bed.cell);
+    let relief = tile_coords(relief_transform(in), bed.cell);
     let haze = haze_toward(position);
     return Varyings(clip, position, bed.hole, relief, frame.water_y - bed.position.y, haze.transmittance, haze.in_scatter);
 }

@@ -17,7 +17,7 @@ struct Haze {
 }
 
 fn haze_toward(position: vec3f) -> Haze {
-    if !HAZE {
+    if frame.haze_falloff == 0.0 {
         return Haze(vec3f(1.0), vec3f(0.0));
     }
     let distance = max(length(position), 1e-6);

@@ -2,9 +2,14 @@
 
 #import frame
 #import lib/math
+#import terrain/tiles
 
 @group(0) @binding(8) var environment_map: texture_2d<f32>;
 @group(0) @binding(9) var environment_sampler: sampler;
+@group(0) @binding(11) var irradiance_map: texture_2d<f32>;
+
+// Texels across each of its two hemispheres.
+const IRRADIANCE_SIDE = 33.0;
 
 fn environment_at(direction: vec3f, level: f32) -> vec3f {
     // Straight up there is no azimuth, and atan2(0, 0) is undefined.
@@ -14,9 +19,8 @@ fn environment_at(direction: vec3f, level: f32) -> vec3f {
 }
 
 // The radiance of a white surface with this normal, under the open sky.
-fn irradiance(n: vec3f) -> vec3f {
-    let linear = frame.irradiance[0].rgb * n.x + frame.irradiance[1].rgb * n.y + frame.irradiance[2].rgb * n.z;
-    let squares = frame.irradiance[3].rgb * (n.x * n.x) + frame.irradiance[4].rgb * (n.y * n.y) + frame.irradiance[5].rgb * (n.z * n.z);
-    let products = frame.irradiance[6].rgb * (n.x * n.y) + frame.irradiance[7].rgb * (n.y * n.z) + frame.irradiance[8].rgb * (n.z * n.x);
-    return max(linear + squares + products, vec3f(0.0));
+fn irradiance(normal: vec3f) -> vec3f {
+    let texel = normal.xz / (1.0 + abs(normal.y)) * (0.5 * IRRADIANCE_SIDE - 0.5);
+    let uv = texel / vec2f(IRRADIANCE_SIDE, 2.0 * IRRADIANCE_SIDE) + vec2f(0.5, select(0.25, 0.75, normal.y < 0.0));
+    return textureSampleLevel(irradiance_map, tile_sampler, uv, 0.0).rgb;
 }

@@ -7,7 +7,7 @@ const MAX_SHADOW_LENGTH_M = 8192.0;
 // How much of the sun reaches a point, from 0 to 1.
 // `tile` is the point's place in the relief tile under it. `height_m` is above the ground, or above water that covers it.
 fn sun_visibility(tile: vec3f, height_m: f32) -> f32 {
-    if !SHADOWS {
+    if frame.shadows == 0.0 {
         return 1.0;
     }
     let texel = tile_plane(tile, SHADOW_PLANE);

@@ -45,7 +45,7 @@ fn vertex(in: AvatarVertex) -> Varyings {
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
     if all(in.normal == vec3f(0.0)) {
-        let sunlight = luminance(frame.sun_color) * max(frame.to_sun.y, 0.0) * in.sun * f32(SHADOWS);
+        let sunlight = luminance(frame.sun_color) * max(frame.to_sun.y, 0.0) * in.sun * frame.shadows;
         let sun_share = sunlight / max(sunlight + luminance(irradiance(vec3f(0.0, 1.0, 0.0))), 1e-6);
         return vec4f(0.0, 0.0, 0.0, BLOB_OPACITY * mix(in.color.y, in.color.x, sun_share));
     }

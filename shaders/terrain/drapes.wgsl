@@ -9,12 +9,11 @@
 #import lighting/output
 #import lighting/shading
 #import lighting/sun
-#import terrain/patches
+#import terrain/patch_table
 #import terrain/shading_point
 #import terrain/tiles
 #import terrain/uniforms
 
-override CONTOURS = false;
 override SHADED = false;
 
 struct Drape {
@@ -45,12 +44,12 @@ struct Varyings {
 }
 
 @vertex
-fn vertex(in: PatchVertex, geometry: PatchGeometry) -> Varyings {
-    let point = place_vertex(geometry, in.grid);
+fn vertex(in: PatchVertex) -> Varyings {
+    let point = patch_point(in);
     let haze = haze_toward(point.position);
     let clip = frame.clip_from_world * vec4f(point.position, 1.0);
-    let relief = tile_coords(geometry.relief, point.cell);
-    return Varyings(clip, point.position, point.hole, relief, tile_coords(geometry.maps, point.cell), haze.transmittance, haze.in_scatter);
+    let relief = tile_coords(relief_transform(in), point.cell);
+    return Varyings(clip, point.position, point.hole, relief, tile_coords(map_transform(in), point.cell), haze.transmittance, haze.in_scatter);
 }
 
 @fragment
@@ -79,7 +78,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
         color += output_color(radiance, Haze(in.transmittance, in.in_scatter), distance) * lit.a;
     }
     let alpha = lit.a + unlit.a;
-    if CONTOURS {
+    if surface.contours_per_metre > 0.0 {
         let line = contour_opacity((in.position.y + frame.eye_y) * surface.contours_per_metre, frame.line_scale);
         color = mix(color, with_fog(surface.contour_color, distance) * alpha, line * in.transmittance.g);
     }

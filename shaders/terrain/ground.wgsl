@@ -10,6 +10,7 @@
 #import lighting/output
 #import lighting/shading
 #import lighting/sun
+#import terrain/patch_table
 #import terrain/patches
 #import terrain/shading_point
 #import terrain/surface
@@ -19,8 +20,6 @@
 
 override PAGED = false;
 override FADES = false;
-override CONTOURS = false;
-override WATER = false;
 override VIEW_MODE = 0;
 
 // In place of the layers, for the paged entry points.
@@ -60,16 +59,22 @@ struct Varyings {
 }
 
 @vertex
-fn vertex(in: PatchVertex, geometry: PatchGeometry) -> Varyings {
-    let point = place_vertex(geometry, in.grid);
-    var source = tile_coords(select(geometry.maps, in.page, PAGED), point.cell);
-    if SHOWS_GRID {
-        source = vec3f(point.cell, f32(geometry.ids.z) + point.morph);
+fn vertex(in: PatchVertex) -> Varyings {
+    let point = patch_point(in);
+    var source = vec3f(point.cell, point.level);
+    if PAGED {
+        source = tile_coords(page_transform(in), point.cell);
+    } else if !SHOWS_GRID {
+        source = tile_coords(map_transform(in), point.cell);
+    }
+    var opacity = 1.0;
+    if FADES {
+        opacity = patch_opacity(in);
     }
     let haze = haze_toward(point.position);
     let clip = frame.clip_from_world * vec4f(point.position, 1.0);
-    let relief = tile_coords(geometry.relief, point.cell);
-    return Varyings(clip, point.position, point.hole, relief, source, haze.transmittance, haze.in_scatter, in.opacity);
+    let relief = tile_coords(relief_transform(in), point.cell);
+    return Varyings(clip, point.position, point.hole, relief, source, haze.transmittance, haze.in_scatter, opacity);
 }
 
 fn paged_material(in: Varyings) -> Material {
@@ -121,7 +126,7 @@ fn ground_color(in: Varyings, dry: Material) -> vec3f {
         return dry.normal * 0.5 + 0.5;
     }
     var material = dry;
-    if WATER {
+    if frame.water_y > NO_WATER_Y {
         let depth = frame.water_y - in.position.y;
         material.albedo *= (1.0 - WET_DARKENING * smoothstep(-WET_HEIGHT_M, 0.0, depth)) * exp(-max(depth, 0.0) * WATER_ABSORPTION);
     }
@@ -132,7 +137,7 @@ fn ground_color(in: Varyings, dry: Material) -> vec3f {
 
 fn pixel(in: Varyings, material: Material) -> vec4f {
     var color = ground_color(in, material);
-    if CONTOURS {
+    if surface.contours_per_metre > 0.0 {
         let line = contour_opacity((in.position.y + frame.eye_y) * surface.contours_per_metre, frame.line_scale);
         color = mix(color, with_fog(surface.contour_color, length(in.position)), line * in.transmittance.g);
     }

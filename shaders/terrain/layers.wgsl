@@ -8,6 +8,8 @@
 
 override ANISOTROPIC = false;
 override DETAIL_NORMALS = false;
+// Some layer is projected from the sides too.
+override TRIPLANAR = false;
 
 @group(1) @binding(0) var layer_colors: texture_2d_array<f32>;
 @group(1) @binding(1) var layer_normals: texture_2d_array<f32>;
@@ -57,13 +59,10 @@ struct Texels {
 
 // The no-tile lookup (Quilez, "Texture repetition", third technique). One blend serves all of the layer's maps,
 // so that its bumps stay on its stones.
-fn fetch_texels(index: i32, at: Lookup, mean: Texels) -> Texels {
-    let color_slot = surface.layers[index].color_slot;
-    let normal_slot = surface.layers[index].normal_slot;
+fn fetch_texels(color_slot: i32, normal_slot: i32, no_tile: bool, at: Lookup, mean: Texels) -> Texels {
     var first = vec2f(0.0);
     var second = vec2f(0.0);
     var blend = 0.0;
-    let no_tile = surface.layers[index].no_tile != 0u;
     if no_tile {
         let pattern = textureSampleLevel(noise, noise_sampler, at.uv / NO_TILE_PERIOD, 0.0).a * NO_TILE_OFFSETS;
         // The R2 sequence, whose terms are all far apart.
@@ -117,10 +116,15 @@ fn projected_phase(phase: vec4f, right: vec3f, up: vec3f) -> vec2f {
     return vec2f(dot(phase.xyz, right), -dot(phase.xyw, up));
 }
 
-// `strength` fades the textures toward their means.
-fn sample_layer(index: i32, position: vec3f, normal: vec3f, footprint: Footprint, strength: f32) -> LayerSample {
+// `strength` fades the textures toward `plain`, which has their means and the ground's own normal.
+fn sample_layer(index: i32, position: vec3f, plain: LayerSample, footprint: Footprint, strength: f32) -> LayerSample {
+    let normal = plain.normal;
+    let mean = Texels(vec4f(plain.albedo, plain.height), vec4f(FLAT_TEXEL, plain.roughness));
     let repeats = surface.layers[index].repeats_per_metre;
-    let mean = Texels(vec4f(surface.layers[index].mean_albedo, 0.5), vec4f(FLAT_TEXEL, surface.layers[index].mean_roughness));
+    let aspect = surface.layers[index].aspect;
+    let color_slot = surface.layers[index].color_slot;
+    let normal_slot = surface.layers[index].normal_slot;
+    let no_tile = surface.layers[index].no_tile != 0u;
 
     // As a repeat shrinks on screen, the same textures come in eight times larger, and so on outward. Rock looks
     // right at any size, so it comes in early and sharp. Grass must have blurred first.
@@ -130,34 +134,45 @@ fn sample_layer(index: i32, position: vec3f, normal: vec3f, footprint: Footprint
     let shares = vec2f(1.0 - smoothstep(0.35, 1.0, fract(scale)), smoothstep(0.0, 0.65, fract(scale)));
     let octave_weights = shares * strength;
 
-    var projections = select(vec3f(1.0, 0.0, 0.0), projection_weights(normal), surface.layers[index].triplanar != 0u);
+    var projections = vec3f(1.0, 0.0, 0.0);
+    if TRIPLANAR {
+        projections = select(projections, projection_weights(normal), surface.layers[index].triplanar != 0u);
+    }
     var sum = LayerSample(vec3f(0.0), 0.0, vec3f(0.0), 0.0);
-    for (var axis = 0; axis < 3 && any(projections > vec3f(0.0)); axis++) {
-        let chosen = select(select(vec3f(0.0, 0.0, 1.0), vec3f(0.0, 1.0, 0.0), projections.y > 0.0), vec3f(1.0, 0.0, 0.0), projections.x > 0.0);
+    for (var axis = 0; axis < 3; axis++) {
+        var chosen = vec3f(1.0, 0.0, 0.0);
+        if TRIPLANAR {
+            chosen = select(select(vec3f(0.0, 0.0, 1.0), vec3f(0.0, 1.0, 0.0), projections.y > 0.0), chosen, projections.x > 0.0);
+        }
         let weight = dot(projections, chosen);
         projections *= 1.0 - chosen;
         // The image's right and up, and the direction that it faces. From above, up is north.
         let right = vec3f(1.0 - chosen.y, 0.0, chosen.y);
         let up = vec3f(0.0, 1.0 - chosen.x, -chosen.x);
         let facing = vec3f(chosen.y * sign(normal.x), chosen.x, chosen.z * sign(normal.z));
-        let aspect = surface.layers[index].aspect;
         let uv_from_world = transpose(mat2x3f(right, -up * aspect));
         let dx = uv_from_world * footprint.dx;
         let dy = uv_from_world * footprint.dy;
-        let level = 0.5 * log2(max(dot(dx, dx), dot(dy, dy))) + log2(surface.texture_size);
+        let level = 0.5 * log2(max(dot(dx, dx), dot(dy, dy))) + surface.texture_levels;
+        let uv = uv_from_world * position;
+        // The exact phase is good for two octaves. Beyond them, f32 is finer than a texel.
+        let exact_phase = projected_phase(local_origin.phases[2 * index], right, up);
+        let plain_phase = uv_from_world * local_origin.position * repeats;
 
         var texels = mean;
-        for (var step = select(1, 0, octave_weights.x > 0.0); step < select(1, 2, octave_weights.y > 0.0); step++) {
+        for (var step = select(1, 0, shares.x > 0.0); step < 2; step++) {
             let shrink = exp2(-3.0 * (octave + f32(step)));
-            // The exact phase is good for two octaves. Beyond them, f32 is finer than a texel.
-            let phase = select(uv_from_world * local_origin.position * repeats, projected_phase(local_origin.phases[2 * index], right, up), shrink > 0.1);
+            let phase = select(plain_phase, exact_phase, shrink > 0.1);
             let per_metre = repeats * shrink;
-            let at = Lookup((uv_from_world * position * repeats + phase) * shrink, dx * per_metre, dy * per_metre, level + log2(per_metre));
-            let fetched = fetch_texels(index, at, mean);
+            let at = Lookup((uv * repeats + phase) * shrink, dx * per_metre, dy * per_metre, level + log2(per_metre));
+            let fetched = fetch_texels(color_slot, normal_slot, no_tile, at, mean);
             let share = select(octave_weights.y, octave_weights.x, step == 0);
             let gain = select(vec2f(distant, DISTANT_HEIGHT_GAIN), vec2f(1.0), shrink == 1.0) * share;
             texels.color += (fetched.color - mean.color) * gain.xxxy;
             texels.normal += (fetched.normal - mean.normal) * gain.x;
+            if shares.y <= 0.0 {
+                break;
+            }
         }
 
         let base = vec3f(dot(normal, right), dot(normal, up), dot(normal, facing));
@@ -166,8 +181,8 @@ fn sample_layer(index: i32, position: vec3f, normal: vec3f, footprint: Footprint
             let slot = surface.layers[index].detail_slot;
             if slot >= 0 {
                 let per_metre = surface.layers[index].detail_repeats_per_metre * vec2f(1.0, surface.layers[index].detail_aspect / aspect);
-                let uv = uv_from_world * position * per_metre + projected_phase(local_origin.phases[2 * index + 1], right, up);
-                let texel = fetch_normal(Lookup(uv, dx * per_metre, dy * per_metre, level + log2(per_metre.x)), vec2f(0.0), slot);
+                let detail_uv = uv * per_metre + projected_phase(local_origin.phases[2 * index + 1], right, up);
+                let texel = fetch_normal(Lookup(detail_uv, dx * per_metre, dy * per_metre, level + log2(per_metre.x)), vec2f(0.0), slot);
                 bumped = reorient(bumped, unpack_normal(texel.xyz, surface.layers[index].detail_strength * strength));
             }
         }
@@ -175,6 +190,9 @@ fn sample_layer(index: i32, position: vec3f, normal: vec3f, footprint: Footprint
         sum.height += texels.color.a * weight;
         sum.normal += (right * bumped.x + up * bumped.y + facing * bumped.z) * weight;
         sum.roughness += texels.normal.a * weight;
+        if !TRIPLANAR || !any(projections > vec3f(0.0)) {
+            break;
+        }
     }
     return sum;
 }

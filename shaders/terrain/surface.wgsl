@@ -24,6 +24,7 @@ override OCCLUSION_MAP = -1;
 // The layers after the scene's 16, which give the grain.
 const FLAT_GRAIN_LAYER = 16;
 const STEEP_GRAIN_LAYER = 17;
+const GROUP_LAYERS = vec4i(0, 1, 2, 3);
 const GRAIN_STRENGTH = 0.8;
 // The normal's y over which steep grain gives way to level grain.
 const FLAT_GRAIN_NORMAL_Y = vec2f(0.72, 0.84);
@@ -62,13 +63,24 @@ fn largest_weight(weights: mat4x4f) -> f32 {
     return max(max(largest.x, largest.y), max(largest.z, largest.w));
 }
 
-// The first layer with any weight, or 16.
-fn first_weighted(weights: mat4x4f) -> i32 {
-    var first = vec4f(16.0);
-    for (var group = GROUPS - 1; group >= 0; group--) {
-        first = select(first, vec4f(0.0, 1.0, 2.0, 3.0) + 4.0 * f32(group), weights[group] > vec4f(0.0));
+fn is_later(weights: vec4f, first: i32, last: i32) -> vec4<bool> {
+    return select(vec4f(0.0), weights, GROUP_LAYERS + first > vec4i(last)) > vec4f(0.0);
+}
+
+// The first layer after `last` with any weight, or 16.
+fn next_weighted(weights: mat4x4f, last: i32) -> i32 {
+    var first = vec4i(16);
+    if GROUPS > 3 {
+        first = select(first, GROUP_LAYERS + 12, is_later(weights[3], 12, last));
     }
-    return i32(min(min(first.x, first.y), min(first.z, first.w)));
+    if GROUPS > 2 {
+        first = select(first, GROUP_LAYERS + 8, is_later(weights[2], 8, last));
+    }
+    if GROUPS > 1 {
+        first = select(first, GROUP_LAYERS + 4, is_later(weights[1], 4, last));
+    }
+    first = select(first, GROUP_LAYERS, is_later(weights[0], 0, last));
+    return min(min(first.x, first.y), min(first.z, first.w));
 }
 
 fn surface_at(point: ShadingPoint) -> Material {
@@ -77,9 +89,9 @@ fn surface_at(point: ShadingPoint) -> Material {
         variation = variation_at(point);
     }
     let normal = terrain_normal(point);
-    var weights = layer_weights(point, variation);
-    let all_weights = weights;
-    let largest = largest_weight(weights);
+    let weights = layer_weights(point, variation);
+    // Under a colour map, no layer may have any.
+    let largest = max(largest_weight(weights), 1e-9);
     let uncovered = select(0.0, saturate(1.0 - total_weight(weights)), COLOR_MAP >= 0);
 
     // Once a colour map's texels are larger than a pixel, it takes detail from the grass or rock texture.
@@ -92,40 +104,31 @@ fn surface_at(point: ShadingPoint) -> Material {
     var map_share = uncovered;
     var blend = Material(vec3f(0.0), 0.0, vec3f(0.0), 0.0, 0.0);
     var total = 0.0;
-    // The loop visits only the layers that have weight at this pixel.
+    // The loop visits only the layers that have weight at this pixel, and then the grain.
+    var index = next_weighted(weights, -1);
+    // Its count is needed too: with the `break` as its only exit, SwiftShader mixes up the pixels of a quad.
     for (var visit = 0; visit < 4 * GROUPS + 2; visit++) {
-        var index = first_weighted(weights);
-        var weight = 0.0;
-        let is_grain = index >= FLAT_GRAIN_LAYER;
+        var weight = weight_of(weights, index);
+        let is_grain = GRAIN && index >= FLAT_GRAIN_LAYER;
         if is_grain {
-            if max(grain.x, grain.y) <= 0.0 {
-                break;
-            }
             index = select(STEEP_GRAIN_LAYER, FLAT_GRAIN_LAYER, grain.x > 0.0);
             weight = select(grain.y, grain.x, grain.x > 0.0);
             grain *= vec2f(0.0, f32(index == FLAT_GRAIN_LAYER));
-        } else {
-            let channel = one_hot(index & 3);
-            for (var group = 0; group < GROUPS; group++) {
-                let taken = channel * f32(group == index >> 2u);
-                weight += dot(weights[group], taken);
-                weights[group] *= 1.0 - taken;
-            }
         }
 
         // A faint layer gives its mean colour and costs no fetch.
-        let strength = select(smooth_ramp(TEXTURED_SHARES, weight / largest), 1.0, is_grain);
+        let strength = select(smooth_ramp(TEXTURED_SHARES, weight / largest), sign(weight), is_grain);
         var layer = LayerSample(surface.layers[index].mean_albedo, 0.5, normal, surface.layers[index].mean_roughness);
         if TEXTURED {
             if strength > 0.0 {
-                layer = sample_layer(index, point.position, normal, point.footprint, strength);
+                layer = sample_layer(index, point.position, layer, point.footprint, strength);
             }
         }
         if is_grain {
             let lightness = luminance(layer.albedo) / luminance(surface.layers[index].mean_albedo);
             map_share += (lightness - 1.0) * GRAIN_STRENGTH * weight;
             blend.normal += (layer.normal - normal) * GRAIN_STRENGTH * weight;
-            continue;
+            weight = 0.0;
         }
         // Where layers meet, the higher one shows: stones stand out of grass, where a fade would be a blur.
         let contrast = surface.layers[index].height_contrast;
@@ -137,6 +140,10 @@ fn surface_at(point: ShadingPoint) -> Material {
         blend.roughness += layer.roughness * surface.layers[index].roughness * weight;
         blend.metalness += surface.layers[index].metalness * weight;
         total += weight;
+        index = next_weighted(weights, index);
+        if index >= FLAT_GRAIN_LAYER && !any(grain > vec2f(0.0)) {
+            break;
+        }
     }
 
     if VARIED {
@@ -158,7 +165,7 @@ fn surface_at(point: ShadingPoint) -> Material {
         occlusion,
     );
     if TREES_END > 0 {
-        return under_forest(bare, point, habitat_at(point, all_weights, variation));
+        return under_forest(bare, point, habitat_at(point, weights, variation));
     }
     return bare;
 }

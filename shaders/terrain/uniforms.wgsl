@@ -56,7 +56,8 @@ struct Surface {
     layers: array<Layer, 18>,
     scatter_rules: array<ScatterRule, 8>,
     layer_count: i32,
-    texture_size: f32,
+    // The base-2 logarithm of the layers' size.
+    texture_levels: f32,
     macro_variation: f32,
     per_exaggeration: f32,
     normal_map_strength: vec2f,

@@ -51,6 +51,18 @@ fn total_weight(weights: mat4x4f) -> f32 {
     return dot(weights * vec4f(1.0), vec4f(1.0));
 }
 
+// Indexing the matrix with a variable would move it from registers to memory.
+fn weight_of(weights: mat4x4f, index: i32) -> f32 {
+    var group = select(vec4f(0.0), weights[0], index < 4);
+    if GROUPS > 1 {
+        group = select(group, weights[1], index >> 2u == 1);
+    }
+    if GROUPS > 2 {
+        group = select(select(group, weights[2], index >> 2u == 2), weights[3], index >> 2u == 3);
+    }
+    return dot(group, one_hot(index & 3));
+}
+
 fn in_layer_order(maps: mat4x4f) -> mat4x4f {
     if !REROUTED {
         return maps;

@@ -89,8 +89,9 @@ fn forest_share(index: i32, habitat: Habitat, ground_suitability: f32) -> f32 {
 fn cover_of(index: i32, habitat: Habitat) -> f32 {
     let layer_suitability = surface.scatter_rules[index].layer_suitability;
     var suitability = surface.scatter_rules[index].on_any + dot(habitat.mapped, surface.scatter_rules[index].on_map);
-    for (var group = 0; group < GROUPS; group++) {
-        suitability += dot(habitat.weights[group], layer_suitability[group]);
+    suitability += dot(habitat.weights[0], layer_suitability[0]) + dot(habitat.weights[1], layer_suitability[1]);
+    if GROUPS > 2 {
+        suitability += dot(habitat.weights[2], layer_suitability[2]) + dot(habitat.weights[3], layer_suitability[3]);
     }
     var cover = smooth_ramp(PLANT_SUITABILITY, suitability) * surface.scatter_rules[index].density;
     if index < TREES_END {

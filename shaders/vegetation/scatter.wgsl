@@ -43,6 +43,9 @@ const GUST_PERIOD_M = 64.0;
 
 // The part of a cell of candidates whose slots are in one row.
 struct Span {
+    // Its patch's transforms, for `tile_coords`.
+    @location(4) relief: vec4f,
+    @location(5) maps: vec4f,
     // The first slot, and how many.
     @location(0) slots: vec2i,
     // The index of the cell's first candidate, the cell's width, and its first slot.
@@ -58,9 +61,8 @@ struct Span {
 struct Varyings {
     @builtin(position) clip: vec4f,
     @location(0) @interpolate(flat, either) grid_m: vec4f,
-    @location(1) @interpolate(flat, either) cells: vec2f,
-    @location(2) @interpolate(flat, either) morph: vec3f,
-    @location(3) @interpolate(flat, either) atlas_slot: i32,
+    @location(1) @interpolate(flat, either) extent: vec4f,
+    @location(2) @interpolate(flat, either) morph: vec4f,
     @location(4) @interpolate(flat, either) relief: vec4f,
     @location(5) @interpolate(flat, either) maps: vec4f,
     @location(6) @interpolate(flat, either) cell: vec4i,
@@ -70,11 +72,11 @@ struct Varyings {
 }
 
 @vertex
-fn vertex(@builtin(vertex_index) index: u32, ground: PatchGeometry, span: Span) -> Varyings {
+fn vertex(@builtin(vertex_index) index: u32, ground: PatchShape, span: Span) -> Varyings {
     let first = vec2f(vec2i(span.slots.x % SLOTS_ACROSS, span.slots.x / SLOTS_ACROSS));
     let texel = first + quad_corner(index) * vec2f(f32(span.slots.y), 1.0);
     let clip = vec4f((texel / vec2f(f32(SLOTS_ACROSS), f32(SLOTS_DOWN)) - 0.5) * vec2f(2.0, -2.0), 0.0, 1.0);
-    return Varyings(clip, ground.grid_m, ground.cells, ground.morph, ground.ids.x, ground.relief, ground.maps, span.cell, span.ring, span.lattice_m, span.ranges_m);
+    return Varyings(clip, ground.grid_m, ground.extent, ground.morph, span.relief, span.maps, span.cell, span.ring, span.lattice_m, span.ranges_m);
 }
 
 struct GroundPoint {
@@ -83,15 +85,15 @@ struct GroundPoint {
     is_solid: bool,
 }
 
-// On the very triangle that the terrain draws, with its morph.
+// On the patch's own grid, with its morph. The ground is drawn within a pixel of that.
 fn ground_at(in: Varyings, cell: vec2f) -> GroundPoint {
-    let geometry = PatchGeometry(in.grid_m, in.cells, in.morph, vec3i(in.atlas_slot, 0, 0), 0.0, in.relief, in.maps);
+    let shape = PatchShape(in.grid_m, in.extent, in.morph);
     let first = floor(cell);
-    let inside = (cell - first) / min(in.cells - first, vec2f(1.0));
+    let inside = (cell - first) / min(in.extent.xy - first, vec2f(1.0));
     let is_lower = inside.x + inside.y > 1.0;
-    let corner = place_vertex(geometry, vec3f(first + f32(is_lower), 0.0));
-    let east = place_vertex(geometry, vec3f(first + vec2f(1.0, 0.0), 0.0));
-    let south = place_vertex(geometry, vec3f(first + vec2f(0.0, 1.0), 0.0));
+    let corner = place_vertex(shape, first + f32(is_lower), false);
+    let east = place_vertex(shape, first + vec2f(1.0, 0.0), false);
+    let south = place_vertex(shape, first + vec2f(0.0, 1.0), false);
     let rises = vec2f(east.position.y, south.position.y) - corner.position.y;
     let normal = normalize(cross(south.position - corner.position, east.position - corner.position));
     let y = corner.position.y + dot(rises, select(inside, 1.0 - inside.yx, is_lower));
@@ -136,7 +138,7 @@ fn fragment(in: Varyings) -> PackedPlant {
     let randoms = hash(seed);
     let place = in.lattice_m.xy + (vec2f(candidate) + JITTER_MARGIN + (1.0 - 2.0 * JITTER_MARGIN) * randoms.xy) * spacing_m;
     let cell = (place - in.grid_m.xy) / in.grid_m.zw;
-    if any(cell < vec2f(0.0)) || any(cell >= in.cells) {
+    if any(cell < vec2f(0.0)) || any(cell >= in.extent.xy) {
         return empty;
     }
     let ground = ground_at(in, cell);

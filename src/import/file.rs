@@ -46,16 +46,18 @@ impl File {
         Self { name, bytes, sidecars: Vec::new(), role: Role::default(), declarations: Rc::default() }
     }
 
-    /// The name without its folders, in lower case.
+    /// The name without its folders, with its ASCII letters in lower case.
     pub fn base_name(&self) -> String {
-        self.name.rsplit(['/', '\\']).next().unwrap_or_default().to_lowercase()
+        self.name.rsplit(['/', '\\']).next().unwrap_or_default().to_ascii_lowercase()
     }
 
     /// What follows the last dot of the name, in lower case. The query of an address is left out.
     #[cfg(feature = "import-extended")]
     pub(super) fn extension(&self) -> String {
         let path = if self.name.contains("://") { self.name.split(['?', '#']).next() } else { Some(&*self.name) };
-        path.and_then(|path| path.rsplit_once('.')).map(|(_, extension)| extension.to_lowercase()).unwrap_or_default()
+        path.and_then(|path| path.rsplit_once('.'))
+            .map(|(_, extension)| extension.to_ascii_lowercase())
+            .unwrap_or_default()
     }
 
     /// Calls `decode`, and puts this file's name in front of any error's message.

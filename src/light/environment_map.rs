@@ -49,7 +49,7 @@ pub struct EnvironmentMap {
 }
 
 /// As in EXT_texture_shared_exponent.
-fn pack_rgb9e5(color: Vec3) -> u32 {
+pub fn pack_rgb9e5(color: Vec3) -> u32 {
     let color = color.clamp(Vec3::ZERO, Vec3::splat(65408.0));
     // The factor moves a mantissa that would round up to 512 into the next exponent.
     let exponent = (((color.max_element() * 1.001).to_bits() >> 23) as i32 - 127 + 16).clamp(0, 31);

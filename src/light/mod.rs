@@ -4,7 +4,7 @@ mod environment_map;
 mod hdri;
 mod sky;
 
-pub use environment_map::{EnvironmentLevel, EnvironmentMap, azimuth_elevation, direction};
+pub use environment_map::{EnvironmentLevel, EnvironmentMap, azimuth_elevation, direction, pack_rgb9e5};
 pub use hdri::{Hdri, Sunlight};
 
 use crate::color::luminance;
@@ -160,6 +160,12 @@ impl Lighting {
             ground_bounce: unexposed.ground_bounce * gain,
             unexposed,
         }
+    }
+
+    /// The exposed radiance of a white surface with this normal, under the open sky.
+    pub fn skylight(&self, Vec3 { x, y, z }: Vec3) -> Vec3 {
+        let basis = [x, y, z, x * x, y * y, z * z, x * y, y * z, z * x];
+        self.irradiance.iter().zip(basis).map(|(&term, weight)| term * weight).sum()
     }
 
     pub fn to_sun(&self) -> Vec3 {

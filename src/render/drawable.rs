@@ -6,7 +6,7 @@ use super::settings::Settings;
 use super::terrain::{Layers, TerrainCache};
 use crate::terrain::CullingPadding;
 use crate::view::View;
-use crate::world::{Atmosphere, World};
+use crate::world::World;
 
 /// All that a drawable may know of the view that is being drawn.
 #[derive(Clone, Copy)]
@@ -27,8 +27,6 @@ impl ViewContext<'_> {
     pub fn constants(&self) -> Constants {
         Constants::default()
             .flag("BUILT_IN_SKY", self.world.lighting.sky_elevation.is_some())
-            .flag("HAZE", matches!(self.world.atmosphere, Atmosphere::Haze { .. }))
-            .flag("SHADOWS", self.world.allows_shadows())
             .flag("OUTPUT_RADIANCE", self.format == ColorFormat::Radiance)
     }
 }

@@ -11,7 +11,7 @@ use std::rc::Rc;
 /// How much baking one call may do.
 #[derive(Clone, Copy)]
 pub struct Budget<'a> {
-    /// Asked after each tile that the CPU bakes.
+    /// Asked after each tile that the CPU bakes, and each texture that it uploads.
     pub has_time: &'a dyn Fn() -> bool,
     /// Pages cost the GPU's time, which the CPU cannot see, so they are counted.
     pub pages: usize,
@@ -40,6 +40,10 @@ pub struct Frame<'a> {
     pub time_s: f64,
     /// Multiplies the widths of lines, so that an enlarged picture has them as bold as the screen does.
     pub line_scale: f64,
+    /// Divides the height error that is allowed, and multiplies the range of plants.
+    pub detail: f64,
+    /// Below 1, each view is drawn at this scale in the top left corner of its target.
+    pub resolution_scale: f64,
     /// A clock that only goes forward, by which streamed detail fades in. Without it, detail appears at once.
     pub fade_clock_s: Option<f64>,
     /// In whose name streamed tiles are requested.
@@ -52,6 +56,8 @@ pub struct Frame<'a> {
     pub shows_weights: bool,
     /// Stops where a pipeline is missing, and leaves it to `Renderer::compile_step`.
     pub defers_compiling: bool,
+    /// Leaves relief and shadows to `Renderer::take_bake_job`, and draws no texture before all are uploaded.
+    pub defers_baking: bool,
 }
 
 impl<'a> Frame<'a> {
@@ -62,6 +68,8 @@ impl<'a> Frame<'a> {
             avatar: None,
             time_s: 0.0,
             line_scale: 1.0,
+            detail: 1.0,
+            resolution_scale: 1.0,
             fade_clock_s: None,
             requester: Requester::Live,
             budget: Budget::UNLIMITED,
@@ -69,6 +77,7 @@ impl<'a> Frame<'a> {
             allows_preview: false,
             shows_weights: false,
             defers_compiling: false,
+            defers_baking: false,
         }
     }
 
@@ -77,7 +86,7 @@ impl<'a> Frame<'a> {
     }
 }
 
-/// A view, and where its picture goes. A target with fewer pixels than the view gets the same detail, scaled down.
+/// A view, and where its picture goes.
 pub struct RenderView<'a> {
     pub view: View,
     pub target: &'a mut dyn Target,
@@ -91,8 +100,13 @@ pub struct FrameStatus {
     pub is_complete: bool,
     /// Only with `defers_compiling`.
     pub needs_pipelines: bool,
+    /// Only with `defers_baking`: nothing more can be baked until a job comes back.
+    pub awaits_jobs: bool,
+    /// Some tiles still have the relief of the ground before an edit.
+    pub has_old_relief: bool,
+    pub pages_baked: u32,
     pub is_fading: bool,
-    /// Some tiles still have the shadows of an earlier sun, or of earlier ground.
+    /// The tiles still have the shadows of an earlier sun, or of earlier ground.
     pub has_old_shadows: bool,
     /// The first view shows something that moves with time.
     pub is_animated: bool,

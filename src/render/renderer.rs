@@ -1,7 +1,7 @@
 //! One frame: select the ground for every view, bake what is missing, then draw each view.
 
 use super::drawable::{Drawable, ViewContext};
-use super::frame::{DrawWhen, Frame, FrameStatus, RenderView};
+use super::frame::{Budget, DrawWhen, Frame, FrameStatus, RenderView};
 use super::gpu::{Attachments, Draw, Gpu, Phase, PipelineCache, Timer, begin_bake};
 use super::objects::AvatarRenderer;
 use super::post::Coverage;
@@ -14,7 +14,7 @@ use super::view::{FrameUniform, clear_color};
 use super::water::Water;
 use crate::error::Result;
 use crate::sort::sort_by_number;
-use crate::terrain::CullingPadding;
+use crate::terrain::{BakeJob, Baked, CullingPadding};
 use crate::view::View;
 use crate::world::World;
 use std::rc::Rc;
@@ -85,9 +85,23 @@ impl Renderer {
         let mut caches = resources.take_caches_for(&self.gpu, &self.settings, &all_views, reserved_bytes);
         self.pipelines.cancel_requests();
 
-        let mut status = self.bake(frame, &all_views, &resources, &mut caches);
-        let is_due =
-            frame.draw_when == DrawWhen::Always || (frame.draw_when == DrawWhen::Complete && status.is_complete);
+        // A preview reads no textures.
+        let has_time = if frame.defers_baking { frame.budget.has_time } else { &|| true };
+        let has_layers = frame.is_preview() || resources.layers.upload(&self.gpu, has_time);
+        let pages = if has_layers && !frame.is_preview() { frame.budget.pages } else { 0 };
+        let mut status = self.bake(
+            &Frame { budget: Budget { pages, ..frame.budget }, ..*frame },
+            &all_views,
+            &resources,
+            &mut caches,
+        );
+        status.is_complete &= has_layers;
+        status.awaits_jobs &= has_layers;
+        let is_due = match frame.draw_when {
+            DrawWhen::Never => false,
+            DrawWhen::Complete => status.is_complete,
+            DrawWhen::Always => has_layers,
+        };
         let outcome = if is_due { self.draw(frame, views, &resources, &mut caches, &mut status) } else { Ok(()) };
         status.needs_pipelines = self.pipelines.has_requests();
         status.is_animated = self.drawables.iter().any(|drawable| drawable.is_animated());
@@ -103,31 +117,44 @@ impl Renderer {
         self.pipelines.has_requests()
     }
 
+    /// One of the jobs that frames with `defers_baking` have left, with the id for `finish_bake_job`.
+    pub fn take_bake_job(&mut self) -> Option<(u32, BakeJob)> {
+        self.resources.as_mut()?.caches.as_mut()?.terrain.tiles.bakes.take_job()
+    }
+
+    pub fn finish_bake_job(&mut self, id: u32, baked: Baked) {
+        if let Some(caches) = self.resources.as_mut().and_then(|resources| resources.caches.as_mut()) {
+            caches.terrain.tiles.accept(&self.gpu, id, baked);
+        }
+    }
+
     fn bake(&mut self, frame: &Frame, views: &[View], resources: &SceneResources, caches: &mut Caches) -> FrameStatus {
         let Self { gpu, settings, pipelines, .. } = self;
         let Caches { terrain, frame_group } = caches;
         let paddings = self.drawables.iter().map(|drawable| drawable.culling_padding(frame));
         let has_built_all =
             terrain.update(gpu, settings, frame, views, paddings.fold(CullingPadding::default(), CullingPadding::max));
-        for _ in 0..if frame.is_preview() { 0 } else { frame.budget.pages } {
-            let Some(tile) = terrain.pages.next(&terrain.tiles) else { break };
-            let description = PageBaker::pipeline(frame.world);
-            if frame.defers_compiling && !pipelines.request(&description, None) {
-                break;
-            }
-            let pipeline = pipelines.get(gpu, &description, None);
+        let has_pages_due = frame.budget.pages > 0 && terrain.pages.next(&terrain.tiles).is_some();
+        let description = has_pages_due.then(|| PageBaker::pipeline(frame.world));
+        let ready = description.filter(|description| !frame.defers_compiling || pipelines.request(description, None));
+        let pages_baked = ready.map_or(0, |description| {
             let pass = PagePass {
-                pipeline,
+                pipeline: pipelines.get(gpu, &description, None),
                 frame_group,
                 local_origin: &resources.shared.local_origin,
                 timer: self.timer.as_ref(),
             };
-            resources.page_baker.bake(gpu, frame.world, terrain, tile, &pass);
-        }
+            resources.page_baker.bake(gpu, frame.world, terrain, frame.budget.pages, &pass)
+        });
         FrameStatus {
-            is_complete: has_built_all && !frame.is_preview() && terrain.is_complete(frame.world),
+            is_complete: has_built_all && !frame.is_preview() && terrain.is_complete(frame),
+            awaits_jobs: has_built_all
+                && terrain.tiles.awaits_jobs(frame)
+                && terrain.pages.next(&terrain.tiles).is_none(),
+            has_old_relief: terrain.tiles.has_old_relief(),
+            pages_baked: pages_baked as u32,
             is_fading: terrain.is_fading(),
-            has_old_shadows: terrain.tiles.has_outdated_shadows(frame.world),
+            has_old_shadows: terrain.tiles.has_old_shadows(frame.world),
             ..FrameStatus::default()
         }
     }
@@ -183,13 +210,17 @@ impl Renderer {
                 prepass.record(&mut pass, pipelines.get(gpu, &prepass.pipeline, None));
             }
             let mut pass = attachments.begin(&mut encoder, &texture, clear_color(world, format), timer);
+            if frame.resolution_scale < 1.0 {
+                let size = (view.size_px * frame.resolution_scale).ceil().as_vec2();
+                pass.set_viewport(0.0, 0.0, size.x, size.y, 0.0, 1.0);
+            }
             pass.set_bind_group(0, &*frame_group, &[]);
             for draw in draws {
                 draw.record(&mut pass, pipelines.get(gpu, &draw.pipeline, Some(format)));
             }
             drop(pass);
             gpu.submit(encoder);
-            status.draw_calls += (prepasses.len() + draws.len()) as u32;
+            status.draw_calls += prepasses.iter().chain(draws).flat_map(Draw::calls).count() as u32;
             status.triangles += prepasses.iter().chain(draws).map(Draw::triangles).sum::<u32>();
         }
         if let Some(first) = views.first() {

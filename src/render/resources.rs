@@ -1,7 +1,7 @@
 //! One world's resources on the GPU. The next world keeps whichever of them still hold.
 
 use super::gpu::{Binding, Buffer, Gpu, GroupLayout, Texture};
-use super::lighting::EnvironmentTexture;
+use super::lighting::{EnvironmentTexture, IrradianceTexture};
 use super::noise;
 use super::settings::Settings;
 use super::terrain::{
@@ -16,7 +16,7 @@ use wgpu::AddressMode::{ClampToEdge, Repeat};
 /// The noise, the uniforms and the like.
 const FIXED_BYTES: u64 = 1 << 19;
 
-/// Bind group 0. It takes four of the eight textures that a pipeline may have.
+/// Bind group 0. It takes six of the eight textures that a pipeline may have.
 pub static FRAME_GROUP: GroupLayout = GroupLayout {
     label: "frame",
     bindings: &[
@@ -36,6 +36,10 @@ pub static FRAME_GROUP: GroupLayout = GroupLayout {
         // lighting/environment.wgsl
         Binding::Texture,
         Binding::Sampler,
+        // terrain/patch_table.wgsl
+        Binding::UnfilteredTexture,
+        // lighting/environment.wgsl again
+        Binding::Texture,
     ],
 };
 
@@ -45,6 +49,7 @@ pub struct SharedBindings {
     pub local_origin: Buffer,
     surface: Buffer,
     noise: Texture,
+    irradiance: IrradianceTexture,
     tile_sampler: wgpu::Sampler,
     noise_sampler: wgpu::Sampler,
     environment_sampler: wgpu::Sampler,
@@ -57,7 +62,8 @@ impl SharedBindings {
             local_origin: gpu.buffer("local origin", LocalOriginUniform::LAYOUT.size, wgpu::BufferUsages::UNIFORM),
             surface: gpu.buffer("surface", SurfaceUniform::LAYOUT.size, wgpu::BufferUsages::UNIFORM),
             noise: noise::upload(gpu),
-            tile_sampler: gpu.sampler("tiles", [ClampToEdge; 2], 1),
+            irradiance: IrradianceTexture::new(gpu),
+            tile_sampler: gpu.bilinear_sampler("tiles"),
             noise_sampler: gpu.sampler("noise", [Repeat; 2], 1),
             environment_sampler: gpu.sampler("environment map", [Repeat, ClampToEdge], 1),
         }
@@ -86,6 +92,7 @@ impl SceneResources {
         let layers = Layers::new(gpu, settings, LayerPlan::new(&world.surface, settings, gpu.limits));
         let shared = SharedBindings::new(gpu);
         gpu.write(&shared.surface, &[SurfaceUniform::new(&world, &layers.plan)]);
+        shared.irradiance.write(gpu, &world.lighting);
         Self {
             environment: EnvironmentTexture::new(gpu, settings, &world.lighting.environment_map),
             page_baker: PageBaker::new(gpu, &layers),
@@ -110,6 +117,9 @@ impl SceneResources {
         }
         gpu.write(&self.shared.surface, &[SurfaceUniform::new(&self.world, &self.layers.plan)]);
 
+        if self.world.lighting.irradiance != previous.lighting.irradiance {
+            self.shared.irradiance.write(gpu, &self.world.lighting);
+        }
         let map = &self.world.lighting.environment_map;
         if !Rc::ptr_eq(map, &previous.lighting.environment_map) && !self.environment.overwrite(gpu, settings, map) {
             drop(self.environment);
@@ -142,6 +152,8 @@ impl SceneResources {
             wgpu::BindingResource::Sampler(&shared.noise_sampler),
             self.environment.texture.binding(),
             wgpu::BindingResource::Sampler(&shared.environment_sampler),
+            terrain.instances.table.binding(),
+            shared.irradiance.0.binding(),
         ];
         let frame_group = FRAME_GROUP.bind(gpu, &resources);
         Caches { terrain, frame_group }

@@ -23,6 +23,8 @@ pub struct Options {
     pub memory_budget_mib: Option<f64>,
     /// Shades every pixel live: the reference that cached pages are checked against.
     pub uncached: bool,
+    /// The most `Frame::detail` that there is to be room for.
+    pub max_detail: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -39,6 +41,7 @@ pub struct Settings {
     pub uses_pages: bool,
     /// Multiplies the distances to which plants are drawn.
     pub plant_range: f64,
+    pub max_detail: f64,
 }
 
 const MSAA_SAMPLES: u32 = 4;
@@ -53,6 +56,7 @@ const LOW: Settings = Settings {
     budget_bytes: 96 * MIB,
     uses_pages: true,
     plant_range: 0.6,
+    max_detail: 1.0,
 };
 
 const MEDIUM: Settings = Settings {
@@ -65,6 +69,7 @@ const MEDIUM: Settings = Settings {
     budget_bytes: 288 * MIB,
     uses_pages: true,
     plant_range: 1.0,
+    max_detail: 1.0,
 };
 
 const HIGH: Settings = Settings {
@@ -77,6 +82,7 @@ const HIGH: Settings = Settings {
     budget_bytes: 640 * MIB,
     uses_pages: true,
     plant_range: 1.6,
+    max_detail: 1.0,
 };
 
 impl From<Options> for Settings {
@@ -91,6 +97,7 @@ impl From<Options> for Settings {
             anisotropy: options.anisotropy.map_or(tier.anisotropy, |given| given.clamp(1.0, 16.0) as u16),
             budget_bytes: options.memory_budget_mib.map_or(tier.budget_bytes, |mib| (mib * MIB as f64) as u64),
             uses_pages: !options.uncached,
+            max_detail: options.max_detail.unwrap_or(tier.max_detail),
             ..tier
         }
     }

@@ -44,7 +44,6 @@ uniform! {
         environment_gain: f32,
         ground_bounce: Vec3,
         environment_last_level: f32,
-        irradiance: [[f32; 4]; 9],
         haze_extinction: Vec3,
         haze_falloff: f32,
         fog_color: Vec3,
@@ -59,7 +58,7 @@ uniform! {
         wind: [f32; 2],
         gust_drift: [f32; 2],
         line_scale: f32,
-        padding: f32,
+        shadows: f32,
         more_padding: [f32; 2],
     }
 }
@@ -121,7 +120,6 @@ impl FrameUniform {
             sun_color: light.sun_color,
             environment_gain: light.environment_gain,
             ground_bounce: light.ground_bounce,
-            irradiance: light.irradiance.map(|term| term.extend(0.0).to_array()),
             noise_offset_m: noise::phase(view.eye),
             water_y: (world.water_level().unwrap_or(FAR_BELOW) - view.eye.y) as f32,
             base_y: (world.terrain.base_y() - view.eye.y) as f32,
@@ -130,6 +128,7 @@ impl FrameUniform {
             // The speed is rounded to 0.25 m/s. In one period of time, gusts then move whole periods of their noise.
             gust_drift: ((wind * 4.0).round().as_vec2() / 4.0 * seconds).to_array(),
             line_scale: frame.line_scale as f32,
+            shadows: world.allows_shadows().into(),
             ..Self::zeroed()
         };
         match world.atmosphere {

@@ -2,7 +2,6 @@
 
 use super::drawable::{Drawable, ViewContext};
 use super::gpu::{Depth, Draw, Phase, Pipeline, shaders};
-use super::terrain::Batch;
 use crate::scene::ViewMode;
 
 /// Far away, shallow water and its bed would round to the same depth.
@@ -16,15 +15,16 @@ pub struct Water {
 impl Drawable for Water {
     fn prepare<'a>(&'a mut self, context: &ViewContext<'a>, draws: &mut Vec<Draw<'a>>) {
         let patches = &context.terrain.instances;
-        let is_shown = context.world.view_mode() == ViewMode::Shaded && patches.has(Batch::Submerged);
-        self.is_animated = is_shown && context.world.animates_water();
-        if is_shown {
+        let is_shaded = context.world.view_mode() == ViewMode::Shaded;
+        self.is_animated = is_shaded && patches.has_submerged() && context.world.animates_water();
+        // Dry land has the pipeline too, so that adding water does not stall a frame.
+        if is_shaded && (patches.has_submerged() || !context.frame.is_preview()) {
             let pipeline = Pipeline {
                 depth: DEPTH,
                 blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
                 ..Pipeline::new("water", &shaders::WATER, context.constants())
             };
-            draws.push(patches.draw(Batch::Submerged, Phase::Water, pipeline));
+            draws.push(patches.draw_submerged(Phase::Water, pipeline));
         }
     }
 

@@ -8,10 +8,8 @@ mod pyramid;
 mod query;
 
 pub use aabb::Aabb;
-pub use bake::{
-    NEAR_REACH, Relief, SHADOW_SPREAD, SUNLIT, bake_relief, bake_shadow, far_occlusion_change, shadow_reach_m,
-};
-pub use lod::{CullingPadding, LodSettings, MISSING_VERTEX, Patch, PatchMesh, Selection};
+pub use bake::{BakeJob, Baked, NEAR_REACH, Relief, SHADOW_SPREAD, ShadowInputs, far_occlusion_change, shadow_reach_m};
+pub use lod::{CullingPadding, LodSettings, MISSING_VERTEX, Patch, PatchMesh, Selection, VertexErrors};
 pub use model::Terrain;
 pub use pyramid::{
     APRON, BAKED_SIZE, Change, HeightField, HeightRows, HeightTile, Map, NODE_CELLS, NODES_ACROSS_TILE, NodeBounds,

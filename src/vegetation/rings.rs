@@ -49,6 +49,10 @@ const RINGS: [LodRing; 9] = [
 ];
 
 impl LodRing {
+    pub fn with_range_scaled(self, scale: f64) -> Self {
+        Self { range_m: self.range_m.map(|end| end * scale), ..self }
+    }
+
     /// Whether the wind moves its plants.
     pub fn sways(&self) -> bool {
         matches!((self.group, self.index), (Grass, _) | (Trees, 0))

@@ -2,7 +2,15 @@
 
 use crate::error::{Error, Result};
 use crate::import::{self, File};
+use crate::terrain::BakeJob;
 use wasm_bindgen::prelude::*;
+
+/// From the engine's `takeBakeJob` to its `finishBakeJob`.
+#[wasm_bindgen]
+pub fn bake(job: &[u8]) -> Result<Vec<u8>> {
+    let (id, job): (u32, BakeJob) = postcard::from_bytes(job).map_err(Error::internal)?;
+    postcard::to_allocvec(&(id, job.run())).map_err(Error::internal)
+}
 
 #[wasm_bindgen]
 #[derive(Default)]

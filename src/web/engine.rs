@@ -104,6 +104,8 @@ impl Engine {
             avatar: request.avatar(),
             time_s: request.time_s(),
             line_scale: request.line_scale().unwrap_or(1.0),
+            detail: request.detail().unwrap_or(1.0),
+            resolution_scale: request.resolution_scale().unwrap_or(1.0),
             fade_clock_s: request.fade_clock_s(),
             requester: if snapshot.is_some() { Requester::Capture } else { Requester::Live },
             budget: Budget { has_time: &|| now() < deadline, pages: request.budget_pages() as usize },
@@ -111,9 +113,10 @@ impl Engine {
             allows_preview: request.allows_preview().unwrap_or_default(),
             shows_weights: request.shows_weights().unwrap_or_default(),
             defers_compiling: COMPILES_AHEAD && request.defers_compiling().unwrap_or_default(),
+            defers_baking: request.defers_baking().unwrap_or_default(),
         };
         let view = request.view();
-        let size = (view.size_px * request.resolution_scale().unwrap_or(1.0)).ceil().as_uvec2().to_array();
+        let size = view.size_px.ceil().as_uvec2().to_array();
         let status = if snapshot.is_some() {
             self.offscreen.take_if(|target| target.size() != size);
             let target =
@@ -130,6 +133,20 @@ impl Engine {
     #[wasm_bindgen(js_name = compileStep)]
     pub fn compile_step(&mut self) -> Result<bool> {
         Ok(COMPILES_AHEAD && self.canvas.as_mut().ok_or_else(no_device)?.renderer.compile_step())
+    }
+
+    /// One of the jobs that frames with `defersBaking` have left, for a decoder's `bake`.
+    #[wasm_bindgen(js_name = takeBakeJob)]
+    pub fn take_bake_job(&mut self) -> Result<Option<Vec<u8>>> {
+        let job = self.canvas.as_mut().and_then(|canvas| canvas.renderer.take_bake_job());
+        job.map(|job| postcard::to_allocvec(&job).map_err(Error::internal)).transpose()
+    }
+
+    #[wasm_bindgen(js_name = finishBakeJob)]
+    pub fn finish_bake_job(&mut self, result: &[u8]) -> Result<()> {
+        let (id, baked) = postcard::from_bytes(result).map_err(Error::internal)?;
+        self.canvas.as_mut().ok_or_else(no_device)?.renderer.finish_bake_job(id, baked);
+        Ok(())
     }
 
     /// Starts to read what was last drawn of a snapshot, and calls `ready` when `takePixels` can be called.

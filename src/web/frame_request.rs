@@ -22,8 +22,10 @@ export interface FrameRequest {
   size: [width: number, height: number];
   /** The part of the picture to draw. The default is all of it. */
   region?: [left: number, top: number, width: number, height: number];
-  /** Below 1, the same detail is drawn on fewer pixels. */
+  /** Below 1, the picture is drawn at this scale, rounded up to whole pixels, in the canvas's top left corner. */
   resolutionScale?: number;
+  /** Divides the height error that is allowed, and multiplies the range of plants. */
+  detail?: number;
   /** Multiplies the widths of lines. */
   lineScale?: number;
   /** The CPU's time for baking tiles. */
@@ -38,6 +40,8 @@ export interface FrameRequest {
   showsWeights?: boolean;
   /** Stops where a pipeline is missing, and leaves it to `compileStep`. */
   defersCompiling?: boolean;
+  /** Leaves relief and shadows to `takeBakeJob`, and draws no texture before all are uploaded. */
+  defersBaking?: boolean;
   /** Draws this snapshot off screen, for `readPixels`, in place of the present scene on the canvas. */
   snapshot?: number;
 }
@@ -47,8 +51,13 @@ export interface FrameStatus {
   /** Nothing is left to bake or to fade in, from the data that has arrived. */
   isComplete: boolean;
   needsPipelines: boolean;
+  /** Nothing more can be baked until a job comes back. */
+  awaitsJobs: boolean;
+  /** Some tiles still have the relief of the ground before an edit. */
+  hasOldRelief: boolean;
+  pagesBaked: number;
   isFading: boolean;
-  /** Some tiles still have the shadows of an earlier sun, or of earlier ground. */
+  /** The tiles still have the shadows of an earlier sun, or of earlier ground. */
   hasOldShadows: boolean;
   /** Something in view moves with time. */
   isAnimated: boolean;
@@ -76,6 +85,10 @@ extern "C" {
     fn region(this: &FrameRequest) -> Option<Vec<f64>>;
     #[wasm_bindgen(method, getter, js_name = resolutionScale)]
     pub fn resolution_scale(this: &FrameRequest) -> Option<f64>;
+    #[wasm_bindgen(method, getter)]
+    pub fn detail(this: &FrameRequest) -> Option<f64>;
+    #[wasm_bindgen(method, getter, js_name = defersBaking)]
+    pub fn defers_baking(this: &FrameRequest) -> Option<bool>;
     #[wasm_bindgen(method, getter, js_name = lineScale)]
     pub fn line_scale(this: &FrameRequest) -> Option<f64>;
     #[wasm_bindgen(method, getter, js_name = budgetMs)]

@@ -127,7 +127,12 @@ impl World {
         filled(self.scene.view)
     }
 
-    /// Unlike `casts_shadows`, this does not change as the sun sets, so shaders can be compiled for it.
+    /// Colours or contours reveal the height, so that an error in it shows as much from above as from the side.
+    pub fn shows_heights(&self) -> bool {
+        self.view_mode() == ViewMode::Height || self.contours().is_some()
+    }
+
+    /// Unlike `casts_shadows`, this does not change as the sun sets.
     pub fn allows_shadows(&self) -> bool {
         filled(filled(self.scene.sun.as_ref()).shadows) && self.view_mode() == ViewMode::Shaded
     }

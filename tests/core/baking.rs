@@ -1,7 +1,7 @@
 use crate::support::{assert_near, hills, terrain};
 use fellscape::color::{ColorSpace, Rgba};
 use fellscape::light::direction;
-use fellscape::terrain::{APRON, BAKED_SIZE, Map, Terrain, TileKey, bake_relief, bake_shadow, build_map_tiles};
+use fellscape::terrain::{APRON, BAKED_SIZE, BakeJob, Map, Relief, ShadowInputs, Terrain, TileKey, build_map_tiles};
 use glam::{IVec2, Vec2, Vec3};
 
 const FIRST_TILE: TileKey = TileKey { level: 0, x: 0, y: 0 };
@@ -14,6 +14,16 @@ fn baked_normal(normal_plane: &[Rgba], x: i32, y: i32) -> Vec3 {
     let [east, south, ..] = texel(normal_plane, x, y).map(|byte| (f32::from(byte) - 128.0) / 127.0);
     let squared = Vec2::new(east, south).length_squared();
     Vec3::new(2.0 * east, 1.0 - squared, 2.0 * south) / (1.0 + squared)
+}
+
+fn bake_relief(terrain: &Terrain, tile: TileKey) -> Relief {
+    BakeJob::shadows(terrain, tile, None).with_relief(terrain).run().relief.unwrap()
+}
+
+/// By way of the bytes that a worker is sent.
+fn bake_shadow(terrain: &Terrain, tile: TileKey, to_sun: glam::Vec3, water_level: Option<f64>) -> Vec<[u8; 4]> {
+    let bytes = postcard::to_allocvec(&BakeJob::shadows(terrain, tile, Some(ShadowInputs { to_sun, water_level })));
+    postcard::from_bytes::<BakeJob>(&bytes.unwrap()).unwrap().run().shadow
 }
 
 #[test]

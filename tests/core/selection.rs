@@ -1,6 +1,8 @@
 use crate::support::{hills, noise, partial_terrain, seeded, terrain};
 use fellscape::scene::Camera;
-use fellscape::terrain::{CullingPadding, LodSettings, NODE_CELLS, Patch, PatchMesh, Selection, Terrain, spacing};
+use fellscape::terrain::{
+    CullingPadding, LodSettings, NODE_CELLS, Patch, PatchMesh, Selection, Terrain, VertexErrors, spacing,
+};
 use fellscape::view::View;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use proptest::prelude::*;
@@ -167,4 +169,71 @@ fn pure_noise_keeps_to_the_patch_budget() {
     let terrain = terrain([1025, 1025], [1.0, 1.0], |x, y| 200.0 * noise(x, y));
     let view = view(DVec3::new(0.0, 300.0, 0.0), DVec3::new(512.0, 0.0, 512.0));
     assert!((300..=600).contains(&select(&terrain, &view, LodSettings { max_patches: 600, ..SETTINGS }).len()));
+}
+
+/// The height over a point of a patch's grid, and how many of the triangles cover it.
+fn height_in(triangles: &[[u16; 3]], heights: &[f32], at: DVec2) -> (f64, usize) {
+    let mut found = (f64::NAN, 0);
+    for triangle in triangles {
+        let [a, b, c] = triangle.map(|vertex| PatchMesh::grid_position(vertex.into()).as_dvec2());
+        // Rows run south, so counter-clockwise from above is a negative area.
+        let area = (b - a).perp_dot(c - a);
+        assert!(area < 0.0);
+        let shares = [(b, c), (c, a), (a, b)].map(|(from, to)| (from - at).perp_dot(to - at) / area);
+        if shares.iter().all(|&share| share >= 0.0) {
+            let parts =
+                triangle.iter().zip(shares).map(|(&vertex, share)| f64::from(heights[usize::from(vertex)]) * share);
+            found = (parts.sum(), found.1 + 1);
+        }
+    }
+    found
+}
+
+fn triangles_of(errors: &VertexErrors, tolerance: f32) -> Vec<[u16; 3]> {
+    let mut indices = Vec::new();
+    errors.triangulate(tolerance, &mut indices);
+    indices.as_chunks().0.to_vec()
+}
+
+#[test]
+fn a_simplified_patch_is_within_its_tolerance_and_has_no_cracks() {
+    let mut counts = Vec::new();
+    for (roughness, tolerance) in
+        [(0.0, 0.0), (1.0, -1.0), (1.0, 0.05), (1.0, 0.4), (1.0, 1.0), (3.0, 1.0), (1.0, 99.0)]
+    {
+        let heights: [[f32; 2]; PatchMesh::VERTICES] = std::array::from_fn(|vertex| {
+            let DVec2 { x, y } = PatchMesh::grid_position(vertex).as_dvec2();
+            let bumps = [(x * y / 9.0).sin() * x / 16.0, (x * x / 11.0 + y).cos() * y / 16.0];
+            bumps.map(|bump| (2.0 * x - y + roughness * bump) as f32)
+        });
+        let locked = [3, 16 * 17 + 9];
+        let triangles = triangles_of(&VertexErrors::new(&heights, &locked), tolerance);
+        counts.push(triangles.len());
+        assert!(locked.iter().all(|vertex| triangles.as_flattened().contains(vertex)));
+
+        // Each inner edge is shared whole with one other triangle.
+        let edges: Vec<_> = triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]).collect();
+        for &[from, to] in &edges {
+            let middle = PatchMesh::grid_position(from.into()) + PatchMesh::grid_position(to.into());
+            assert!(middle.min_element() == 0 || middle.max_element() == 32 || edges.contains(&[to, from]));
+        }
+        for morph in [0, 1] {
+            let own = heights.map(|both| both[morph]);
+            for point in 0..48 * 48 {
+                let at = (DVec2::new(f64::from(point % 48), f64::from(point / 48)) + DVec2::new(0.013, 0.047)) / 3.0;
+                let (corner, DVec2 { x, y }) = (at.y as usize * 17 + at.x as usize, at.fract());
+                let [nw, ne, sw, se] = [0, 1, 17, 18].map(|offset| f64::from(own[corner + offset]));
+                let grid = if x + y < 1.0 {
+                    nw + (ne - nw) * x + (sw - nw) * y
+                } else {
+                    se + (sw - se) * (1.0 - x) + (ne - se) * (1.0 - y)
+                };
+                let (drawn, layers) = height_in(&triangles, &own, at);
+                assert_eq!(layers, 1);
+                assert!((drawn - grid).abs() <= f64::from(tolerance.max(0.0)) + 1e-4, "{at} at {tolerance}");
+            }
+        }
+    }
+    // A plane needs only its blocks and what the locked vertices depend on. A negative tolerance keeps every cell.
+    assert!(counts[0] < 80 && counts[1] == 512 && counts[4] < counts[3] && counts[6] == counts[0], "{counts:?}");
 }

@@ -12,6 +12,7 @@ import { notices } from "./ui/notices.ts";
 import { focusOffer } from "./ui/offer.ts";
 import { panel, showTab } from "./ui/panel.ts";
 import { watchShortcuts } from "./ui/shortcuts.ts";
+import { showStats } from "./ui/stats.ts";
 import { acceptDrops, watchWindow } from "./ui/window.ts";
 
 const element = (id: string): HTMLElement => document.getElementById(id) as HTMLElement;
@@ -29,6 +30,7 @@ function start(viewer: Viewer): void {
   // The Open tab shows a load's guesses. It opens first, so that the terrain is framed in the space that is left.
   workspace.loads.subscribe((loads) => loads > 0 && showTab(OPEN_TAB));
   startHud(workspace, element("landscape"), element("hud"), element("strip"));
+  if (query.has("stats")) showStats(viewer, element("landscape"));
   acceptDrops(workspace, element("veil"));
   watchWindow(workspace);
   watchShortcuts(workspace);

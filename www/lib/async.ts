@@ -11,15 +11,15 @@ export function nextTask(): Promise<void> {
   });
 }
 
-/** Browsers stop animation frames for hidden tabs and frames, so a timer backs this up. */
-export function nextFrame(): Promise<void> {
+/** Gives the frame's timestamp. Browsers stop animation frames for hidden tabs and frames, so a timer backs this up. */
+export function nextFrame(): Promise<number> {
   return new Promise((resolve) => {
-    const done = (): void => {
+    const done = (time = performance.now()): void => {
       cancelAnimationFrame(frame);
       clearTimeout(timer);
-      resolve();
+      resolve(time);
     };
-    const [frame, timer] = [requestAnimationFrame(done), setTimeout(done, 200)];
+    const [frame, timer] = [requestAnimationFrame(done), setTimeout(() => done(), 200)];
   });
 }
 

@@ -40,7 +40,7 @@ export interface ViewerOptions {
   quality?: "auto" | "low" | "medium" | "high";
   pixelRatio?: number;
   antialias?: boolean;
-  /** 1 turns it off. The default follows `quality`, but is 1 on Mesa's llvmpipe. */
+  /** 1 turns it off. The default follows `quality`, but is 1 where it is measured to be very slow. */
   anisotropy?: number;
   /** Caps below the device's own. */
   limits?: Partial<Limits>;
@@ -96,6 +96,17 @@ export interface Stats {
   triangles: number;
   drawCalls: number;
   gpuBytes: number;
+  /** The memory of the viewer's wasm, which holds the decoded files. */
+  wasmBytes: number;
+  /** The tier in use. */
+  quality: "low" | "medium" | "high";
+  /** What "auto" has multiplied the tier's resolution and detail by, in the last frame. */
+  resolutionScale: number;
+  detail: number;
+  /** The recent time from frame to frame while the camera moved. It is 0 until it has. */
+  frameMs: number;
+  /** The main thread's recent time for a frame. */
+  cpuMs: number;
   /** Whether tiles or finer files that the view needs have failed to load. */
   isDetailMissing: boolean;
 }

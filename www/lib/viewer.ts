@@ -2,6 +2,7 @@
 import { anySignal, Queue, unlessAborted } from "./async.ts";
 import { assetUrls } from "./backend/asset-urls.ts";
 import { Assets } from "./backend/assets.ts";
+import { isBrowserTooOld, OLD_BROWSER } from "./backend/browser-support.ts";
 import { DeviceManager } from "./backend/device-manager.ts";
 import { CameraRig } from "./controls/camera-rig.ts";
 import { watchClicks } from "./controls/clicks.ts";
@@ -135,7 +136,7 @@ export class HostedViewer extends EventTarget {
         onPresented: (frame, isFinal) => this.#onPresented(frame, isFinal),
         onLodSelected: () => this.#sceneStore.streaming?.refresh(),
       },
-      { hasDynamicResolution: (options.quality ?? "auto") === "auto" },
+      { isAuto: (options.quality ?? "auto") === "auto", assets, signal },
     );
     this.#gestures = new Gestures(this.#viewport.element, this.#rig, options.gestures === "cooperative", signal);
     watchClicks(
@@ -146,6 +147,7 @@ export class HostedViewer extends EventTarget {
   }
 
   static async create(container: HTMLElement, options: ViewerOptions, signal?: AbortSignal): Promise<HostedViewer> {
+    if (isBrowserTooOld()) throw failure("unsupported-device", OLD_BROWSER);
     signal?.throwIfAborted();
     checkOptions(container, options);
     const assets = new Assets(assetUrls(options.assetBase));
@@ -299,6 +301,7 @@ export class HostedViewer extends EventTarget {
   async edit(key: EditKey, at: readonly [number, number], data: Samples | ImageData): Promise<void> {
     this.#lifetime.signal.throwIfAborted();
     await this.#sceneStore.edit(dabOf(key, at, data));
+    this.#renderLoop.noteEdit();
     await this.#renderLoop.whenDrawn();
   }
 

@@ -9,6 +9,8 @@ import { root, runPackage, sayStep } from "./shell.ts";
 import { buildWasm, generated, VARIANTS } from "./wasm.ts";
 
 export const dist = join(root, "dist");
+/** Older than the browsers that work, so that these can run enough of the scripts to be told so. */
+export const SYNTAX_TARGETS = ["chrome91", "firefox90", "safari15"];
 
 /**
  * Adds a hash of its content to the name of each file in dist/, and writes the tables by which the scripts find them.
@@ -41,7 +43,7 @@ export async function buildPackage(profile: Profile = "release"): Promise<void> 
     outdir: dist,
     bundle: true,
     format: "esm",
-    target: "es2022",
+    target: SYNTAX_TARGETS,
     minify: true,
     metafile: true,
   };

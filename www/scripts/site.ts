@@ -2,7 +2,7 @@
 import { cpSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { build, type InlineConfig } from "vite";
-import { dist } from "./bundle.ts";
+import { dist, SYNTAX_TARGETS } from "./bundle.ts";
 import { root, sayStep } from "./shell.ts";
 
 export const site = join(root, "site");
@@ -17,7 +17,7 @@ export const SITE_CONFIG: InlineConfig = {
   build: {
     outDir: site,
     emptyOutDir: false,
-    target: "es2022",
+    target: SYNTAX_TARGETS,
     license: { fileName: "licenses.md" },
     // The package stays a folder of its own, exactly as it is published.
     rolldownOptions: {

@@ -145,7 +145,7 @@ fn utf_16_grid(bytes: &[u8]) -> Option<String> {
 /// Whether text is HTML or XML. Samples of 8 bits can be printable too, and may start with a bracket.
 #[cfg(feature = "import-extended")]
 fn is_markup(head: &str) -> bool {
-    let head = head.to_lowercase();
+    let head = head.to_ascii_lowercase();
     let closes_tag = head.split("</").skip(1).any(|rest| rest.starts_with(|letter: char| letter.is_ascii_alphabetic()));
     ["<!doctype", "<!--", "<?xml", "<html", "<head", "<svg"].iter().any(|start| head.starts_with(start))
         || (head.starts_with('<') && closes_tag)

@@ -25,7 +25,13 @@ pub enum Phase {
     Overlay,
 }
 
-/// One draw call.
+#[derive(Clone)]
+pub struct DrawPart {
+    pub indices: Range<u32>,
+    pub instances: Range<u32>,
+}
+
+/// What is drawn with one pipeline. One with no instances only has its pipeline compiled, ready for when it has some.
 pub struct Draw<'a> {
     pub phase: Phase,
     pub pipeline: Pipeline,
@@ -37,11 +43,13 @@ pub struct Draw<'a> {
     /// Of indices, or without an index buffer, of vertices.
     pub count: u32,
     pub instances: Range<u32>,
+    /// Several calls, in place of the one that `count` and `instances` make.
+    pub parts: &'a [DrawPart],
     /// Only in `Phase::Prepass`.
     pub prepass_targets: &'a [wgpu::TextureView],
 }
 
-impl Draw<'_> {
+impl<'a> Draw<'a> {
     /// One instance, with no buffers.
     pub fn new(phase: Phase, pipeline: Pipeline, count: u32) -> Self {
         Self {
@@ -52,16 +60,30 @@ impl Draw<'_> {
             index_buffer: None,
             count,
             instances: 0..1,
+            parts: &[],
             prepass_targets: &[],
         }
     }
 
+    pub fn in_parts(phase: Phase, pipeline: Pipeline, indices: &'a Buffer, parts: &'a [DrawPart]) -> Self {
+        Self { index_buffer: Some(indices), instances: 0..0, parts, ..Self::new(phase, pipeline, 0) }
+    }
+
+    pub fn calls(&self) -> impl Iterator<Item = DrawPart> {
+        let whole = DrawPart { indices: 0..self.count, instances: self.instances.clone() };
+        self.parts.iter().cloned().chain([whole]).filter(|call| !call.instances.is_empty())
+    }
+
     pub fn triangles(&self) -> u32 {
         let is_strip = self.pipeline.topology == wgpu::PrimitiveTopology::TriangleStrip;
-        self.instances.len() as u32 * if is_strip { self.count - 2 } else { self.count / 3 }
+        let in_each = |count: usize| if is_strip { count - 2 } else { count / 3 };
+        self.calls().map(|call| (call.instances.len() * in_each(call.indices.len())) as u32).sum()
     }
 
     pub fn record(&self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline) {
+        if self.calls().next().is_none() {
+            return;
+        }
         pass.set_pipeline(pipeline);
         if let Some(group) = self.own_group {
             pass.set_bind_group(1, group, &[]);
@@ -69,12 +91,14 @@ impl Draw<'_> {
         for (slot, &buffer) in (0..).zip(self.vertex_buffers.iter().flatten()) {
             pass.set_vertex_buffer(slot, buffer);
         }
-        match self.index_buffer {
-            Some(indices) => {
-                pass.set_index_buffer(indices.raw.slice(..), wgpu::IndexFormat::Uint16);
-                pass.draw_indexed(0..self.count, 0, self.instances.clone());
+        if let Some(indices) = self.index_buffer {
+            pass.set_index_buffer(indices.raw.slice(..), wgpu::IndexFormat::Uint16);
+        }
+        for DrawPart { indices, instances } in self.calls() {
+            match self.index_buffer {
+                Some(_) => pass.draw_indexed(indices, 0, instances),
+                None => pass.draw(indices, instances),
             }
-            None => pass.draw(0..self.count, self.instances.clone()),
         }
     }
 }

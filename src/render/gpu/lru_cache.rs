@@ -81,6 +81,22 @@ impl<T> LruCache<T> {
         self.entry(key).map(|entry| entry.version)
     }
 
+    pub fn version_in(&self, slot: usize) -> u64 {
+        self.entries[slot].version
+    }
+
+    pub fn value_in(&self, slot: usize) -> &T {
+        &self.entries[slot].value
+    }
+
+    /// Forgets the other keys, whose slots are then the first to be used again.
+    pub fn retain(&mut self, is_kept: impl Fn(TileKey) -> bool) {
+        for entry in self.entries.iter_mut().filter(|entry| !is_kept(entry.key)) {
+            self.slots.remove(&entry.key);
+            entry.last_used = 0;
+        }
+    }
+
     /// A stale entry is still drawn, until it is inserted again.
     pub fn mark_stale(&mut self, is_stale: impl Fn(TileKey) -> bool) {
         self.entries.iter_mut().for_each(|entry| entry.is_stale |= is_stale(entry.key));
@@ -106,7 +122,13 @@ impl<T> LruCache<T> {
         let oldest = || (0..self.capacity).min_by_key(|&slot| self.entries[slot].last_used);
         let slot = self.slots.get(&key).copied().or_else(|| is_full.then(oldest)?).unwrap_or(self.entries.len());
         match self.entries.get_mut(slot) {
-            Some(evicted) => _ = self.slots.remove(&std::mem::replace(evicted, entry).key),
+            Some(evicted) => {
+                // A key that `retain` forgot may have another slot by now.
+                let evicted = std::mem::replace(evicted, entry).key;
+                if self.slots.get(&evicted) == Some(&slot) {
+                    self.slots.remove(&evicted);
+                }
+            }
             None => self.entries.push(entry),
         }
         self.slots.insert(key, slot);

@@ -12,7 +12,7 @@ mod uniform;
 
 pub use bindings::{Binding, GroupLayout};
 pub use device::{Buffer, Gpu, Limits, Texture, TextureShape, unsupported};
-pub use draw::{Draw, Phase};
+pub use draw::{Draw, DrawPart, Phase};
 pub use lru_cache::LruCache;
 pub use pipelines::{Depth, Pipeline, PipelineCache};
 pub use shader::{Constants, Shader, shaders};

@@ -1,5 +1,7 @@
 //! The light's resources on the GPU.
 
 mod environment;
+mod irradiance;
 
 pub use environment::EnvironmentTexture;
+pub use irradiance::IrradianceTexture;

@@ -6,7 +6,7 @@ use super::edits::take_edits;
 use super::fade::Fade;
 use super::heights::HeightAtlas;
 use super::pages::PageCache;
-use super::patches::{PatchInstances, PatchSources};
+use super::patches::{PatchInstances, PatchSources, Tolerances};
 use super::tiles::TileCache;
 use crate::render::frame::Frame;
 use crate::render::gpu::Gpu;
@@ -23,6 +23,8 @@ use std::rc::Rc;
 const COARSENING_STEP: f64 = 1.15;
 /// Past this widening the eye is inside the tiles' bounds, where no distance helps, so whole levels are dropped too.
 const MAX_COARSENING: f64 = 8.0;
+/// Leaving out vertices may add this share of the height error that is allowed.
+const SIMPLIFICATION_PER_ERROR: f64 = 0.5;
 
 /// The level of detail that was chosen for one view.
 struct ViewLod {
@@ -98,6 +100,7 @@ impl TerrainCache {
         padding: CullingPadding,
     ) -> bool {
         let world = &**frame.world;
+        let settings = &Settings { error_px: settings.error_px / frame.detail.min(settings.max_detail), ..*settings };
         let has_time = frame.budget.has_time;
         self.set_clock(frame.fade_clock_s.filter(|_| !world.streams.is_empty()));
         self.is_lod_stale |= std::mem::replace(&mut self.requester, frame.requester) != frame.requester;
@@ -112,15 +115,12 @@ impl TerrainCache {
                 break has_built_all;
             }
         };
-        // An edit shows in the next frame, whatever the budget.
-        while (!self.tiles.has_root() || self.tiles.has_edited_tiles() || has_time())
-            && self.tiles.bake_next(gpu, world)
-        {}
+        self.tiles.bake(gpu, frame);
         has_built_all
     }
 
-    pub fn is_complete(&self, world: &World) -> bool {
-        self.tiles.is_complete(world) && self.pages.next(&self.tiles).is_none() && !self.is_fading()
+    pub fn is_complete(&self, frame: &Frame) -> bool {
+        self.tiles.is_complete(frame) && self.pages.next(&self.tiles).is_none() && !self.is_fading()
     }
 
     pub fn is_fading(&self) -> bool {
@@ -137,7 +137,7 @@ impl TerrainCache {
     pub fn build_instances(&mut self, gpu: &Gpu, world: &World, view: usize) {
         let lod = &self.lods[view];
         let sources = PatchSources { heights: &self.heights, tiles: &self.tiles, pages: &self.pages, fade: &self.fade };
-        self.instances.build(gpu, world, lod.view.eye, &lod.selection.patches, lod.texel_rad(), &sources);
+        self.instances.build(gpu, world, lod.view.eye, &lod.selection.patches, lod.tolerances(), &sources);
     }
 
     fn set_clock(&mut self, clock_s: Option<f64>) {
@@ -172,7 +172,7 @@ impl TerrainCache {
             padding,
             // Only the shaded view closes the ground's edges and holes with walls.
             horizon_culling: world.view_mode() == ViewMode::Shaded || (is_over_ground() && !world.terrain.has_holes()),
-            shows_heights: world.view_mode() == ViewMode::Height || world.contours().is_some(),
+            shows_heights: world.shows_heights(),
         }
     }
 
@@ -199,7 +199,10 @@ impl TerrainCache {
         self.heights.upload(gpu, &world.terrain, &self.all_patches);
         let shows_material = matches!(world.view_mode(), ViewMode::Shaded | ViewMode::Albedo | ViewMode::Normal);
         self.pages.request(self.lods.iter().filter(|_| shows_material).map(|lod| {
-            let suits_page = |patch: &&Patch| self.heights.suits_page(&world.terrain, patch, lod.texel_rad());
+            let suits_page = |patch: &&Patch| {
+                let mesh = self.heights.meshes.get(patch.node);
+                mesh.is_some_and(|(_, mesh)| mesh.suits_page(&world.terrain, patch, lod.tolerances().texel_rad))
+            };
             lod.selection.patches.iter().filter(suits_page).map(|patch| patch.tile)
         }));
     }
@@ -222,8 +225,10 @@ impl TerrainCache {
 }
 
 impl ViewLod {
-    /// The widest angle that a baked texel may span.
-    fn texel_rad(&self) -> f64 {
-        self.settings.texel_px / self.view.focal_px
+    fn tolerances(&self) -> Tolerances {
+        Tolerances {
+            texel_rad: self.settings.texel_px / self.view.focal_px,
+            simplification_rad: SIMPLIFICATION_PER_ERROR * self.settings.error_px / self.view.focal_px,
+        }
     }
 }

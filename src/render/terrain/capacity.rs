@@ -16,15 +16,17 @@ const FINEST_PAGE_LEVEL: i32 = -3;
 const FINEST_MAP_LEVEL: i32 = -12;
 /// The root, which is the fallback for everything, and room for a view of the corner where four tiles meet.
 const MIN_TILES: usize = 5;
-/// 397,440 triangles, for `BASE_PIXELS` at an error of 2 pixels.
+/// At most 397,440 triangles, for `BASE_PIXELS` at an error of 2 pixels.
 const BASE_PATCHES: f64 = 690.0;
 /// 960 x 540, rounded up.
 const BASE_PIXELS: f64 = 524_288.0;
 const MAX_PATCHES: f64 = 2700.0;
+/// The smallest budgets give up patches too, once they are down to the fewest tiles.
+const MIN_PATCHES: usize = 200;
 /// A view along the ground sees a ring of tiles at each of several levels, however small it is.
 const TILES_PER_VIEW: usize = 28;
 /// And this many for each tile's worth of pixels.
-const TILES_PER_SCREEN_TILE: f64 = 12.0;
+const TILES_PER_SCREEN_TILE: f64 = 11.75;
 /// On a vast terrain, each level past the seventh adds a distant ring, which would crowd out the near ground's tiles.
 const TILES_PER_DISTANT_LEVEL: usize = 6;
 
@@ -77,7 +79,8 @@ impl Capacity {
         let all_pages = if settings.uses_pages { tiles_from(terrain, FINEST_PAGE_LEVEL) } else { 0 };
 
         // On rough ground, the patches needed grow faster than the picture's height.
-        let patches = (BASE_PATCHES * (demand.pixels / BASE_PIXELS).powf(0.75) * 2.0 / settings.error_px)
+        let mut patches = (BASE_PATCHES * (demand.pixels / BASE_PIXELS).powf(0.75) * 2.0 * settings.max_detail
+            / settings.error_px)
             .clamp(BASE_PATCHES, MAX_PATCHES) as usize;
         let screen_tiles = demand.pixels / (settings.texel_px * f64::from(TILE_CELLS)).powi(2);
         let mut tiles = (TILES_PER_SCREEN_TILE * screen_tiles) as usize
@@ -98,10 +101,14 @@ impl Capacity {
                 finest_tile_level: finest_map_level.min(FINEST_PAGE_LEVEL),
             };
             let layers = capacity.tiles.layers().max(capacity.pages);
-            if tiles == 0 || (capacity.bytes() <= budget_bytes && layers <= max_layers) {
+            let is_least = tiles == 0 && (patches == MIN_PATCHES || capacity.bytes() <= budget_bytes);
+            if is_least || (capacity.bytes() <= budget_bytes && layers <= max_layers) {
                 return Self { tiles: capacity.tiles.within_layers(max_layers), ..capacity };
             }
-            tiles -= 1;
+            match tiles {
+                0 => patches = (patches * 7 / 8).max(MIN_PATCHES),
+                _ => tiles -= 1,
+            }
         }
     }
 

@@ -45,6 +45,7 @@ pub fn surface_constants(world: &World, detail: SurfaceDetail) -> Constants {
         .flag("VARIED", surface.is_automatic || surface.macro_variation > 0.0 || has_trees)
         .flag("TEXTURED", has_grain || (reads_textures && surface.has_textures()))
         .flag("DETAIL_NORMALS", reads_textures && surface.layers.iter().any(|layer| layer.detail.is_some()))
+        .flag("TRIPLANAR", surface.layers_and_grain().any(|layer| layer.triplanar))
         .flag("COLOR_MAP_GAPS", surface.color_map_has_gaps)
         .flag("GRAIN", has_grain)
         .integer("TREES_END", rules_end(ScatterGroup::Trees))

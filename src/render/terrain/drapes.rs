@@ -1,6 +1,5 @@
 //! Drapes: the ground's patches are drawn again, with the drapes' planes of their map tiles blended over them.
 
-use super::patches::Batch;
 use crate::color::{Rgba, mix_texels};
 use crate::render::drawable::{Drawable, ViewContext};
 use crate::render::gpu::{
@@ -91,10 +90,8 @@ impl Drawable for Drapes {
     fn prepare<'a>(&'a mut self, context: &ViewContext<'a>, draws: &mut Vec<Draw<'a>>) {
         let Some(resources) = &self.resources else { return };
         let patches = &context.terrain.instances;
-        for batch in [Batch::Live, Batch::Paged].into_iter().filter(|&batch| patches.has(batch)) {
-            let constants = (context.constants())
-                .flag("CONTOURS", context.world.contours().is_some())
-                .flag("SHADED", context.world.view_mode() == ViewMode::Shaded);
+        for batch in patches.batches().filter(|batch| !batch.is_fading) {
+            let constants = context.constants().flag("SHADED", context.world.view_mode() == ViewMode::Shaded);
             let pipeline = Pipeline {
                 own_group: Some(&GROUP),
                 cull_mode: Some(wgpu::Face::Back),

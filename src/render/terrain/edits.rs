@@ -2,6 +2,7 @@
 
 use super::heights::HeightAtlas;
 use super::pages::PageCache;
+use super::relief_bakes::shadow_inputs;
 use super::tiles::TileCache;
 use crate::terrain::{APRON, Change, NEAR_REACH, TILE_CELLS, Terrain, Texels, TileKey, far_occlusion_change, spacing};
 use crate::terrain::{NODE_CELLS, SHADOW_SPREAD, shadow_reach_m};
@@ -53,13 +54,14 @@ pub(super) fn take_edits(
             gap(bounds, node, NODE_CELLS).max_element() <= 2.0 * FILTER_REACH * spacing(node.level.max(0))
         });
         pages.cache.mark_stale(|tile| is_near(bounds, tile, APRON));
+        tiles.bakes.mark_outdated(|_| true);
+        let shows_other_sun = tiles.bakes.shown != shadow_inputs(world);
         tiles.relief.revise(|tile, relief| {
             let gap_m = (gap(bounds, tile, TILE_CELLS) * terrain.cell_m).length();
             relief.horizon_drift += far_occlusion_change(terrain, tile.level, change, gap_m);
             relief.is_edited |= is_near(bounds, tile, APRON);
-            if may_shade(world, change, tile, relief.y_range[0]) {
-                relief.shadow = None;
-            }
+            relief.has_old_shadow |=
+                shows_other_sun || (world.casts_shadows() && may_shade(world, change, tile, relief.y_range[0]));
             is_near(bounds, tile, NEAR_REACH) || relief.horizon_drift > MAX_HORIZON_DRIFT
         });
     }

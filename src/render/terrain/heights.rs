@@ -1,12 +1,10 @@
 //! The cache of patches' heights, as rows of one texture that the vertex shader reads.
 
 use crate::render::gpu::{Gpu, LruCache, Texture, TextureShape};
-use crate::terrain::{NODES_ACROSS_TILE, Patch, PatchMesh, Terrain, TileKey, spacing};
+use crate::terrain::{NODES_ACROSS_TILE, Patch, PatchMesh, Terrain, TileKey};
 
 /// Three patches keep a row within 1024 texels. `terrain/patches.wgsl` has the same number.
 const PATCHES_PER_ROW: usize = 3;
-/// A page may be stretched this much by the slope before its patch is shaded live.
-const TOLERATED_STRETCH: f64 = 1.7;
 
 pub struct HeightAtlas {
     pub texture: Texture,
@@ -54,12 +52,5 @@ impl HeightAtlas {
                 gpu.upload(&self.texture, 0, origin.map(|at| at as u32), PatchMesh::VERTICES as u32, &heights);
             }
         }
-    }
-
-    /// Whether a page would be sharp enough, `texel_rad` being the widest angle that a texel may span.
-    pub fn suits_page(&self, terrain: &Terrain, patch: &Patch, texel_rad: f64) -> bool {
-        let stretch = self.meshes.get(patch.node).map_or(1.0, |(_, mesh)| f64::from(mesh.stretch) / TOLERATED_STRETCH);
-        // Just under 1, so that rounding does not refuse the tile that was chosen for this distance.
-        terrain.cell_m.max_element() * spacing(patch.tile.level) * stretch.max(0.999) <= patch.distance_m * texel_rad
     }
 }

@@ -70,20 +70,6 @@ impl LayerPlan {
         };
         self.members.each_ref().map(slot)
     }
-
-    fn upload(&self, gpu: &Gpu) -> [Texture; 2] {
-        [0, 1].map(|array| {
-            let shape = self.shape(array);
-            let texture = gpu.texture("layers", shape);
-            for (slot, material) in (0..).zip(&self.members[array]) {
-                for level in 0..shape.levels {
-                    let size = self.size >> level;
-                    gpu.upload(&texture, level, [0, 0, slot], size, &material.level(mip_chain(material, array), size));
-                }
-            }
-            texture
-        })
-    }
 }
 
 pub struct Layers {
@@ -91,6 +77,8 @@ pub struct Layers {
     pub group: wgpu::BindGroup,
     textures: [Texture; 2],
     sampler: wgpu::Sampler,
+    /// How many of the plan's members have been uploaded.
+    uploaded: usize,
 }
 
 fn bindings<'a>(textures: &'a [Texture; 2], sampler: &'a wgpu::Sampler) -> [wgpu::BindingResource<'a>; 3] {
@@ -99,9 +87,27 @@ fn bindings<'a>(textures: &'a [Texture; 2], sampler: &'a wgpu::Sampler) -> [wgpu
 
 impl Layers {
     pub fn new(gpu: &Gpu, settings: &Settings, plan: LayerPlan) -> Self {
-        let textures = plan.upload(gpu);
+        let textures = [0, 1].map(|array| gpu.texture("layers", plan.shape(array)));
         let sampler = gpu.sampler("layers", [wgpu::AddressMode::Repeat; 2], settings.anisotropy);
-        Self { group: LAYER_GROUP.bind(gpu, &bindings(&textures, &sampler)), plan, textures, sampler }
+        Self { group: LAYER_GROUP.bind(gpu, &bindings(&textures, &sampler)), plan, textures, sampler, uploaded: 0 }
+    }
+
+    /// Uploads at least one texture, and more while there is time. Returns whether all have been.
+    pub fn upload(&mut self, gpu: &Gpu, has_time: &dyn Fn() -> bool) -> bool {
+        let Self { plan, textures, uploaded, .. } = self;
+        let members = [0, 1].into_iter().flat_map(|array| (0..).zip(&plan.members[array]).map(move |it| (array, it)));
+        for (done, (array, (slot, material))) in members.skip(*uploaded).enumerate() {
+            if done > 0 && !has_time() {
+                return false;
+            }
+            for level in 0..=plan.size.ilog2() {
+                let size = plan.size >> level;
+                let texels = material.level(mip_chain(material, array), size);
+                gpu.upload(&textures[array], level, [0, 0, slot], size, &texels);
+            }
+            *uploaded += 1;
+        }
+        true
     }
 
     /// Those of `LAYER_GROUP`.

@@ -1,5 +1,6 @@
 //! The ground: the caches that follow the views, and the drawables that read them.
 
+mod bake_order;
 mod cache;
 mod capacity;
 mod constants;
@@ -11,7 +12,9 @@ mod heights;
 mod layers;
 mod page_bake;
 mod pages;
+mod patch_indices;
 mod patches;
+mod relief_bakes;
 mod tiles;
 mod uniforms;
 mod walls;
@@ -23,6 +26,6 @@ pub use drapes::{DrapeUniform, Drapes};
 pub use ground::Ground;
 pub use layers::{LAYER_GROUP, LayerPlan, Layers};
 pub use page_bake::{PageBaker, PagePass, PageUniform};
-pub use patches::{Batch, PatchGeometry};
+pub use patches::PatchGeometry;
 pub use uniforms::{LayerUniform, LocalOriginUniform, ScatterRuleUniform, SurfaceUniform};
 pub use walls::Walls;

@@ -1,26 +1,22 @@
-//! The one grid that draws every patch, and one view's instances of it.
+//! One view's patches: a table of them for the vertex shader, in batches that are each drawn with one pipeline.
 
 use super::fade::Fade;
 use super::heights::HeightAtlas;
 use super::pages::PageCache;
+use super::patch_indices::{PatchIndices, Triangulation};
 use super::tiles::{TileCache, TileTransform};
-use crate::render::gpu::{Buffer, Draw, Gpu, Phase, Pipeline};
-use crate::terrain::{NODE_CELLS, Patch, spacing};
+use crate::render::gpu::{Draw, DrawPart, Gpu, Phase, Pipeline, Texture, TextureShape};
+use crate::scene::ViewMode;
+use crate::terrain::{NODE_CELLS, Patch, PatchMesh, spacing};
 use crate::world::World;
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
-use std::ops::Range;
 
-const SIDE: u16 = NODE_CELLS as u16 + 1;
-const SURFACE_INDICES: u32 = (NODE_CELLS * NODE_CELLS * 6) as u32;
-const SKIRTED_INDICES: u32 = SURFACE_INDICES + NODE_CELLS as u32 * 2 * 6;
-/// The grid's vertices and indices, rounded up.
-const GRID_BYTES: u64 = 1 << 13;
-/// The north skirt's bits. The east one's are one place higher.
-const SKIRT_LOWERED: u8 = 1;
-const SKIRT_FLIPPED: u8 = 4;
 /// A patch is drawn with its old tiles, with those that are fading in, and as water.
-const MAX_INSTANCES_PER_PATCH: usize = 3;
+const MAX_ENTRIES_PER_PATCH: usize = 3;
+/// `terrain/patch_table.wgsl` has the same number.
+const ENTRIES_PER_ROW: usize = 16;
+const TEXELS_PER_ROW: u32 = (ENTRIES_PER_ROW * size_of::<Entry>() / size_of::<[f32; 4]>()) as u32;
 
 /// All that places a patch's vertices and finds them in the tiles. `terrain/patches.wgsl` describes the fields.
 #[repr(C)]
@@ -29,86 +25,47 @@ pub struct PatchGeometry {
     origin_m: Vec2,
     cell_m: Vec2,
     cells: Vec2,
+    level: f32,
+    min_y: f32,
     morph_per_metre: f32,
     min_morph: f32,
     max_morph: f32,
-    atlas_slot: i32,
-    skirt_bits: i32,
-    level: i32,
-    min_y: f32,
+    atlas_slot: f32,
     relief: TileTransform,
     maps: TileTransform,
 }
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-struct Instance {
+struct Entry {
     geometry: PatchGeometry,
     page: TileTransform,
     opacity: f32,
+    padding: [f32; 7],
 }
 
-const VERTEX_BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[
-    Some(wgpu::VertexBufferLayout {
-        array_stride: size_of::<[f32; 3]>() as u64,
-        step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![0 => Float32x3],
-    }),
-    Some(wgpu::VertexBufferLayout {
-        array_stride: size_of::<Instance>() as u64,
-        step_mode: wgpu::VertexStepMode::Instance,
-        attributes: &wgpu::vertex_attr_array![
-            1 => Float32x4, 2 => Float32x2, 3 => Float32x3, 4 => Sint32x3, 5 => Float32, 6 => Float32x4,
-            7 => Float32x4, 8 => Float32x4, 9 => Float32,
-        ],
-    }),
-];
-
+/// How some of the ground is drawn. Blending and `discard` each cost a GPU its early depth test or its removal of hidden
+/// surfaces, so only the patches that need them get them.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Batch {
-    /// The layers are blended for each pixel.
-    Live,
-    /// The material is read from a cached page.
-    Paged,
-    FadingLive,
-    FadingPaged,
-    /// Some of the patch is under water.
-    Submerged,
+pub struct Batch {
+    /// The material is read from a cached page. Otherwise the layers are blended for each pixel.
+    pub is_paged: bool,
+    pub has_holes: bool,
+    /// It is blended over the same patch with its older tiles.
+    pub is_fading: bool,
 }
 
 impl Batch {
-    const ALL: [Self; 5] = [Self::Live, Self::Paged, Self::FadingLive, Self::FadingPaged, Self::Submerged];
-}
+    const COUNT: usize = 8;
 
-/// Counter-clockwise from above, split from (column + 1, row) to (column, row + 1). The north and east skirts follow.
-fn grid() -> (Vec<[f32; 3]>, Vec<u16>) {
-    let mut vertices: Vec<_> =
-        (0..SIDE * SIDE).map(|vertex| [vertex % SIDE, vertex / SIDE, 0].map(f32::from)).collect();
-    let mut indices = Vec::new();
-    for corner in (0..SIDE - 1).flat_map(|row| (0..SIDE - 1).map(move |column| row * SIDE + column)) {
-        indices.extend([0, SIDE, 1, 1, SIDE, SIDE + 1].map(|offset| corner + offset));
+    /// In the order of drawing.
+    fn number(self) -> usize {
+        usize::from(self.is_paged) + 2 * usize::from(self.has_holes) + 4 * usize::from(self.is_fading)
     }
-    for skirt in 0..2 {
-        for along in 0..SIDE {
-            let [column, row] = if skirt == 0 { [along, 0] } else { [SIDE - 1, along] };
-            let top = vertices.len() as u16;
-            let bits = [SKIRT_FLIPPED, SKIRT_FLIPPED | SKIRT_LOWERED].map(|bits| u16::from(bits) << skirt);
-            vertices.extend(bits.map(|bits| [column, row, bits].map(f32::from)));
-            if along > 0 {
-                indices.extend([top - 2, top, top - 1, top, top + 1, top - 1]);
-            }
-        }
-    }
-    (vertices, indices)
-}
 
-/// Only two sides of a patch can face the eye, so each skirt flips to the opposite side when it is needed there.
-fn skirt_bits(corner_from_eye: DVec2, outer_sides: [bool; 4]) -> u8 {
-    let bits = |skirt: usize, is_flipped: bool| {
-        let is_lowered = !outer_sides[skirt + 2 * usize::from(is_flipped)];
-        (u8::from(is_lowered) * SKIRT_LOWERED + u8::from(is_flipped) * SKIRT_FLIPPED) << skirt
-    };
-    bits(0, corner_from_eye.y < 0.0) | bits(1, corner_from_eye.x > 0.0)
+    fn from_number(number: usize) -> Self {
+        Self { is_paged: number & 1 != 0, has_holes: number & 2 != 0, is_fading: number & 4 != 0 }
+    }
 }
 
 pub struct PatchSources<'a> {
@@ -118,62 +75,98 @@ pub struct PatchSources<'a> {
     pub fade: &'a Fade,
 }
 
+/// The largest angles that a view allows.
+#[derive(Clone, Copy)]
+pub struct Tolerances {
+    /// For a baked texel.
+    pub texel_rad: f64,
+    /// For the error that leaving out vertices adds.
+    pub simplification_rad: f64,
+}
+
 /// A patch with the best tiles that had arrived by some time.
 struct Textured {
-    instance: Instance,
+    entry: Entry,
     is_paged: bool,
     /// When the newest of them arrived.
     arrived_s: f64,
 }
 
 pub struct PatchInstances {
-    vertices: Buffer,
-    indices: Buffer,
-    buffer: Buffer,
-    batches: [Vec<Instance>; Batch::ALL.len()],
+    pub table: Texture,
+    indices: PatchIndices,
+    /// Each batch's patches, and then its draws.
+    batches: [Vec<(Entry, Triangulation)>; Batch::COUNT],
+    parts: [Vec<DrawPart>; Batch::COUNT],
+    /// The submerged patches come first.
+    entries: Vec<Entry>,
+    submerged: [DrawPart; 1],
     /// Each patch that is drawn, nearest first.
     pub drawn: Vec<(Patch, PatchGeometry)>,
 }
 
-fn buffer_size(max_patches: usize) -> usize {
-    MAX_INSTANCES_PER_PATCH * max_patches * size_of::<Instance>()
+fn table_shape(max_patches: usize) -> TextureShape {
+    let rows = (MAX_ENTRIES_PER_PATCH * max_patches).div_ceil(ENTRIES_PER_ROW);
+    TextureShape::sampled([TEXELS_PER_ROW, rows as u32], wgpu::TextureFormat::Rgba32Float)
+}
+
+/// The sides that may face the eye, unless the terrain ends there.
+fn skirts(corner_from_eye: DVec2, outer_sides: [bool; 4]) -> [bool; 4] {
+    let (is_south_of_corner, is_west_of_corner) = (corner_from_eye.y < 0.0, corner_from_eye.x > 0.0);
+    let facing = [!is_south_of_corner, !is_west_of_corner, is_south_of_corner, is_west_of_corner];
+    std::array::from_fn(|side| facing[side] && !outer_sides[side])
+}
+
+fn simplification_m(world: &World, patch: &Patch, mesh: &PatchMesh, simplification_rad: f64) -> f32 {
+    if world.view_mode() == ViewMode::Wireframe {
+        return -1.0;
+    }
+    // On a gentle slope, a small change of height moves a shore or a contour a long way.
+    let has_shore = world.water_level().is_some_and(|level| (mesh.y_bounds[0]..=mesh.y_bounds[1]).contains(&level));
+    if has_shore || world.shows_heights() {
+        return 0.0;
+    }
+    // Rounded down to two steps in each doubling, so that a moving camera seldom changes a patch's triangles.
+    f32::from_bits(((patch.distance_m * simplification_rad) as f32).to_bits() & (u32::MAX << 22))
 }
 
 impl PatchInstances {
     pub fn new(gpu: &Gpu, max_patches: usize) -> Self {
-        let (vertices, indices) = grid();
         Self {
-            vertices: gpu.filled_buffer("grid vertices", &vertices, wgpu::BufferUsages::VERTEX),
-            indices: gpu.filled_buffer("grid indices", &indices, wgpu::BufferUsages::INDEX),
-            buffer: gpu.buffer("patch instances", buffer_size(max_patches), wgpu::BufferUsages::VERTEX),
+            table: gpu.texture("patch table", table_shape(max_patches)),
+            indices: PatchIndices::new(gpu, max_patches),
             batches: Default::default(),
+            parts: Default::default(),
+            entries: Vec::new(),
+            submerged: [PatchIndices::whole_grids(0..0)],
             drawn: Vec::new(),
         }
     }
 
     pub fn bytes(max_patches: usize) -> u64 {
-        buffer_size(max_patches) as u64 + GRID_BYTES
+        table_shape(max_patches).bytes() + PatchIndices::bytes(max_patches) as u64
     }
 
-    /// Sorts the patches into batches, each nearest first. `texel_rad` is the widest angle that a texel may span.
+    /// Sorts the patches into batches, each nearest first.
     pub fn build(
         &mut self,
         gpu: &Gpu,
         world: &World,
         eye: DVec3,
         patches: &[Patch],
-        texel_rad: f64,
+        tolerances: Tolerances,
         sources: &PatchSources,
     ) {
         let PatchSources { heights, tiles, pages, fade } = *sources;
         let terrain = &world.terrain;
         self.batches.iter_mut().for_each(Vec::clear);
+        self.entries.clear();
         self.drawn.clear();
         for patch in patches {
             let node = patch.node;
-            let Some((atlas_slot, _)) = heights.meshes.get(node) else { continue };
+            let Some((slot, mesh)) = heights.meshes.get(node) else { continue };
             let origin_m = node.corner(NODE_CELLS) * terrain.cell_m - eye.xz();
-            let suits_page = heights.suits_page(terrain, patch, texel_rad);
+            let suits_page = mesh.suits_page(terrain, patch, tolerances.texel_rad);
             let textured = |arrived_by_s: f64| {
                 let placed = tiles.place(node, patch.tile, arrived_by_s)?;
                 let paged = suits_page.then(|| pages.place(node, patch.tile, arrived_by_s)).flatten();
@@ -182,52 +175,68 @@ impl PatchInstances {
                     origin_m: origin_m.as_vec2(),
                     cell_m: (terrain.cell_m * spacing(node.level)).as_vec2(),
                     cells: terrain.node_cells(node).as_vec2(),
+                    level: node.level as f32,
+                    min_y: patch.min_y as f32,
                     morph_per_metre: (1.0 / patch.parent_range_m) as f32,
                     min_morph: fade.min_morph(node) as f32,
                     max_morph: patch.morph_limit as f32,
-                    atlas_slot: atlas_slot as i32,
-                    skirt_bits: skirt_bits(origin_m, terrain.outer_sides(node)).into(),
-                    level: node.level,
-                    min_y: patch.min_y as f32,
+                    atlas_slot: slot as f32,
                     relief: placed.relief,
                     maps: placed.maps,
                 };
                 Some(Textured {
-                    instance: Instance { geometry, page, opacity: 1.0 },
+                    entry: Entry { geometry, page, opacity: 1.0, padding: [0.0; 7] },
                     is_paged: paged.is_some(),
                     arrived_s: placed.arrived_s.max(page_arrived_s),
                 })
             };
             let Some(newest) = textured(f64::INFINITY) else { continue };
             let older = (newest.arrived_s > fade.fade_cutoff_s).then(|| textured(fade.fade_cutoff_s)).flatten();
+            let triangulation = Triangulation {
+                slot,
+                mesh_version: heights.meshes.version_in(slot),
+                tolerance_m: simplification_m(world, patch, mesh, tolerances.simplification_rad),
+                skirts: skirts(origin_m, terrain.outer_sides(node)),
+            };
+            let mut push = |entry: Entry, batch: Batch| self.batches[batch.number()].push((entry, triangulation));
             let opaque = older.as_ref().unwrap_or(&newest);
-            self.push(if opaque.is_paged { Batch::Paged } else { Batch::Live }, opaque.instance);
+            push(opaque.entry, Batch { is_paged: opaque.is_paged, has_holes: mesh.has_holes, is_fading: false });
             if older.is_some() {
-                let instance = Instance { opacity: fade.opacity(newest.arrived_s) as f32, ..newest.instance };
-                self.push(if newest.is_paged { Batch::FadingPaged } else { Batch::FadingLive }, instance);
+                let entry = Entry { opacity: fade.opacity(newest.arrived_s) as f32, ..newest.entry };
+                push(entry, Batch { is_paged: newest.is_paged, has_holes: mesh.has_holes, is_fading: true });
             }
             if world.water_level().is_some_and(|level| patch.min_y < level) {
-                self.push(Batch::Submerged, newest.instance);
+                self.entries.push(newest.entry);
             }
-            self.drawn.push((*patch, newest.instance.geometry));
+            self.drawn.push((*patch, newest.entry.geometry));
         }
-        for batch in Batch::ALL.into_iter().filter(|&batch| self.has(batch)) {
-            let instances = bytemuck::cast_slice(&self.batches[batch as usize]);
-            gpu.queue.write_buffer(&self.buffer.raw, self.byte_range(batch).start, instances);
+        self.upload(gpu, heights);
+    }
+
+    /// Only fading patches, which come last, can find the index buffer full. They then appear without a fade.
+    fn upload(&mut self, gpu: &Gpu, heights: &HeightAtlas) {
+        self.submerged = [PatchIndices::whole_grids(0..self.entries.len())];
+        self.indices.clear();
+        for (batch, parts) in self.batches.iter().zip(&mut self.parts) {
+            parts.clear();
+            for &(entry, triangulation) in batch {
+                let mesh = heights.meshes.value_in(triangulation.slot);
+                self.indices.add(self.entries.len(), triangulation, mesh, parts);
+                self.entries.push(entry);
+            }
         }
+        self.indices.upload(gpu);
+        self.entries.resize(self.entries.len().max(1).next_multiple_of(ENTRIES_PER_ROW), Entry::zeroed());
+        gpu.upload::<[f32; 4]>(&self.table, 0, [0; 3], TEXELS_PER_ROW, bytemuck::cast_slice(&self.entries));
     }
 
-    fn push(&mut self, batch: Batch, instance: Instance) {
-        self.batches[batch as usize].push(instance);
+    /// Those that have any patches.
+    pub fn batches(&self) -> impl Iterator<Item = Batch> {
+        (0..Batch::COUNT).filter(|&number| !self.parts[number].is_empty()).map(Batch::from_number)
     }
 
-    fn byte_range(&self, batch: Batch) -> Range<u64> {
-        let before = |end: usize| self.batches[..end].iter().map(|batch| size_of_val(&batch[..]) as u64).sum();
-        before(batch as usize)..before(batch as usize + 1)
-    }
-
-    pub fn has(&self, batch: Batch) -> bool {
-        !self.batches[batch as usize].is_empty()
+    pub fn has_submerged(&self) -> bool {
+        !self.submerged[0].instances.is_empty()
     }
 
     /// Where a point is in the relief tile under it, as `sun_visibility` takes it. `None` if that ground is not drawn.
@@ -241,12 +250,11 @@ impl PatchInstances {
 
     /// The pipeline's shader must take a `PatchVertex`.
     pub fn draw(&self, batch: Batch, phase: Phase, pipeline: Pipeline) -> Draw<'_> {
-        let count = if batch == Batch::Submerged { SURFACE_INDICES } else { SKIRTED_INDICES };
-        Draw {
-            vertex_buffers: [Some(self.vertices.raw.slice(..)), Some(self.buffer.raw.slice(self.byte_range(batch)))],
-            index_buffer: Some(&self.indices),
-            instances: 0..self.batches[batch as usize].len() as u32,
-            ..Draw::new(phase, Pipeline { vertex_buffers: VERTEX_BUFFERS, ..pipeline }, count)
-        }
+        Draw::in_parts(phase, pipeline, &self.indices.buffer, &self.parts[batch.number()])
+    }
+
+    /// Likewise, for the patches that have some ground under water.
+    pub fn draw_submerged(&self, phase: Phase, pipeline: Pipeline) -> Draw<'_> {
+        Draw::in_parts(phase, pipeline, &self.indices.buffer, &self.submerged)
     }
 }

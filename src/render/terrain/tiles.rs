@@ -1,11 +1,10 @@
 //! The cache of tiles that the CPU bakes: relief, cast shadows and the scene's maps, as layers of one texture array.
 
+use super::relief_bakes::ReliefBakes;
 use crate::color::Rgba;
 use crate::render::gpu::{Gpu, LruCache, Texture, TextureShape};
 use crate::stream::{Streams, TileUpdate};
-use crate::terrain::{
-    APRON, BAKED_SIZE, NODE_CELLS, Patch, SUNLIT, TILE_CELLS, TileKey, bake_relief, bake_shadow, spacing,
-};
+use crate::terrain::{APRON, BAKED_SIZE, NODE_CELLS, Patch, Relief, TILE_CELLS, TileKey, spacing};
 use crate::world::World;
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
@@ -77,24 +76,11 @@ pub struct Placement {
     pub arrived_s: f64,
 }
 
-/// What a shadow plane depends on.
-#[derive(Clone, Copy, PartialEq)]
-pub struct ShadowInputs {
-    to_sun: Vec3,
-    water_level: Option<f64>,
-}
-
-impl ShadowInputs {
-    fn of(world: &World) -> Option<Self> {
-        world.casts_shadows().then(|| Self { to_sun: world.lighting.to_sun(), water_level: world.water_level() })
-    }
-}
-
 #[derive(Clone, Copy)]
 pub struct ReliefTile {
     pub y_range: [f32; 2],
-    /// `None` if it has no shadows, or outdated ones.
-    pub shadow: Option<ShadowInputs>,
+    /// An edit may have changed the shadows on it, or they are of another sun than the rest.
+    pub has_old_shadow: bool,
     /// An edit lies on it.
     pub is_edited: bool,
     /// How far distant edits may have changed the tangent of its horizon.
@@ -106,20 +92,17 @@ pub struct MapTile {
     pub is_edited: bool,
 }
 
-enum BakeJob {
-    Relief(TileKey),
-    Maps(TileKey),
-}
-
 pub struct TileCache {
     pub texture: Texture,
     pub relief: LruCache<ReliefTile>,
     pub maps: LruCache<MapTile>,
     pub streams: Rc<Streams>,
+    pub bakes: ReliefBakes,
     capacity: TileCapacity,
-    root: TileKey,
-    wanted_relief: Vec<TileKey>,
-    wanted_maps: Vec<TileKey>,
+    pub root: TileKey,
+    /// Nearest first, after the root.
+    pub wanted_relief: Vec<TileKey>,
+    pub wanted_maps: Vec<TileKey>,
 }
 
 /// Searches from the end, because neighbouring patches mostly share their tile.
@@ -137,6 +120,7 @@ impl TileCache {
             relief: LruCache::new(capacity.relief),
             maps: LruCache::new(capacity.maps),
             streams: world.streams.clone(),
+            bakes: ReliefBakes::default(),
             capacity,
             root: world.terrain.root().node_tile(),
             wanted_relief: Vec::new(),
@@ -156,7 +140,11 @@ impl TileCache {
         let is_beside =
             |tile: TileKey| (tile.ancestor(arrived.level).index() - arrived.index()).abs().max_element() <= 1;
         match update {
-            TileUpdate::Heights(_) => self.relief.mark_stale(|tile| tile.level == arrived.level && is_beside(tile)),
+            TileUpdate::Heights(_) => {
+                let is_stale = |tile: TileKey| tile.level == arrived.level && is_beside(tile);
+                self.relief.mark_stale(is_stale);
+                self.bakes.mark_outdated(is_stale);
+            }
             TileUpdate::Map(_) => self.maps.mark_stale(|tile| tile.level <= arrived.level && is_beside(tile)),
         }
     }
@@ -184,100 +172,32 @@ impl TileCache {
         self.capacity.relief * RELIEF_PLANES + slot * self.capacity.map_planes
     }
 
-    /// If the relief is up to date, only the shadows are baked again.
-    fn bake_relief(&mut self, gpu: &Gpu, world: &World, tile: TileKey) {
-        let shadow = ShadowInputs::of(world);
-        let slot = match (self.relief.is_fresh(tile), self.relief.get_mut(tile)) {
-            (true, Some((slot, known))) => {
-                known.shadow = shadow;
-                slot
-            }
-            _ => {
-                let relief = bake_relief(&world.terrain, tile);
-                let slot = self
-                    .relief
-                    .insert(tile, ReliefTile { y_range: relief.y_range, shadow, is_edited: false, horizon_drift: 0.0 });
-                self.upload(gpu, slot * RELIEF_PLANES + NORMAL_PLANE, &relief.normal_plane);
-                self.upload(gpu, slot * RELIEF_PLANES + HEIGHT_PLANE, &relief.height_plane);
-                slot
-            }
-        };
-        let texels = match shadow {
-            Some(ShadowInputs { to_sun, water_level }) => bake_shadow(&world.terrain, tile, to_sun, water_level),
-            None => vec![SUNLIT; BAKED_SIZE * BAKED_SIZE],
-        };
-        self.upload(gpu, slot * RELIEF_PLANES + SHADOW_PLANE, &texels);
+    /// One that the views have left behind is kept only if that evicts none that they need.
+    pub fn insert_relief(&mut self, gpu: &Gpu, tile: TileKey, relief: &Relief, is_outdated: bool) {
+        let old = self.relief.get(tile).map(|(_, old)| *old);
+        if old.is_none() && !self.wanted_relief.contains(&tile) && self.wanted_relief.len() >= self.relief.capacity() {
+            return;
+        }
+        let is_edited = is_outdated && old.is_some_and(|old| old.is_edited);
+        let value = ReliefTile { y_range: relief.y_range, has_old_shadow: false, is_edited, horizon_drift: 0.0 };
+        let slot = self.relief.insert(tile, value);
+        self.relief.pin(self.wanted_relief.iter().copied());
+        self.relief.mark_stale(|each| is_outdated && each == tile);
+        self.upload(gpu, slot * RELIEF_PLANES + NORMAL_PLANE, &relief.normal_plane);
+        self.upload(gpu, slot * RELIEF_PLANES + HEIGHT_PLANE, &relief.height_plane);
     }
 
-    fn bake_maps(&mut self, gpu: &Gpu, world: &World, tile: TileKey) {
+    pub fn show_shadow(&mut self, gpu: &Gpu, tile: TileKey, plane: &[Rgba], is_outdated: bool) {
+        let Some((slot, relief)) = self.relief.get_mut(tile) else { return };
+        relief.has_old_shadow = is_outdated;
+        self.upload(gpu, slot * RELIEF_PLANES + SHADOW_PLANE, plane);
+    }
+
+    pub fn bake_maps(&mut self, gpu: &Gpu, world: &World, tile: TileKey) {
         let slot = self.maps.insert(tile, MapTile::default());
         for (plane, (map, range)) in world.maps().into_iter().enumerate() {
             self.upload(gpu, self.map_layer(slot) + plane, &map.resample(world.terrain.cells(), tile, range));
         }
-    }
-
-    /// Of the first wanted relief tile and the first wanted map tile that need baking, the one nearer the eye.
-    fn nearest_job(
-        &self,
-        needs_relief: impl Fn(TileKey) -> bool,
-        needs_maps: impl Fn(TileKey) -> bool,
-    ) -> Option<BakeJob> {
-        let relief = self.wanted_relief.iter().position(|&tile| needs_relief(tile));
-        let maps = self.wanted_maps.iter().position(|&tile| needs_maps(tile));
-        match maps.filter(|&maps| relief.is_none_or(|relief| maps < relief)) {
-            Some(maps) => Some(BakeJob::Maps(self.wanted_maps[maps])),
-            None => Some(BakeJob::Relief(self.wanted_relief[relief?])),
-        }
-    }
-
-    /// One whose old contents would no longer match the ground.
-    fn edited_job(&self) -> Option<BakeJob> {
-        self.nearest_job(
-            |tile| self.relief.get(tile).is_some_and(|(_, relief)| relief.is_edited),
-            |tile| self.maps.get(tile).is_some_and(|(_, maps)| maps.is_edited),
-        )
-    }
-
-    pub fn has_edited_tiles(&self) -> bool {
-        self.edited_job().is_some()
-    }
-
-    pub fn has_outdated_shadows(&self, world: &World) -> bool {
-        self.most_outdated_shadow(world).is_some()
-    }
-
-    /// Edited tiles, then missing ones, then stale ones, then outdated shadows.
-    fn next_job(&self, world: &World) -> Option<BakeJob> {
-        let missing = self.nearest_job(|tile| !self.relief.contains(tile), |tile| !self.maps.contains(tile));
-        // These wait until nothing more is on its way, or each would be baked again for every neighbour.
-        let stale = || {
-            self.nearest_job(|tile| !self.relief.is_fresh(tile), |tile| !self.maps.is_fresh(tile))
-                .filter(|_| !self.streams.is_waiting())
-        };
-        self.edited_job().or(missing).or_else(stale).or_else(|| self.most_outdated_shadow(world).map(BakeJob::Relief))
-    }
-
-    /// Does one bake job. Returns false if none was left.
-    pub fn bake_next(&mut self, gpu: &Gpu, world: &World) -> bool {
-        match self.next_job(world) {
-            Some(BakeJob::Relief(tile)) => self.bake_relief(gpu, world, tile),
-            Some(BakeJob::Maps(tile)) => self.bake_maps(gpu, world, tile),
-            None => return false,
-        }
-        true
-    }
-
-    /// The tile whose shadows are for the sun farthest from the present one, so that a moving sun leaves none behind.
-    fn most_outdated_shadow(&self, world: &World) -> Option<TileKey> {
-        let now = ShadowInputs::of(world);
-        let lag =
-            |then: Option<ShadowInputs>| then.zip(now).map_or(f32::MAX, |(then, now)| then.to_sun.distance(now.to_sun));
-        let outdated = self
-            .wanted_relief
-            .iter()
-            .filter_map(|&tile| Some((tile, self.relief.get(tile)?.1.shadow)))
-            .filter(|(_, then)| *then != now);
-        outdated.rev().max_by(|a, b| lag(a.1).total_cmp(&lag(b.1))).map(|(tile, _)| tile)
     }
 
     /// Without the root, nothing can be drawn.
@@ -289,10 +209,6 @@ impl TileCache {
     pub fn versions(&self, tile: TileKey) -> Option<[u64; 2]> {
         let (relief, maps) = self.sources(tile);
         Some([self.relief.version(relief)?, maps.map_or(Some(0), |maps| self.maps.version(maps))?])
-    }
-
-    pub fn is_complete(&self, world: &World) -> bool {
-        self.next_job(world).is_none()
     }
 
     /// A patch's place in the best relief and map tiles that had been baked by some time.

@@ -87,7 +87,7 @@ uniform! {
         layers: [LayerUniform; LAYER_SLOTS],
         scatter_rules: [ScatterRuleUniform; MAX_VEGETATION],
         layer_count: i32,
-        texture_size: f32,
+        texture_levels: f32,
         macro_variation: f32,
         per_exaggeration: f32,
         normal_map_strength: [f32; 2],
@@ -236,7 +236,7 @@ impl SurfaceUniform {
                     .map_or(ScatterRuleUniform::zeroed(), |rule| ScatterRuleUniform::new(rule, world))
             }),
             layer_count: surface.layers.len() as i32,
-            texture_size: plan.size as f32,
+            texture_levels: plan.size.ilog2() as f32,
             macro_variation: surface.macro_variation as f32,
             per_exaggeration: 1.0 / surface.exaggeration.max(1e-6) as f32,
             normal_map_strength: tilt_scale(surface.normal_map_strength, surface.is_opengl_normal_map),

@@ -31,12 +31,17 @@ struct Resources {
 
 #[derive(Default)]
 pub struct Vegetation {
+    /// At a detail of 1.
     rings: Vec<LodRing>,
     /// `None` while the scene has no plants.
     resources: Option<Resources>,
     bytes: u64,
     /// Whether the last view that was prepared has plants, and wind to move them.
     may_sway: bool,
+}
+
+fn scaled(rings: &[LodRing], frame: &Frame) -> Vec<LodRing> {
+    rings.iter().map(|ring| ring.with_range_scaled(frame.detail)).collect()
 }
 
 impl Drawable for Vegetation {
@@ -69,15 +74,15 @@ impl Drawable for Vegetation {
         self.bytes
     }
 
-    fn culling_padding(&self, _: &Frame) -> CullingPadding {
-        vegetation::culling_padding(&self.rings)
+    fn culling_padding(&self, frame: &Frame) -> CullingPadding {
+        vegetation::culling_padding(&scaled(&self.rings, frame))
     }
 
     fn prepare<'a>(&'a mut self, context: &ViewContext<'a>, draws: &mut Vec<Draw<'a>>) {
         let resources = self.resources.as_mut().filter(|_| !context.frame.is_preview());
         self.may_sway = resources.is_some() && context.world.wind() != DVec2::ZERO;
         let Some(Resources { scatter, grass, clutter, trees, .. }) = resources else { return };
-        scatter.assign_slots(context, &self.rings);
+        scatter.assign_slots(context, &scaled(&self.rings, context.frame));
         draws.extend(scatter.draw(context));
         grass.draw(context, scatter, draws);
         clutter.draw(context, scatter, draws);

@@ -45,14 +45,14 @@ const VERTEX_BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[Some(wgpu::VertexB
     array_stride: size_of::<Span>() as u64,
     step_mode: wgpu::VertexStepMode::Instance,
     attributes: &wgpu::vertex_attr_array![
-        1 => Float32x4, 2 => Float32x2, 3 => Float32x3, 4 => Sint32x3, 5 => Float32, 6 => Float32x4, 7 => Float32x4,
+        1 => Float32x4, 2 => Float32x4, 3 => Float32x4, 4 => Float32x4, 5 => Float32x4,
         0 => Sint32x2, 8 => Sint32x4, 9 => Sint32x3, 10 => Float32x3, 11 => Float32x4,
     ],
 })];
 
 /// Enough for a view half way round the horizon. Beyond that, the farthest trees are left out.
 pub fn slots_down(settings: &Settings) -> u32 {
-    (32.0 + 192.0 * settings.plant_range.powi(2)) as u32
+    (32.0 + 192.0 * (settings.plant_range * settings.max_detail).powi(2)) as u32
 }
 
 fn shape(settings: &Settings) -> TextureShape {

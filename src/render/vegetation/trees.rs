@@ -87,7 +87,8 @@ impl Trees {
             let (mesh, form) =
                 if ring == MESH_RING { (&self.meshes, Form::Mesh) } else { (&self.billboards, Form::Impostor) };
             draws.push(mesh.draw(Phase::AlphaTested, pipeline(context, form), &self.group, slots));
-            if ring == SHADOW_RING && context.world.casts_shadows() {
+            if ring == SHADOW_RING {
+                let slots = if context.world.casts_shadows() { slots } else { &(0..0) };
                 draws.push(mesh.draw(Phase::Decals, pipeline(context, Form::Shadow), &self.group, slots));
             }
         }

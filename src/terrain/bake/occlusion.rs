@@ -3,8 +3,8 @@
 //!
 //! Each step of the search compares two whole rows, which vectorises. Farther ground is searched in coarser levels.
 
-use super::region::HeightRegion;
-use crate::terrain::{APRON, BAKED_SIZE, Change, TILE_CELLS, Terrain, TileKey, spacing};
+use super::region::{HeightRegion, PADDING};
+use crate::terrain::{BAKED_SIZE, Change, Terrain, spacing};
 use glam::{IVec2, Vec2};
 
 const DIRECTIONS: [IVec2; 8] = [
@@ -55,23 +55,30 @@ struct Cascade {
     tangents: [Vec<f32>; 8],
 }
 
+/// The coarser heights round a tile's, finest first.
+pub(super) fn cascade_regions(terrain: &Terrain, tile: &HeightRegion) -> Vec<HeightRegion> {
+    let (mut first, mut side) = (tile.inner_first(), BAKED_SIZE);
+    let levels = (1..=CASCADES as i32).map(|cascade| tile.level + cascade * CASCADE_LEVELS);
+    let region_at = |level: i32| {
+        first >>= CASCADE_LEVELS;
+        side = side / CASCADE_RATIO as usize + 3;
+        HeightRegion::new(terrain, level, first, side)
+    };
+    levels.take_while(|&level| level <= terrain.root().level).map(region_at).collect()
+}
+
 impl Cascade {
-    /// Covers `side` samples from `first` in the level `CASCADE_LEVELS` finer than `level`.
-    fn new(terrain: &Terrain, level: i32, first: IVec2, side: usize, remaining: u32) -> Option<Self> {
-        if remaining == 0 || level > terrain.root().level {
-            return None;
-        }
-        let first = first >> CASCADE_LEVELS;
-        let side = side / CASCADE_RATIO as usize + 3;
-        let region = HeightRegion::new(terrain, level, first, side);
-        let farther = Self::new(terrain, level + CASCADE_LEVELS, first, side, remaining - 1);
+    fn new(regions: &[HeightRegion]) -> Option<Self> {
+        let (region, farther) = regions.split_first()?;
+        let (first, side) = (region.inner_first(), region.side - 2 * PADDING);
+        let farther = Self::new(farther);
         let tangents = std::array::from_fn(|direction| {
             let mut tangents = vec![0.0; side * side];
             for (y, row) in (0..).zip(tangents.chunks_exact_mut(side)) {
                 if let Some(farther) = &farther {
                     farther.upsample_row(direction, first + IVec2::new(0, y), row);
                 }
-                search_row(&region, y, DIRECTIONS[direction], &FAR_STEPS, row);
+                search_row(region, y, DIRECTIONS[direction], &FAR_STEPS, row);
             }
             tangents
         });
@@ -113,14 +120,9 @@ pub fn far_occlusion_change(terrain: &Terrain, level: i32, change: &Change, gap_
 }
 
 /// `slopes` holds the rise per metre, east and south, of each texel.
-pub(super) fn find_horizons(
-    terrain: &Terrain,
-    tile: TileKey,
-    region: &HeightRegion,
-    slopes: &[Vec<f32>; 2],
-) -> Horizons {
-    let first = tile.index() * TILE_CELLS - APRON;
-    let cascade = Cascade::new(terrain, tile.level + CASCADE_LEVELS, first, BAKED_SIZE, CASCADES);
+pub(super) fn find_horizons(region: &HeightRegion, cascades: &[HeightRegion], slopes: &[Vec<f32>; 2]) -> Horizons {
+    let first = region.inner_first();
+    let cascade = Cascade::new(cascades);
     let mut horizons = Horizons { sky: Vec::new(), steepest_rise: Vec::new() };
     for y in 0..BAKED_SIZE {
         let [east, south] = [0, 1].map(|axis| &slopes[axis][y * BAKED_SIZE..][..BAKED_SIZE]);

@@ -2,6 +2,7 @@
 
 use crate::terrain::{APRON, BAKED_SIZE, TILE_CELLS, Terrain, TileKey, spacing};
 use glam::{IVec2, Vec2};
+use serde::{Deserialize, Serialize};
 
 /// Samples kept around the baked area: how far the bakers can look at the tile's own level.
 pub(super) const PADDING: usize = 32;
@@ -13,13 +14,17 @@ const MIN_TERRACE_SLOPE: f32 = 0.01;
 /// The radius of each smoothing pass that removes terraces, in the file's cells.
 const TERRACE_BLUR_RADII: [usize; 5] = [8, 5, 3, 2, 1];
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct HeightRegion {
     pub level: i32,
     /// The first sample's position in its level.
+    #[serde(with = "crate::pod_bytes::one")]
     pub first: IVec2,
     pub side: usize,
+    #[serde(with = "crate::pod_bytes::one")]
     pub cell_m: Vec2,
     /// Drawn metres above the lowest ground; NaN in holes and outside the terrain.
+    #[serde(with = "crate::pod_bytes")]
     pub heights: Vec<f32>,
 }
 
@@ -38,19 +43,21 @@ impl HeightRegion {
         Self { level, first, side, cell_m: (terrain.cell_m * spacing(level)).as_vec2(), heights }
     }
 
-    /// The heights from which a tile is lit: the file's, without the terraces that quantisation causes.
     pub fn for_tile(terrain: &Terrain, tile: TileKey) -> Self {
-        let mut region = Self::new(terrain, tile.level, tile.index() * TILE_CELLS - APRON, BAKED_SIZE);
-        let noise_m = terrain.sample_noise * terrain.y_scale as f32;
-        if noise_m > MIN_TERRACE_SLOPE * region.cell_m.min_element() {
-            region.remove_terraces(noise_m);
-        }
-        region
+        Self::new(terrain, tile.level, tile.index() * TILE_CELLS - APRON, BAKED_SIZE)
+    }
+
+    /// The first sample of the inner area.
+    pub fn inner_first(&self) -> IVec2 {
+        self.first + PADDING as i32
     }
 
     /// Finds a smooth surface within `noise_m` of the samples, by blurring with shrinking radii and clamping.
     /// A plain blur would either leave the wide terraces or round off the ridges.
-    fn remove_terraces(&mut self, noise_m: f32) {
+    pub fn remove_terraces(&mut self, noise_m: f32) {
+        if noise_m <= MIN_TERRACE_SLOPE * self.cell_m.min_element() {
+            return;
+        }
         let original = self.heights.clone();
         let mut scratch = original.clone();
         for radius in TERRACE_BLUR_RADII.into_iter().map(|radius| radius >> self.level).filter(|&radius| radius > 0) {

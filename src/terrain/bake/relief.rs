@@ -3,7 +3,8 @@
 use super::occlusion::find_horizons;
 use super::region::HeightRegion;
 use crate::color::{Rgba, snorm, unorm};
-use crate::terrain::{BAKED_SIZE, Terrain, TileKey};
+use crate::terrain::BAKED_SIZE;
+use serde::{Deserialize, Serialize};
 
 /// The distances over which convexity is measured, in texels: one for crests and gullies, one for spurs and hollows.
 const FINE_CONVEXITY_RADIUS: i32 = 2;
@@ -13,10 +14,13 @@ const MAX_CONVEXITY: f32 = 0.5;
 const MAX_STEEPEST_RISE: f32 = 2.0;
 
 /// Two RGBA textures, which `unpack_relief` reads in the shaders.
+#[derive(Serialize, Deserialize)]
 pub struct Relief {
     /// The normal (stereographic x and z), sky visibility, and fine convexity.
+    #[serde(with = "crate::pod_bytes")]
     pub normal_plane: Vec<Rgba>,
     /// Height within `y_range` (high and low byte), the steepest rise nearby, and broad convexity.
+    #[serde(with = "crate::pod_bytes")]
     pub height_plane: Vec<Rgba>,
     pub y_range: [f32; 2],
 }
@@ -56,10 +60,10 @@ fn convexity(region: &HeightRegion, y: i32, radius: i32) -> [f32; BAKED_SIZE] {
     sums
 }
 
-pub fn bake_relief(terrain: &Terrain, tile: TileKey) -> Relief {
-    let region = HeightRegion::for_tile(terrain, tile);
-    let slopes = [slopes(&region, 1, 0, region.cell_m.x), slopes(&region, 0, 1, region.cell_m.y)];
-    let horizons = find_horizons(terrain, tile, &region, &slopes);
+/// The regions' heights are measured from `lowest_y`.
+pub(super) fn bake_relief(region: &HeightRegion, cascades: &[HeightRegion], lowest_y: f32) -> Relief {
+    let slopes = [slopes(region, 1, 0, region.cell_m.x), slopes(region, 0, 1, region.cell_m.y)];
+    let horizons = find_horizons(region, cascades, &slopes);
     let (low, high) = region.heights.iter().fold((f32::MAX, 0.0), |(low, high), &height| {
         (if height < low { height } else { low }, if height > high { height } else { high })
     });
@@ -69,8 +73,8 @@ pub fn bake_relief(terrain: &Terrain, tile: TileKey) -> Relief {
     let mut normal_plane = Vec::with_capacity(BAKED_SIZE * BAKED_SIZE);
     let mut height_plane = Vec::with_capacity(BAKED_SIZE * BAKED_SIZE);
     for y in 0..BAKED_SIZE {
-        let fine = convexity(&region, y as i32, FINE_CONVEXITY_RADIUS);
-        let broad = convexity(&region, y as i32, BROAD_CONVEXITY_RADIUS);
+        let fine = convexity(region, y as i32, FINE_CONVEXITY_RADIUS);
+        let broad = convexity(region, y as i32, BROAD_CONVEXITY_RADIUS);
         for (x, &height) in region.row(0, y as i32, BAKED_SIZE).iter().enumerate() {
             let texel = y * BAKED_SIZE + x;
             let (east, south) = (slopes[0][texel], slopes[1][texel]);
@@ -92,5 +96,5 @@ pub fn bake_relief(terrain: &Terrain, tile: TileKey) -> Relief {
     }
     region.dilate(&mut normal_plane);
     region.dilate(&mut height_plane);
-    Relief { normal_plane, height_plane, y_range: [low, high].map(|height| height + terrain.y_range()[0] as f32) }
+    Relief { normal_plane, height_plane, y_range: [low, high].map(|height| height + lowest_y) }
 }

@@ -7,7 +7,9 @@
 use super::region::{HeightRegion, PADDING};
 use crate::color::{Rgba, unorm};
 use crate::terrain::{BAKED_SIZE, NODE_CELLS, Terrain, TileKey, spacing};
+use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, IVec2, Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
 /// Sets the softness of shadows. It is twice the real sun's angular radius, because haze widens the sun.
 const SUN_RADIUS_RAD: f32 = 0.009;
@@ -32,10 +34,11 @@ const MAX_LENGTH_M: f32 = 8192.0;
 /// The rays read coarser levels as they go, so ground this far aside, for each metre along them, may affect a shadow.
 pub const SHADOW_SPREAD: f64 = 3.0 / COARSE_TEXELS_PER_RAY as f64;
 /// A texel that no shadow reaches.
-pub const SUNLIT: Rgba = [255, 0, 0, 0];
+const SUNLIT: Rgba = [255, 0, 0, 0];
 
 /// The top of the shadow volume over a point, in the region's heights, and the distance to what casts it.
-#[derive(Clone, Copy)]
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
 struct ShadowHeight {
     top_m: f32,
     distance_m: f32,
@@ -154,44 +157,88 @@ fn encode_length(length_m: f32) -> u8 {
     unorm((length_m.max(0.0) * (1.0 / MAX_LENGTH_M)).sqrt().sqrt())
 }
 
+/// What a tile's shadows depend on, apart from the heights.
+#[derive(Clone, Copy, PartialEq)]
+pub struct ShadowInputs {
+    pub to_sun: Vec3,
+    pub water_level: Option<f64>,
+}
+
+/// How a sweep crosses a region. Lines follow one another along `ahead`, and each runs along `across`. Both lead away
+/// from the sun.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Course {
+    corner: IVec2,
+    ahead: IVec2,
+    across: IVec2,
+    /// How far the shadow moves along a line from one line to the next, in texels.
+    drift: f32,
+    step_m: f32,
+    /// Of the sun's lower edge, centre and upper edge.
+    tangents: [f32; 3],
+    water_m: f32,
+}
+
+/// With its region, all that a sweep reads: its course, and the shadows that enter on the two sunward sides.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Sweep {
+    #[serde(with = "crate::pod_bytes::one")]
+    course: Course,
+    #[serde(with = "crate::pod_bytes")]
+    first_line: Vec<ShadowHeight>,
+    #[serde(with = "crate::pod_bytes")]
+    line_starts: Vec<ShadowHeight>,
+}
+
+impl Sweep {
+    /// `None` if the sun is too high for any shadow.
+    pub fn new(terrain: &Terrain, region: &HeightRegion, inputs: ShadowInputs) -> Option<Self> {
+        let elevation = inputs.to_sun.y.asin().max(MIN_ELEVATION_RAD);
+        if elevation > MAX_ELEVATION_RAD - SUN_RADIUS_RAD {
+            return None;
+        }
+        let water_m = inputs.water_level.map_or(f32::MIN, |level| (level - terrain.y_range()[0]) as f32);
+        let heading = inputs.to_sun.xz().normalize_or(Vec2::X) / region.cell_m;
+        let step = heading / heading.abs().max_element();
+        let step_m = (step * region.cell_m).length();
+        let tangents = [-1.0, 0.0, 1.0].map(|edge| (elevation + edge * SUN_RADIUS_RAD).tan());
+        let fall_m = step_m * tangents[0];
+        let rays = RayMarcher { terrain, level: region.level, step: step.as_dvec2(), step_m, fall_m };
+
+        let away = IVec2::select(step.cmpgt(Vec2::ZERO), IVec2::NEG_ONE, IVec2::ONE);
+        let (ahead, across) = if step.x.abs() > step.y.abs() { (IVec2::X, IVec2::Y) } else { (IVec2::Y, IVec2::X) };
+        let (ahead, across) = (ahead * away, across * away);
+        let corner = (1 - away) / 2 * (region.side as i32 - 1);
+        // The sweep stops at the far side of the inner area.
+        let length = PADDING + BAKED_SIZE;
+        Some(Self {
+            course: Course { corner, ahead, across, drift: step.abs().min_element(), step_m, tangents, water_m },
+            first_line: rays.march_side(region.first + corner, across, length),
+            line_starts: rays.march_side(region.first + corner, ahead, length),
+        })
+    }
+}
+
 /// Red is the sun's visibility on the ground, or on the water above it. For points above that, green is the height at
 /// which half of the sun shows, and blue is the depth of the penumbra there. `lighting/sun.wgsl` reads them.
-pub fn bake_shadow(terrain: &Terrain, tile: TileKey, to_sun: Vec3, water_level: Option<f64>) -> Vec<Rgba> {
+pub(super) fn bake_shadow(region: &HeightRegion, sweep: Option<Sweep>) -> Vec<Rgba> {
     let mut texels = vec![SUNLIT; BAKED_SIZE * BAKED_SIZE];
-    let elevation = to_sun.y.asin().max(MIN_ELEVATION_RAD);
-    if elevation > MAX_ELEVATION_RAD - SUN_RADIUS_RAD {
-        return texels;
-    }
-    let region = HeightRegion::for_tile(terrain, tile);
-    let water_m = water_level.map_or(f32::MIN, |level| (level - terrain.y_range()[0]) as f32);
-    let heading = to_sun.xz().normalize_or(Vec2::X) / region.cell_m;
-    let step = heading / heading.abs().max_element();
-    let step_m = (step * region.cell_m).length();
-    let [tan_lower, tan_centre, tan_upper] = [-1.0, 0.0, 1.0].map(|edge| (elevation + edge * SUN_RADIUS_RAD).tan());
-    let rays = RayMarcher { terrain, level: region.level, step: step.as_dvec2(), step_m, fall_m: step_m * tan_lower };
-
-    // Lines follow one another along `ahead`, and each runs along `across`. Both lead away from the sun.
-    let side = region.side;
-    let away = IVec2::select(step.cmpgt(Vec2::ZERO), IVec2::NEG_ONE, IVec2::ONE);
-    let (ahead, across) = if step.x.abs() > step.y.abs() { (IVec2::X, IVec2::Y) } else { (IVec2::Y, IVec2::X) };
-    let (ahead, across) = (ahead * away, across * away);
-    // How far the shadow moves along a line from one line to the next, in texels.
-    let drift = step.abs().min_element();
-    let corner = (1 - away) / 2 * (side as i32 - 1);
-    let mut line = rays.march_side(region.first + corner, across, side);
-    let line_starts = rays.march_side(region.first + corner, ahead, side);
+    let Some(Sweep { course, first_line: mut line, line_starts }) = sweep else { return texels };
+    let Course { corner, ahead, across, drift, step_m, tangents: [tan_lower, tan_centre, tan_upper], water_m } = course;
+    let (side, fall_m) = (region.side, step_m * tan_lower);
 
     let inner = PADDING..PADDING + BAKED_SIZE;
     let mut casters = line.clone();
-    for (number, &start) in line_starts.iter().enumerate().take(inner.end) {
+    for (number, &start) in line_starts.iter().enumerate() {
         if number > 0 {
             line[0] = start;
             for (shadow, pair) in line[1..].iter_mut().zip(casters.windows(2)) {
                 let ShadowHeight { top_m, distance_m } = pair[1].mix(pair[0], drift);
-                *shadow = ShadowHeight { top_m: top_m - rays.fall_m, distance_m: distance_m + step_m };
+                *shadow = ShadowHeight { top_m: top_m - fall_m, distance_m: distance_m + step_m };
             }
         }
-        for (offset, (&shadow, caster)) in line.iter().zip(&mut casters).enumerate().take(inner.end) {
+        for (offset, (&shadow, caster)) in line.iter().zip(&mut casters).enumerate() {
             let at = corner + ahead * number as i32 + across * offset as i32;
             let height = region.heights[at.y as usize * side + at.x as usize];
             let height = if height < water_m { water_m } else { height };

@@ -3,6 +3,8 @@
 mod horizon;
 mod patch_mesh;
 mod selection;
+mod simplification;
 
 pub use patch_mesh::{MISSING_VERTEX, PatchMesh};
 pub use selection::{CullingPadding, LodSettings, Patch, Selection};
+pub use simplification::VertexErrors;

@@ -1,5 +1,7 @@
 //! The mesh of one node. Each vertex has its own height, and its parent's height there, for geomorphing.
 
+use super::selection::Patch;
+use super::simplification::VertexErrors;
 use crate::terrain::pyramid::{interpolate_triangles, locate_cell};
 use crate::terrain::{NODE_CELLS, Terrain, TileKey, spacing};
 use glam::{DVec2, IVec2, USizeVec2, Vec2};
@@ -9,6 +11,8 @@ const SIDE: usize = NODE_CELLS as usize + 1;
 pub const MISSING_VERTEX: f32 = 1e30;
 /// A hole that is within this many cells of the terrain's edge is a notch in the block's side.
 const MAX_NOTCH_CELLS: f32 = 6.0;
+/// A page may be stretched this much by the slope before its patch is shaded live.
+const TOLERATED_STRETCH: f64 = 1.7;
 
 pub struct PatchMesh {
     /// Row by row: the drawn Y at this level, and at the parent's.
@@ -18,7 +22,11 @@ pub struct PatchMesh {
     /// For each of those: the angle in radians from its own direction to that of the side that it notches, or 0.
     pub boundary_turns: Vec<f32>,
     /// The factor by which a texture projected from above is stretched on the steeper part of this ground.
-    pub stretch: f32,
+    stretch: f32,
+    /// The lowest and highest of `heights`.
+    pub y_bounds: [f64; 2],
+    pub has_holes: bool,
+    pub errors: VertexErrors,
 }
 
 impl PatchMesh {
@@ -33,7 +41,7 @@ impl PatchMesh {
         let parent_end = terrain.node_cells(node.ancestor(node.level + 1)) * 2.0;
         let last = cells.ceil().as_ivec2();
 
-        let heights = std::array::from_fn(|vertex| {
+        let heights: [[f32; 2]; Self::VERTICES] = std::array::from_fn(|vertex| {
             let at = Self::grid_position(vertex).min(last);
             let sample = own.get(at);
             if sample.is_nan() {
@@ -49,12 +57,31 @@ impl PatchMesh {
         });
         let has_boundary = terrain.has_holes() || terrain.outer_sides(node).contains(&true);
         let boundary_edges = if has_boundary { own.boundary_edges(last) } else { Vec::new() };
-        Self {
+        let has_holes = heights.iter().any(|&[y, _]| y == MISSING_VERTEX);
+        let is_whole = !has_holes && cells == DVec2::splat(NODE_CELLS.into());
+        let mut mesh = Self {
             heights,
+            y_bounds: [0.0; 2],
+            has_holes,
+            // The walls hang from the boundary's vertices.
+            errors: if is_whole {
+                VertexErrors::new(&heights, boundary_edges.as_flattened())
+            } else {
+                VertexErrors::KEEP_ALL
+            },
             boundary_turns: boundary_edges.iter().map(|&edge| notch_turn(terrain, node, edge)).collect(),
             boundary_edges,
             stretch: own.stretch(terrain, node, last),
-        }
+        };
+        mesh.y_bounds = mesh.y_range(DVec2::ZERO, cells);
+        mesh
+    }
+
+    /// Whether a page would be sharp enough, `texel_rad` being the widest angle that a texel may span.
+    pub fn suits_page(&self, terrain: &Terrain, patch: &Patch, texel_rad: f64) -> bool {
+        // Just under 1, so that rounding does not refuse the tile that was chosen for this distance.
+        let stretch = (f64::from(self.stretch) / TOLERATED_STRETCH).max(0.999);
+        terrain.cell_m.max_element() * spacing(patch.tile.level) * stretch <= patch.distance_m * texel_rad
     }
 
     /// The range of drawn Y between two positions in the grid, at any morph factor.

@@ -7,7 +7,7 @@ import { hasSecret, isRemote, outgoing } from "./secrets.ts";
 
 const MAX_SCENE_BYTES = 2 ** 20;
 /** They suit this device, so the page's address keeps them and a link does not. */
-const OPTIONS = ["backend", "quality"];
+const OPTIONS = ["backend", "quality", "stats"];
 
 export interface Link {
   title: string;

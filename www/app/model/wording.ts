@@ -97,7 +97,7 @@ const PHRASES: [RegExp, string | ((...found: string[]) => string)][] = [
 ];
 
 /** A dotted or indexed key that is no part of a path, or a drape, whose id may be any text. */
-const KEY =
+const keyPattern = (): RegExp =>
   /(?<![\w/.“"-])(?:drapes(?:\.[^.[:]+?|\[".*?"\])(?=\.\w| is )|(?!drapes)[a-z]\w*(?=\.\w|\[\d))(?:\.\w+|\[\d+\])*(?![\w/-])/g;
 
 export function inPlainWords(message: string): string {
@@ -112,7 +112,7 @@ export function inPlainWords(message: string): string {
   };
   const advised = PHRASES.reduce((text, [phrase, words]) => text.replace(phrase, words as string), message);
   return advised
-    .replace(KEY, named)
+    .replace(keyPattern(), named)
     .replace(/^[a-z]\w*(?=: | is | must )/, named)
     .replace(/^(?:the|that) /, capital);
 }

@@ -10,7 +10,8 @@ import { hasSecret, isWithheld, revealed, withoutSecret } from "../keep/secrets.
 import { isLocal, siteFolderOf } from "../model/addresses.ts";
 import type { Binding, Editor } from "../model/editor.ts";
 import { fileStem, nameOf } from "../model/names.ts";
-import { announce, run } from "../model/notices.ts";
+import { run } from "../model/notices.ts";
+import { copy } from "../ui/clipboard.ts";
 import { button, buttons, note, type Part, parts, text, toggle } from "../ui/controls.ts";
 import type { Section } from "./section.ts";
 
@@ -43,13 +44,6 @@ function formOf(editor: Editor): { title: Binding<string>; folder: Binding<strin
     editor.title.value = typed.trim() || editor.opened.title;
   };
   return { title: { value: form.title.value, set: setTitle }, folder: bound(form.folder) };
-}
-
-async function copy(content: string, what: string, remark = ""): Promise<void> {
-  // Browsers offer the clipboard only over HTTPS.
-  if (!isSecureContext) return void prompt(`Copy the ${what}${remark}:`, content);
-  await navigator.clipboard.writeText(content);
-  announce(`Copied the ${what}${remark}`);
 }
 
 export const publish: Section = {

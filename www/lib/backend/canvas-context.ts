@@ -113,7 +113,18 @@ export class CanvasContext {
 
   /** Every frame, on the canvas or off screen, is made by this call. */
   frame(request: Wasm.FrameRequest): Wasm.FrameStatus {
-    return JSON.parse(this.instance.call((engine) => engine.frame(request)));
+    const status: Wasm.FrameStatus = JSON.parse(this.instance.call((engine) => engine.frame(request)));
+    if (status.wasDrawn && request.snapshot === undefined) this.#enlarge(request.resolutionScale ?? 1);
+    return status;
+  }
+
+  /** A smaller picture is in the canvas's corner, so that no buffer changes size. The compositor scales it up. */
+  #enlarge(resolutionScale: number): void {
+    const { width, height, style } = this.canvas;
+    // Half a pixel more, so that filtering does not reach past the picture's edge.
+    const factors = [width, height].map((side) => side / (Math.ceil(side * resolutionScale) - 0.5));
+    const transform = resolutionScale < 1 ? `scale(${factors})` : "";
+    if (transform || style.transform) Object.assign(style, { transform, transformOrigin: "0 0" });
   }
 
   /** Of the snapshot that was just drawn, as premultiplied RGBA. Undefined if `signal` is aborted first. */

@@ -2,6 +2,7 @@
 
 import { Queue, sleep } from "../async.ts";
 import { asFailure, failure, isFailure, messageOf } from "../errors.ts";
+import { MAX_DETAIL } from "../frame/auto-quality.ts";
 import type { Backend, Limits, ViewerError, ViewerOptions } from "../types.ts";
 import type { Assets } from "./assets.ts";
 import { CanvasContext } from "./canvas-context.ts";
@@ -66,19 +67,20 @@ export class DeviceManager {
 
   async #boot(backend: Backend): Promise<void> {
     await acquireContext(this.#owner, this.#signal);
-    const device = await probe(backend, this.#options.limits);
+    const device = await probe(backend, this.#options);
     this.limits = device.limits;
-    this.quality = chooseQuality(this.#options, device);
-    this.#anisotropy = chooseAnisotropy(this.#options, device);
+    this.quality = chooseQuality(this.#options);
     const instance = await WasmInstance.start(backend, this.#assets);
     this.instance = instance;
+    this.#anisotropy = await chooseAnisotropy(this.#options, device);
     await this.#open();
     instance.onPoisoned = (error): void => this.fault(error);
   }
 
   async #open(): Promise<CanvasContext> {
     await acquireContext(this.#owner, this.#signal);
-    const options = { ...this.#options, quality: this.quality, anisotropy: this.#anisotropy };
+    const maxDetail = this.quality === this.#options.quality ? 1 : MAX_DETAIL;
+    const options = { ...this.#options, quality: this.quality, anisotropy: this.#anisotropy, maxDetail };
     const context = await CanvasContext.open(this.instance, options, this.limits);
     if (this.#signal.aborted) context.close();
     this.#signal.throwIfAborted();

@@ -1,15 +1,19 @@
 // Asks the browser what it can do, before any wasm is fetched.
 import { failure } from "../errors.ts";
 import type { Backend, Limits, ViewerOptions } from "../types.ts";
+import { isAnisotropySlow } from "./anisotropy-probe.ts";
 
 export interface Device {
   limits: Limits;
-  name: string;
+  /** It is measured while the wasm is fetched. */
+  isAnisotropySlow: Promise<boolean>;
 }
 
-const SOFTWARE = /swiftshader|llvmpipe|software|basic render/i;
 /** wgpu has its own depth and multisample buffers. Alpha cannot be switched on later, so an opaque scene writes 1. */
 export const GL_ATTRIBUTES: WebGLContextAttributes = { antialias: false, depth: false, alpha: true };
+
+/** Once for the page. */
+let anisotropyTiming: Promise<boolean> | undefined;
 
 async function probeWebgpu(): Promise<Device> {
   const adapter = await navigator.gpu?.requestAdapter();
@@ -21,11 +25,11 @@ async function probeWebgpu(): Promise<Device> {
       maxTextureUnits: maxSampledTexturesPerShaderStage,
       maxArrayLayers: maxTextureArrayLayers,
     },
-    name: `${adapter.info?.architecture} ${adapter.info?.description}`,
+    isAnisotropySlow: Promise.resolve(adapter.info?.isFallbackAdapter ?? false),
   };
 }
 
-function probeWebgl2(): Device {
+function probeWebgl2(timesAnisotropy: boolean): Device {
   const gl = document.createElement("canvas").getContext("webgl2", GL_ATTRIBUTES);
   if (!gl) throw failure("unsupported-device", "WebGL2 is not available.");
   const limits: Limits = {
@@ -33,28 +37,29 @@ function probeWebgl2(): Device {
     maxTextureUnits: gl.getParameter(gl.MAX_TEXTURE_IMAGE_UNITS),
     maxArrayLayers: gl.getParameter(gl.MAX_ARRAY_TEXTURE_LAYERS),
   };
-  const name = gl.getParameter(gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER);
-  gl.getExtension("WEBGL_lose_context")?.loseContext();
-  return { limits, name: String(name) };
+  const release = (): void => gl.getExtension("WEBGL_lose_context")?.loseContext();
+  if (timesAnisotropy && !anisotropyTiming) anisotropyTiming = isAnisotropySlow(gl).finally(release);
+  else release();
+  return { limits, isAnisotropySlow: anisotropyTiming ?? Promise.resolve(false) };
 }
 
-export async function probe(backend: Backend, caps: Partial<Limits> = {}): Promise<Device> {
-  const device = backend === "webgpu" ? await probeWebgpu() : probeWebgl2();
+export async function probe(backend: Backend, { limits: caps = {}, anisotropy }: ViewerOptions): Promise<Device> {
+  const device = backend === "webgpu" ? await probeWebgpu() : probeWebgl2(anisotropy === undefined);
   for (const name of ["maxTextureSize", "maxTextureUnits", "maxArrayLayers"] as const) {
     device.limits[name] = Math.floor(Math.min(device.limits[name], caps[name] ?? Number.POSITIVE_INFINITY));
   }
   return device;
 }
 
-export function chooseQuality({ quality = "auto" }: ViewerOptions, device: Device): "low" | "medium" | "high" {
+/** "auto" fits its detail to the measured frame rate. Its tier decides only the memory, of which a phone has less. */
+export function chooseQuality({ quality = "auto" }: ViewerOptions): "low" | "medium" | "high" {
   if (quality !== "auto") return quality;
-  if (matchMedia("(pointer: coarse)").matches) return "low";
-  return SOFTWARE.test(device.name) || navigator.hardwareConcurrency < 8 ? "medium" : "high";
+  return matchMedia("(pointer: coarse)").matches ? "low" : "medium";
 }
 
-/** With anisotropy, Mesa's software renderer spends many minutes on one frame. `undefined` leaves it to the quality. */
-export function chooseAnisotropy({ anisotropy }: ViewerOptions, device: Device): number | undefined {
-  return anisotropy ?? (/llvmpipe/i.test(device.name) ? 1 : undefined);
+/** `undefined` leaves it to the quality. */
+export async function chooseAnisotropy({ anisotropy }: ViewerOptions, device: Device): Promise<number | undefined> {
+  return anisotropy ?? ((await device.isAnisotropySlow) ? 1 : undefined);
 }
 
 export function prefersReducedMotion(): boolean {

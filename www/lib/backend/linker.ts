@@ -1,5 +1,6 @@
 // Lets WebGL2 compile shaders while the page goes on. wgpu asks about a program as soon as it has linked it, and each
 // question would wait for the compiler. So wgpu gets placeholder answers, and WebGL2 is asked when it has finished.
+import { flattenStructs } from "./flatten-structs.ts";
 
 class DeferredLocation {
   real: WebGLUniformLocation | null = null;
@@ -19,7 +20,8 @@ export class Linker {
   constructor(gl: WebGL2RenderingContext) {
     this.#gl = gl;
     this.#completion = gl.getExtension("KHR_parallel_shader_compile")?.COMPLETION_STATUS_KHR;
-    const { uniform1ui, deleteProgram } = gl;
+    const { uniform1ui, deleteProgram, shaderSource } = gl;
+    gl.shaderSource = (shader, source): void => shaderSource.call(gl, shader, flattenStructs(source));
     // The only location that wgpu keeps is that of a draw's first instance.
     gl.uniform1ui = (at, value): void => uniform1ui.call(gl, at instanceof DeferredLocation ? at.real : at, value);
     gl.deleteProgram = (program): void => {

@@ -73,7 +73,9 @@ export class ShadowTree {
   /** Call when the element enters a document. A move from another has removed the sheets. */
   adoptStyles(): void {
     const view = this.root.ownerDocument.defaultView;
-    if (view) this.root.adoptedStyleSheets = [...this.#styles].map((css) => sheetOf(css, view));
+    // A browser that lacks these is too old, and must get far enough to be told so.
+    if (view && this.root.adoptedStyleSheets)
+      this.root.adoptedStyleSheets = [...this.#styles].map((css) => sheetOf(css, view));
   }
 
   addControls(controls: HTMLElement, css: string): void {

@@ -1,12 +1,17 @@
 // Decides when to draw: only after a change, only what can be seen, and never far ahead of the GPU.
 import { nextFrame, nextTask, Queue } from "../async.ts";
+import type { Assets } from "../backend/assets.ts";
 import type { CanvasContext } from "../backend/canvas-context.ts";
 import { prefersReducedMotion } from "../backend/device.ts";
 import type { DeviceManager } from "../backend/device-manager.ts";
 import type { Wasm } from "../backend/wasm-instance.ts";
 import type { Stats } from "../types.ts";
-import { nextResolutionScale } from "./dynamic-resolution.ts";
+import { Attention } from "./attention.ts";
+import { Bakers } from "./bakers.ts";
+import { GpuQueue } from "./gpu-queue.ts";
+import { Pacing } from "./pacing.ts";
 import type { Viewport } from "./viewport.ts";
+import { Waiters } from "./waiters.ts";
 
 /** What one step may spend on baking. */
 const MOVING_BUDGET = { budgetMs: 4, budgetPages: 1 };
@@ -17,6 +22,10 @@ const MAX_FADE_FRAME_MS = 100;
 /** While a still view bakes, frames only slow it down. They come at least this long, and this many frame times, apart. */
 const BAKING_INTERVAL_MS = 200;
 const BAKING_INTERVAL_FRAMES = 8;
+/** Once the wind and the ripples have begun to slow, their frames are at least this far apart. */
+const SLOW_ANIMATION_MS = 45;
+/** A script that has set the camera is given this many frames to set it again, before the view counts as at rest. */
+const LINGER_FRAMES = 2;
 /** A viewer that never comes to rest may lose its context after this long, so that the others get one. */
 const MAX_BUSY_MS = 5000;
 /** Added to a visible viewer's eviction priority. It is more than any time on the page's clock. */
@@ -24,6 +33,8 @@ const VISIBLE_PRIORITY = 1e12;
 
 /** What a frame shows, apart from the scene itself. */
 export type FrameState = Pick<Wasm.FrameRequest, "camera" | "avatar" | "timeSeconds" | "size">;
+
+type FrameOptions = Omit<Wasm.FrameRequest, keyof FrameState>;
 
 export interface RenderLoopOwner {
   hasScene(): boolean;
@@ -40,23 +51,19 @@ export interface RenderLoopOwner {
   onLodSelected(): void;
 }
 
-interface Waiter {
-  /** For a frame with all its detail, and not just any. */
-  needsFinal: boolean;
-  /** For a frame in which every shadow is the present sun's. */
-  needsShadows?: boolean;
-  resolve(): void;
-  reject(error: unknown): void;
-}
-
 export class RenderLoop {
   readonly #devices: DeviceManager;
   readonly #viewport: Viewport;
   readonly #owner: RenderLoopOwner;
-  readonly #hasDynamicResolution: boolean;
+  readonly #pacing: Pacing;
+  readonly #attention: Attention;
+  readonly #bakers: Bakers;
+  readonly #gpu = new GpuQueue();
   readonly #contextUsers = new Queue();
-  #waiters: Waiter[] = [];
-  #frameInFlight: Promise<void> = Promise.resolve();
+  readonly #waiters = new Waiters();
+  /** Ends a wait of the running loop. Undefined if it has been woken since its last frame. */
+  #onWake: (() => void) | undefined;
+  #woken: Promise<void> = Promise.resolve();
   #isRunning = false;
   #isUsingContext = false;
   #isStopped = false;
@@ -67,7 +74,12 @@ export class RenderLoop {
   #lastStatus: Wasm.FrameStatus | undefined;
   #lastDrawn: Wasm.FrameStatus | undefined;
   #drawnSize = "";
-  #resolutionScale = 1;
+  #quality = { resolutionScale: 1, detail: 1 };
+  #gpuFault: { context: CanvasContext; error: unknown } | undefined;
+  #hasEdit = false;
+  #lastCamera = "";
+  #framesToLinger = 0;
+  /** From its step until the GPU had finished it, for the last frame that had the GPU to itself. */
   #frameMs = 0;
   #framesDrawn = 0;
   #lastStepAt = 0;
@@ -80,19 +92,23 @@ export class RenderLoop {
     devices: DeviceManager,
     viewport: Viewport,
     owner: RenderLoopOwner,
-    { hasDynamicResolution }: { hasDynamicResolution: boolean },
+    { isAuto, assets, signal }: { isAuto: boolean; assets: Assets; signal: AbortSignal },
   ) {
     this.#devices = devices;
     this.#viewport = viewport;
     this.#owner = owner;
-    this.#hasDynamicResolution = hasDynamicResolution;
+    this.#pacing = new Pacing(isAuto);
+    this.#attention = new Attention(signal, () => this.#isAnimated() && this.wake());
+    this.#bakers = new Bakers(assets, signal, () => this.#onWake?.());
   }
 
   get stats(): Omit<Stats, "isDetailMissing"> {
     const { instance } = this.#devices;
     const { triangles = 0, drawCalls = 0 } = (instance.isAlive && this.#lastDrawn) || {};
     const gpuBytes = instance.isAlive ? instance.call((engine) => engine.gpuBytes()) : 0;
-    return { framesDrawn: this.#framesDrawn, triangles, drawCalls, gpuBytes };
+    const { frameMs, cpuMs } = this.#pacing;
+    const counts = { framesDrawn: this.#framesDrawn, triangles, drawCalls, gpuBytes, wasmBytes: instance.memoryBytes };
+    return { ...counts, quality: this.#devices.quality, ...this.#quality, frameMs, cpuMs };
   }
 
   get frameState(): FrameState {
@@ -106,7 +122,13 @@ export class RenderLoop {
 
   invalidate(): void {
     this.#isStale = true;
+    this.#attention.notice();
     this.wake();
+  }
+
+  /** The next frame waits for the workers to light the edited ground. */
+  noteEdit(): void {
+    this.#hasEdit = true;
   }
 
   /** The view is the same, and there is more to bake for it. */
@@ -116,31 +138,30 @@ export class RenderLoop {
   }
 
   wake(): void {
+    this.#onWake?.();
     if (!this.#isRunning) void this.#run();
   }
 
   /** Resolves when the present view is on screen, or at once if it cannot be seen. */
   whenDrawn(): Promise<void> {
-    return this.#wait({ needsFinal: false });
+    return this.#wait("any");
   }
 
   /** Likewise, with its shadows. Earlier callers stop waiting for theirs, or a moving sun would keep them for ever. */
   whenLit(): Promise<void> {
-    for (const waiter of this.#waiters) waiter.needsShadows = false;
-    return this.#wait({ needsFinal: false, needsShadows: true });
+    return this.#wait("lit");
   }
 
   /** Likewise, with all its detail. */
   whenComplete(): Promise<void> {
-    return this.#wait({ needsFinal: true });
+    return this.#wait("final");
   }
 
-  #wait(needs: Omit<Waiter, "resolve" | "reject">): Promise<void> {
+  #wait(needs: Parameters<Waiters["add"]>[0]): Promise<void> {
     this.#viewport.measure();
-    return new Promise((resolve, reject) => {
-      this.#waiters.push({ ...needs, resolve, reject });
-      this.wake();
-    });
+    const waiting = this.#waiters.add(needs);
+    this.wake();
+    return waiting;
   }
 
   /** Nothing else uses the context while `work` runs. If the context is lost, `work` runs again on a new one. */
@@ -162,7 +183,7 @@ export class RenderLoop {
     this.#viewport.measure();
     if (!this.#viewport.hasSize || !this.#owner.hasScene()) return;
     await this.exclusively(async (context) => {
-      this.#frame(context, { ...UNLIMITED_BUDGET, drawWhen: "always" });
+      this.#frame(context, { ...UNLIMITED_BUDGET, ...this.#pacing.quality(true), drawWhen: "always" });
       await context.finished();
       this.#devices.hasRendered = true;
       this.#owner.onLodSelected();
@@ -201,12 +222,14 @@ export class RenderLoop {
 
   stop(error: unknown): void {
     this.#isStopped = true;
-    for (const { reject } of this.#waiters.splice(0)) reject(error);
+    this.#waiters.rejectAll(error);
+    this.#onWake?.();
   }
 
   /** Ripples, or plants in the wind. */
   #isSceneAnimated(): boolean {
-    return Boolean(this.#devices.context && this.#lastStatus?.isAnimated) && !prefersReducedMotion();
+    const isAnimated = Boolean(this.#devices.context && this.#lastStatus?.isAnimated);
+    return isAnimated && !prefersReducedMotion() && this.#attention.speed > 0;
   }
 
   #showsFade(): boolean {
@@ -218,13 +241,16 @@ export class RenderLoop {
     return (this.#owner.motion() === "auto-rotating" || this.#isSceneAnimated()) && this.#devices.hasContextAvailable;
   }
 
+  #isBehind(): boolean {
+    return this.#isStale || this.#drawnSize !== String(this.#size) || this.#owner.motion() === "moving";
+  }
+
   #isMoving(): boolean {
-    const isBehind = this.#isStale || this.#drawnSize !== String(this.#size) || this.#owner.motion() === "moving";
-    return isBehind || this.#isAnimated();
+    return this.#isBehind() || this.#isAnimated();
   }
 
   #hasWork(): boolean {
-    return this.#viewport.isVisible && (this.#isMoving() || !this.#isFinal);
+    return this.#viewport.isVisible && (this.#isMoving() || !this.#isFinal || this.#framesToLinger > 0);
   }
 
   /** A move that nobody can see is over at once, and has no frame to wait for. */
@@ -241,33 +267,54 @@ export class RenderLoop {
       while (!this.#isStopped && this.#owner.hasScene()) {
         if (this.#devices.fatal) throw this.#devices.fatal;
         if (!this.#hasWork()) break;
-        await (this.#isMoving() || this.#showsFade() ? nextFrame() : nextTask());
-        if (this.#hasWork()) await this.exclusively((context) => this.#step(context));
+        const time = await this.#nextTurn();
+        if (this.#hasWork()) await this.exclusively((context) => this.#step(context, time));
       }
       this.#skipMove();
-      this.#resolve(this.#waiters);
+      this.#waiters.resolveAll();
     } catch (error) {
       this.#skipMove();
-      for (const { reject } of this.#waiters.splice(0)) reject(error);
+      this.#waiters.rejectAll(error);
     } finally {
       this.#isRunning = false;
+      if (!this.#isStopped) void this.#pacing.pause();
     }
   }
 
-  #resolve(waiters: Waiter[]): void {
-    this.#waiters = this.#waiters.filter((waiter) => !waiters.includes(waiter));
-    for (const { resolve } of waiters) resolve();
+  /** Waits until the next step is due, and gives its time. */
+  async #nextTurn(): Promise<number> {
+    if (this.#pacing.needsDisplayPeriod) await this.#gpu.drained().then(() => this.#pacing.pause());
+    const needsFrames = (): boolean => this.#isMoving() || this.#showsFade() || this.#framesToLinger > 0;
+    if (!needsFrames() && this.#lastStatus?.awaitsJobs && this.#bakers.isBusy) await this.#woken;
+    if (!needsFrames()) return nextTask().then(() => performance.now());
+    const isSlowed = (): boolean => !this.#isBehind() && this.#owner.motion() === "none" && this.#attention.speed < 1;
+    let time = await nextFrame();
+    while (time - this.#lastStepAt < SLOW_ANIMATION_MS && isSlowed()) time = await nextFrame();
+    return time;
   }
 
-  #frame(context: CanvasContext, options: Omit<Wasm.FrameRequest, keyof FrameState>): Wasm.FrameStatus {
+  #sleep(): void {
+    this.#woken = new Promise((resolve) => {
+      this.#onWake = (): void => {
+        this.#onWake = undefined;
+        resolve();
+      };
+    });
+  }
+
+  #frame(context: CanvasContext, options: FrameOptions): Wasm.FrameStatus {
     this.#owner.reportCamera();
     const request = { ...this.frameState, ...options };
     const status = context.frame(request);
     this.#lastStatus = status;
+    this.#lastCamera = String(request.camera);
+    this.#bakers.start(context);
     if (!status.wasDrawn) return status;
+    if (status.isAnimated) this.#attention.listen();
     this.#viewport.show(context.canvas);
+    this.#quality = { resolutionScale: request.resolutionScale ?? 1, detail: request.detail ?? 1 };
     this.#isStale = false;
-    this.#isFinal = status.isComplete && (request.resolutionScale ?? 1) === 1;
+    this.#isFinal = status.isComplete && this.#quality.resolutionScale === 1 && this.#quality.detail >= 1;
     this.#drawnSize = String(request.size);
     this.#lastDrawn = status;
     this.#lastDrawnAt = performance.now();
@@ -276,54 +323,103 @@ export class RenderLoop {
     return status;
   }
 
-  async #step(context: CanvasContext): Promise<void> {
-    const now = performance.now();
-    const seconds = Math.max(now - this.#lastStepAt, 1) / 1000;
-    const isCameraMoving = this.#owner.motion() !== "none";
+  async #step(context: CanvasContext, time: number): Promise<void> {
+    const seconds = Math.max(time - this.#lastStepAt, 1) / 1000;
+    const wasSet = this.#owner.motion() === "none" && String(this.#owner.camera()) !== this.#lastCamera;
+    const isCameraMoving = this.#owner.motion() !== "none" || (wasSet && this.#framesToLinger > 0);
     const isMoving = this.#isMoving();
-    const didLastStepDraw = this.#lastDrawnAt > this.#lastStepAt;
-    this.#lastStepAt = now;
-    if (!isMoving && this.#isFinal) return;
-    if (this.#isSceneAnimated()) this.#timeSeconds += seconds;
+    this.#lastStepAt = Math.max(time, this.#lastStepAt);
+    const lingers = wasSet && isMoving && this.#waiters.current.length === 0;
+    this.#framesToLinger = lingers ? LINGER_FRAMES : Math.max(this.#framesToLinger - 1, 0);
+    if (!isMoving && (this.#isFinal || this.#framesToLinger > 0)) return;
+    if (isCameraMoving) this.#attention.notice();
+    if (this.#isSceneAnimated()) this.#timeSeconds += seconds * this.#attention.speed;
     this.#owner.advance(seconds);
-    if (this.#hasDynamicResolution && isCameraMoving && didLastStepDraw)
-      this.#resolutionScale = nextResolutionScale(this.#resolutionScale, seconds * 1000);
 
-    const waiting = [...this.#waiters];
-    const isOverdue = now - this.#lastDrawnAt > Math.max(BAKING_INTERVAL_MS, BAKING_INTERVAL_FRAMES * this.#frameMs);
-    const usesFullResolution = !isCameraMoving || (this.#owner.motion() !== "moving" && waiting.length > 0);
-    // Later on, a preview would replace a better picture.
-    const allowsPreview = this.#framesDrawn === 0;
-    const status = this.#frame(context, {
-      ...(isMoving ? MOVING_BUDGET : STILL_BUDGET),
-      drawWhen: isMoving || isOverdue || this.#showsFade() ? "always" : "complete",
-      resolutionScale: usesFullResolution ? 1 : this.#resolutionScale,
-      fadeClockSeconds: now / 1000,
-      allowsPreview,
+    const waiting = this.#waiters.current;
+    const isOverdue = time - this.#lastDrawnAt > Math.max(BAKING_INTERVAL_MS, BAKING_INTERVAL_FRAMES * this.#frameMs);
+    const isAtRest = !isCameraMoving || (this.#owner.motion() !== "moving" && waiting.length > 0);
+    const options = {
+      ...(isMoving ? { ...MOVING_BUDGET, budgetPages: this.#pacing.movingPages } : STILL_BUDGET),
+      ...this.#pacing.quality(isAtRest),
+      fadeClockSeconds: performance.now() / 1000,
+      // Later on, a preview would replace a better picture.
+      allowsPreview: this.#framesDrawn === 0,
       defersCompiling: true,
-    });
+      defersBaking: !this.#bakers.hasFailed,
+    };
+    if (this.#hasEdit) await this.#lightEdits(context, options);
+    if (this.#isStopped || this.#devices.context !== context) return;
+    this.#sleep();
+    const startedAt = performance.now();
+    const drawWhen = isMoving || isOverdue || this.#showsFade() ? "always" : "complete";
+    const status = this.#frame(context, { ...options, drawWhen });
+    this.#pacing.addStep(
+      time,
+      status.wasDrawn && !isAtRest,
+      status.wasDrawn ? performance.now() - startedAt : undefined,
+    );
     if (status.needsPipelines) return context.compile();
 
-    // While moving, the CPU may run one frame ahead. Otherwise the frame must finish before anyone is told of it.
-    const previous = this.#frameInFlight;
-    const finished = context.finished();
-    this.#frameInFlight = finished.catch(() => {});
-    if (isMoving && waiting.length === 0 && this.#devices.hasRendered) {
-      await previous;
-      context.poll();
-    } else {
-      await finished;
-      if (status.wasDrawn) this.#frameMs = performance.now() - now;
-    }
+    if (status.wasDrawn) await this.#follow(context, status, waiting, options.allowsPreview);
+    else if (status.pagesBaked > 0) this.#enqueue(context, context.finished());
+    await this.#gpu.room();
+    const fault = this.#gpuFault;
+    this.#gpuFault = undefined;
+    if (fault?.context === context) throw fault.error;
+    context.check();
+    context.poll();
     // Only now, so that finer tiles do not compete with the first picture.
     this.#owner.onLodSelected();
-    if (!status.wasDrawn) return;
-    // A preview leaves the hardest shaders untried.
-    this.#devices.hasRendered ||= status.isComplete || !allowsPreview;
-    const motion = this.#owner.motion();
-    const isSettled = this.#isFinal && (motion === "auto-rotating" || (motion === "none" && !this.#isStale));
-    const isDue = ({ needsFinal, needsShadows }: Waiter): boolean =>
-      !needsFinal && !(needsShadows && status.hasOldShadows);
-    this.#resolve(isSettled ? waiting : waiting.filter(isDue));
+  }
+
+  /** Edits that come meanwhile are left to the next step, or a brush that never stops would never be drawn. */
+  async #lightEdits(context: CanvasContext, options: Omit<FrameOptions, "drawWhen">): Promise<void> {
+    this.#hasEdit = false;
+    while (this.#frame(context, { ...options, budgetPages: 0, drawWhen: "never" }).hasOldRelief) {
+      await this.#bakers.finished();
+      if (this.#isStopped || this.#devices.context !== context) return;
+      context.check();
+      if (this.#hasEdit || this.#bakers.hasFailed) return;
+    }
+  }
+
+  /** Nothing may be waiting for the work, so a later step throws its error. */
+  #enqueue(context: CanvasContext, work: Promise<void>): void {
+    this.#gpu.add(work);
+    work.catch((error: unknown) => {
+      this.#gpuFault = { context, error };
+    });
+  }
+
+  /** Tells `waiting` of a frame when the GPU has finished it. Waits for that only while no other frame is due. */
+  async #follow(
+    context: CanvasContext,
+    status: Wasm.FrameStatus,
+    waiting: Waiters["current"],
+    mayBePreview: boolean,
+  ): Promise<void> {
+    const [drawnAt, isAlone, isFinal] = [this.#lastDrawnAt, this.#gpu.isEmpty, this.#isFinal];
+    let isDone = false;
+    const done = context.finished().then(() => {
+      isDone = true;
+      if (isAlone) this.#frameMs = performance.now() - drawnAt;
+      // A preview leaves the hardest shaders untried.
+      this.#devices.hasRendered ||= status.isComplete || !mayBePreview;
+      const motion = this.#owner.motion();
+      const isAtRest = motion === "auto-rotating" || (motion === "none" && !this.#isStale);
+      this.#waiters.resolve(
+        waiting,
+        isFinal && this.#isFinal && isAtRest ? "final" : status.hasOldShadows ? "any" : "lit",
+      );
+    });
+    this.#enqueue(context, done);
+    if (!this.#devices.hasRendered) return done;
+    while (!isDone && !this.#isMoving()) {
+      await Promise.race([done, this.#woken]);
+      // A job that came back meanwhile is work for the next step.
+      if (!this.#onWake) this.#lastStatus = { ...status, awaitsJobs: false };
+      this.#sleep();
+    }
   }
 }

@@ -28,6 +28,7 @@ export class Viewport {
       width: "100%",
       height: "100%",
       isolation: "isolate",
+      overflow: "clip",
       outlineOffset: "-3px",
     });
     Object.assign(element, { role: "img", ariaLabel: DEFAULT_LABEL });

@@ -1,4 +1,4 @@
-// Decodes files in a worker, so that a decoder that hangs or runs out of memory does not harm the page.
+// Decodes files in a worker, so that a decoder that hangs or runs out of memory does not harm the page. It bakes too.
 import createBindings from "../generated/decoder/factory.js";
 import createExtendedBindings from "../generated/decoder-rare/factory.js";
 import type { Decoder as ExtendedDecoder } from "../generated/decoder-rare/fellscape.js";
@@ -11,7 +11,7 @@ export interface DecodeRequest {
   /** Whether `module` is the decoder that reads the extended formats too. */
   isExtended: boolean;
   /** Serialised by the engine. "inspect" and "survey" describe one file, as a packet of JSON. */
-  task: number[] | "inspect" | "survey";
+  task: number[] | "inspect" | "survey" | { bake: Uint8Array };
   files: InputFiles;
 }
 
@@ -34,6 +34,7 @@ addEventListener("message", async ({ data: { module, isExtended, task, files } }
         extended.addSidecar(name, new Uint8Array(await blob.arrayBuffer()));
     }
     if (typeof task === "string") reply({ packet: new TextEncoder().encode(extended.inspect(task === "survey")) });
+    else if ("bake" in task) reply({ packet: bindings.bake(task.bake) as Uint8Array<ArrayBuffer> });
     else decoder.run(Uint8Array.from(task), (packet: Uint8Array<ArrayBuffer>) => reply({ packet }));
     reply({ done: undefined });
   } catch (error) {
