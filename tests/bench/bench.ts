@@ -4,7 +4,7 @@ import type { Setup, Size } from "./pages/driver.ts";
 import { Report } from "./report.ts";
 import { benchScene } from "./scene/files.ts";
 import type { Side } from "./sides.ts";
-import { type Instrument, Tab } from "./tab.ts";
+import { type Instrument, launch, Tab } from "./tab.ts";
 import { SPEED_UP } from "./targets.ts";
 
 export interface Options {
@@ -13,8 +13,9 @@ export interface Options {
   rounds: number;
   starts: number;
   flight: number;
-  supersample: number;
   large: number;
+  /** In place of the software renderer. */
+  usesGpu: boolean;
 }
 
 export class Bench {
@@ -40,16 +41,17 @@ export class Bench {
   }
 
   /** A tab for the caller to close. */
-  open(side: Side, changes: Partial<Setup> = {}, instrument?: Instrument): Promise<Tab> {
+  async open(side: Side, changes: Partial<Setup> = {}, instrument?: Instrument): Promise<Tab> {
     say(`  Opening ${side.name}`);
     const setup = { size: this.options.size, scene: benchScene(), ...side.setup, ...changes };
-    return Tab.open(this.#origin, side, setup, instrument);
+    return Tab.open(await launch(this.options.usesGpu), this.#origin, side, setup, instrument);
   }
 
   /** Judges frame times, by side's name, against the peers that ran. Returns a table's cells for `side`. */
   speedUps(where: string, side: Side, times: Map<string, number>): Record<string, number> {
     const cells: Record<string, number> = {};
-    for (const [peer, wanted] of [...Object.entries(SPEED_UP), ["babylon", undefined] as const]) {
+    for (const peer of ["full", "fastest", "babylon"]) {
+      const wanted = SPEED_UP[where]?.[peer];
       const ratio = (times.get(peer) ?? Number.NaN) / (times.get(side.name) ?? Number.NaN);
       if (Number.isNaN(ratio)) continue;
       cells[`Speed-up over ${peer}`] = ratio;

@@ -10,7 +10,7 @@ import { Bench, type Options } from "./bench.ts";
 import { benchFolder, buildPages, pagesFolder } from "./bundle.ts";
 import { generateScene, outFolder, sceneFolder } from "./scene/files.ts";
 import { LEGEND, SIDES } from "./sides.ts";
-import { launch } from "./tab.ts";
+import { launch, renderersOf } from "./tab.ts";
 
 const PARTS = readdirSync(join(benchFolder, "parts")).map((file) => basename(file, ".ts"));
 const OPTIONS = {
@@ -20,19 +20,18 @@ const OPTIONS = {
   rounds: ["3", "timed frames at each camera"],
   starts: ["1", "cold starts of each side"],
   flight: ["48", "frames of the flight"],
-  supersample: ["2", "samples along each side of a reference picture's pixel"],
   large: ["8193", "samples a side in the scale and opening parts: 2049, 4097 or 8193"],
 } as const;
 const USAGE = `npm run bench -- [options]\n${Object.entries(OPTIONS)
   .map(([name, [usual, meaning]]) => `  --${name} ${usual}  ${meaning}`)
-  .join("\n")}`;
+  .join("\n")}\n  --gpu  draws on the machine's own GPU, and not in software`;
 /** These two make `performance.now()` precise to 5 µs. */
 const ISOLATED = { "cross-origin-opener-policy": "same-origin", "cross-origin-embedder-policy": "require-corp" };
 
 function readOptions(args: string[]): Options & { parts: string[] } {
   const options = Object.fromEntries(Object.keys(OPTIONS).map((name) => [name, { type: "string" as const }]));
   const { values, positionals } = parseArgs({ args, options, strict: false });
-  if (positionals.length > 0 || Object.keys(values).some((name) => !(name in OPTIONS))) fail(USAGE);
+  if (positionals.length > 0 || Object.keys(values).some((name) => !(name in OPTIONS || name === "gpu"))) fail(USAGE);
   const given = (name: keyof typeof OPTIONS): string => String(values[name] ?? OPTIONS[name][0]);
   const count = (text = ""): number => (/^[1-9]\d*$/.test(text) ? Number(text) : fail(USAGE));
   const [width, height] = given("size").split("x");
@@ -47,7 +46,7 @@ function readOptions(args: string[]): Options & { parts: string[] } {
     rounds: count(given("rounds")),
     starts: count(given("starts")),
     flight: count(given("flight")),
-    supersample: count(given("supersample")),
+    usesGpu: values.gpu === true,
     large: count(given("large")),
   };
 }
@@ -56,9 +55,8 @@ export async function runBenchmark(args: string[]): Promise<void> {
   const options = readOptions(args);
   await buildPackage();
   await buildPages(options.sides);
-  const browser = await launch();
+  const browser = await launch(options.usesGpu);
   await generateScene(await browser.newPage());
-  await browser.close();
 
   const gpuList = join(benchFolder, "node_modules/detect-gpu/dist/benchmarks");
   const server = await serve(
@@ -68,11 +66,16 @@ export async function runBenchmark(args: string[]): Promise<void> {
       "/scene": sceneFolder,
       "/sample": join(root, "assets/sample"),
       "/gpus": gpuList,
+      ...(process.env.FELLSCAPE_TEST_DATA && { "/data": process.env.FELLSCAPE_TEST_DATA }),
     },
     ISOLATED,
   );
+  const renderers = await renderersOf(browser, server.origin);
+  await browser.close();
+  if (options.usesGpu && renderers.some((name) => /^none$|swiftshader|llvmpipe/i.test(name)))
+    fail(`--gpu: Chromium found no GPU for both WebGL2 and WebGPU. It has: ${renderers.join("; ")}`);
   const bench = new Bench(server.origin, options);
-  const machine = `Chromium ${browser.version()} with SwiftShader, on ${cpus().length} cores of ${cpus()[0]?.model}`;
+  const machine = `Chromium ${browser.version()} with ${options.usesGpu ? renderers[0] : "SwiftShader"}, on ${cpus().length} cores of ${cpus()[0]?.model}`;
   const command = ["npm run bench", ...(args.length > 0 ? ["--", ...args] : [])].join(" ");
   bench.report.details.run = { command, machine, date: new Date() };
   bench.report.text(

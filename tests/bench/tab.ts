@@ -1,7 +1,7 @@
 // One side in a browser of its own, so that it starts with cold caches and shares no GPU process.
 import { type Browser, chromium, type Page } from "@playwright/test";
 import type { Camera } from "../../www/lib/index.ts";
-import { ensureChromium, WEBGPU_FLAGS } from "../../www/scripts/browsers.ts";
+import { ensureChromium, REAL_GPU_FLAGS, WEBGPU_FLAGS } from "../../www/scripts/browsers.ts";
 import { fail } from "../../www/scripts/shell.ts";
 import { countGpuBytes } from "./instruments/gpu-bytes.ts";
 import { watchLongTasks } from "./instruments/long-tasks.ts";
@@ -9,14 +9,29 @@ import type { Setup, Size } from "./pages/driver.ts";
 import type { Side } from "./sides.ts";
 
 const FLAGS = [
-  ...WEBGPU_FLAGS,
   // A peer's frame can take longer than Chromium would wait.
   "--disable-gpu-watchdog",
   "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ];
 
-export const launch = async (): Promise<Browser> =>
-  chromium.launch({ executablePath: await ensureChromium(), args: FLAGS });
+export const launch = async (usesGpu: boolean): Promise<Browser> =>
+  chromium.launch({
+    executablePath: await ensureChromium(),
+    args: [...(usesGpu ? REAL_GPU_FLAGS : WEBGPU_FLAGS), ...FLAGS],
+    ignoreDefaultArgs: usesGpu ? ["--enable-unsafe-swiftshader"] : [],
+  });
+
+/** What draws WebGL2 and WebGPU in this browser. `origin` must be a secure one, for WebGPU. */
+export async function renderersOf(browser: Browser, origin: string): Promise<string[]> {
+  const page = await browser.newPage();
+  await page.goto(origin);
+  return page.evaluate(async () => {
+    const gl = new OffscreenCanvas(1, 1).getContext("webgl2");
+    const info = (await navigator.gpu?.requestAdapter())?.info;
+    const name = gl?.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL;
+    return [name ? gl?.getParameter(name) : "none", info ? `${info.vendor} ${info.architecture}` : "none"];
+  });
+}
 
 /** Adds init scripts to a page that has not loaded yet. */
 export type Instrument = (page: Page) => Promise<unknown>;
@@ -31,8 +46,8 @@ export class Tab {
     this.page = page;
   }
 
-  static async open(origin: string, side: Side, setup: Setup, instrument?: Instrument): Promise<Tab> {
-    const page = await (await launch()).newPage({ viewport: setup.size });
+  static async open(browser: Browser, origin: string, side: Side, setup: Setup, instrument?: Instrument): Promise<Tab> {
+    const page = await browser.newPage({ viewport: setup.size });
     const tab = new Tab(page);
     // The browser's own start is not the library's doing.
     await page.goto(origin);

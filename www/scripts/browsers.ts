@@ -28,6 +28,18 @@ export const WEBGPU_FLAGS = [
   "--use-vulkan=swiftshader",
 ];
 
+/** Headless Chromium draws in software unless it is told otherwise. On Linux it reaches the GPU through Vulkan. */
+export const REAL_GPU_FLAGS = [
+  ...QUIET,
+  ...(isRoot ? ["--no-sandbox"] : []),
+  "--enable-gpu",
+  "--ignore-gpu-blocklist",
+  "--enable-unsafe-webgpu",
+  ...(process.platform === "linux"
+    ? ["--use-angle=vulkan", "--enable-features=Vulkan", "--disable-vulkan-surface"]
+    : []),
+];
+
 export function findChromium(): string | undefined {
   const known = [chromium.executablePath(), "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"];
   return (

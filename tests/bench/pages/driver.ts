@@ -13,6 +13,7 @@ export interface Setup {
   /** `uncached` shades every pixel live. */
   viewer?: ViewerOptions & { uncached?: boolean };
   isFastest?: boolean;
+  hasPhotographs?: boolean;
 }
 
 export interface Driver {

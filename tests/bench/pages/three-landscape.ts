@@ -4,7 +4,7 @@ import { createElement as h, type ReactElement, Suspense, useEffect } from "reac
 import * as THREE from "three";
 import { MartiniGeometry, TerrainMaterial } from "three-landscape";
 import { memGenerateTextureArray } from "three-landscape/dist/util/generateTextureArray.js";
-import { DEPTH_RANGE, FOG, FOV, LAYERS, SAMPLES, sceneUrl, TO_SUN, TOP_M } from "../scene/layout.ts";
+import { DEPTH_RANGE, FOG, FOV, LAYERS, photographUrl, SAMPLES, sceneUrl, TO_SUN, TOP_M } from "../scene/layout.ts";
 import { type Driver, finish, start } from "./driver.ts";
 
 /** In 1/256 of a grey level. */
@@ -14,7 +14,11 @@ const FAR_M = 100;
 
 const load = (urls: string[]): THREE.Texture[] => useLoader(THREE.TextureLoader, urls).flat();
 const MAPS = [String(benchSetup.scene.terrain.src), ...["normal.png", "splat0.png", "splat1.png"].map(sceneUrl)];
-const LAYER_MAPS = LAYERS.flatMap(({ name }) => [`${name}-albedo.jpg`, `${name}-normal.jpg`]).map(sceneUrl);
+const LAYER_MAPS = LAYERS.flatMap((layer) =>
+  (["albedo", "normal"] as const).map((kind) =>
+    benchSetup.hasPhotographs ? photographUrl(layer, kind) : sceneUrl(`${layer.name}-${kind}.jpg`),
+  ),
+);
 
 function Ground({ onReady }: { onReady(state: RootState): void }): ReactElement {
   const textures = load([...MAPS, ...LAYER_MAPS]);

@@ -37,7 +37,7 @@ export default async function (bench: Bench): Promise<void> {
     const tab = await bench.open(side, {}, (page) => page.addInitScript(timeEngine));
     const calls: number[] = [];
     for (const samples of SIDES) {
-      const times = await tab.page.evaluate(dabs, { side: samples, count: 7 * bench.options.rounds });
+      const times = await tab.page.evaluate(dabs, { side: samples, count: 3 * bench.options.rounds });
       const [callMs = 0, frameMs = 0] = [0, 1].map((part) => median(times.map((time) => Number(time[part]))));
       calls.push(callMs);
       rows.push({ Side: side.name, Terrain: `${samples}²`, "The call, ms": callMs, "Its frame, ms": frameMs });

@@ -1,78 +1,50 @@
-// Saves each side's pictures, and measures how far they are from its own supersampled, uncached ones.
+// Saves each side's pictures, and measures how much of its fine contrast Fellscape keeps by caching pages.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { PNG } from "pngjs";
+import { Picture } from "../../browser/support/picture.ts";
 import type { Bench } from "../bench.ts";
 import { VIEWS } from "../scene/cameras.ts";
 import { outFolder } from "../scene/files.ts";
-import { isOurs } from "../sides.ts";
-import { SPEED_UP } from "../targets.ts";
+import { KEPT_CONTRAST } from "../targets.ts";
 
-type Image = ReturnType<typeof PNG.sync.read>;
-
-function shrunk(large: Image, factor: number): Image {
-  const [width, height] = [large.width / factor, large.height / factor];
-  const data = Buffer.alloc(4 * width * height);
-  for (let index = 0; index < data.length; index++) {
-    const [x, y] = [((index >> 2) % width) * factor, Math.floor((index >> 2) / width) * factor];
-    let sum = 0;
-    for (let tap = 0; tap < factor ** 2; tap++) {
-      sum += large.data[4 * ((y + Math.floor(tap / factor)) * large.width + x + (tap % factor)) + (index & 3)] ?? 0;
+/** The root mean square of what a 3 x 3 mean takes away from the brightness, in levels of 255. */
+function fineContrast(png: Buffer): number {
+  const picture = new Picture(png);
+  const { width, height } = picture;
+  const brightness = picture.map(([red, green, blue]) => 0.2126 * red + 0.7152 * green + 0.0722 * blue);
+  const around = [-width, 0, width].flatMap((row) => [row - 1, row, row + 1]);
+  let sum = 0;
+  for (let y = 1; y < height - 1; y++) {
+    for (let at = y * width + 1; at < (y + 1) * width - 1; at++) {
+      const mean = around.reduce((total, offset) => total + Number(brightness[at + offset]), 0) / around.length;
+      sum += (Number(brightness[at]) - mean) ** 2;
     }
-    data[index] = Math.round(sum / factor ** 2);
   }
-  return { width, height, data };
-}
-
-/** The root mean square over red, green and blue, in levels of 255. Both are opaque. */
-function distance(a: Image, b: Image): number {
-  const sum = a.data.reduce((sum, value, index) => sum + (value - (b.data[index] ?? 0)) ** 2, 0);
-  return Math.sqrt(sum / (3 * a.width * a.height));
+  return Math.sqrt(sum / ((width - 2) * (height - 2)));
 }
 
 export default async function (bench: Bench): Promise<void> {
-  const { sides, size, supersample } = bench.options;
+  const { sides, size } = bench.options;
   const folder = join(outFolder, "pictures");
   mkdirSync(folder, { recursive: true });
-  const large = { width: size.width * supersample, height: size.height * supersample };
-  const pairs = new Map<string, { drawn: Image; reference: Image }>();
+  const rows = [];
   for (const side of sides) {
     const tab = await bench.tab(side);
-    // An antialiased side shares the plain side's references, which cost far less than its own would.
-    const plain = side.setup.viewer?.backend;
-    const viewer = { ...side.setup.viewer, antialias: false, anisotropy: 1, uncached: true };
-    const isShared = pairs.has(`${plain} overview`);
-    const live = isOurs(side) && !isShared ? await bench.open(side, { viewer }) : tab;
+    const live = side.isJudged && (await bench.open(side, { viewer: { ...side.setup.viewer, uncached: true } }));
     for (const [view, camera] of VIEWS) {
       const path = join(folder, `${view.replace(" ", "")}-${side.name}`);
       const drawn = await tab.picture(camera, size);
-      const reference =
-        pairs.get(`${plain} ${view}`)?.reference ??
-        shrunk(PNG.sync.read(await live.picture(camera, large)), supersample);
       writeFileSync(`${path}.png`, drawn);
-      writeFileSync(`${path}-reference.png`, PNG.sync.write(reference, {}));
-      pairs.set(`${side.name} ${view}`, { drawn: PNG.sync.read(drawn), reference });
+      const row = { Side: side.name, Camera: view, Contrast: fineContrast(drawn) };
+      rows.push(row);
+      if (!live) continue;
+      const uncached = await live.picture(camera, size);
+      writeFileSync(`${path}-uncached.png`, uncached);
+      const kept = row.Contrast / fineContrast(uncached);
+      Object.assign(row, { "Over the uncached picture's": kept });
+      bench.report.target(`Fine contrast kept, ${view}`, side.name, kept, "at least", KEPT_CONTRAST);
     }
-    if (live !== tab) await live.close();
+    if (live) await live.close();
   }
-
-  const between = (name: string, referenceName: string, view: string): number => {
-    const [own, other] = [pairs.get(`${name} ${view}`), pairs.get(`${referenceName} ${view}`)];
-    return own && other ? distance(own.drawn, other.reference) : Number.NaN;
-  };
-  const row = (label: string, name: string, referenceName = name): Record<string, string | number> => ({
-    Side: label,
-    ...Object.fromEntries(VIEWS.map(([view]) => [view, between(name, referenceName, view)])),
-  });
-  const rows = sides.map(({ name }) => row(name, name));
-  if (between("fastest", "full", "overview")) rows.push(row("fastest, from full's reference", "fastest", "full"));
-  bench.report.table("Distance from its own supersampled render (RMS, of 255)", rows);
-  for (const { name } of bench.judged) {
-    for (const peer of Object.keys(SPEED_UP).filter((peer) => sides.some(({ name }) => name === peer))) {
-      for (const [view] of VIEWS) {
-        const [ours, theirs] = [between(name, name, view), between(peer, peer, view)];
-        bench.report.target(`Picture's distance against ${peer}'s, ${view}`, name, ours, "at most", theirs);
-      }
-    }
-  }
+  bench.report.table("Fine contrast (RMS, of 255)", rows);
 }

@@ -2,7 +2,7 @@
 import type { Bench } from "../bench.ts";
 import { downloads, total } from "../downloads.ts";
 import { median } from "../report.ts";
-import { CODE_KB, FIRST_FRAME_SHARE } from "../targets.ts";
+import { CODE_KB, FIRST_FRAME_SHARE, LONGEST_TASK_MS } from "../targets.ts";
 
 export default async function (bench: Bench): Promise<void> {
   const { options, report } = bench;
@@ -24,11 +24,14 @@ export default async function (bench: Bench): Promise<void> {
     const backend = side.isJudged && side.setup.viewer?.backend;
     if (backend && backend !== "auto")
       report.target("Code, brotli kB", side.name, kilobytes, "at most", CODE_KB[backend]);
+    const longestTaskMs = median(starts.map((start) => start.longestTaskMs));
+    if (side.isJudged)
+      report.target("Longest task at the start, ms", side.name, longestTaskMs, "at most", LONGEST_TASK_MS);
     return {
       Side: side.name,
       "First frame, ms": median(starts.map(({ first }) => first)),
       "All detail, ms": median(starts.map(({ complete }) => complete)),
-      "Longest task, ms": median(starts.map(({ longestTaskMs }) => longestTaskMs)),
+      "Longest task, ms": longestTaskMs,
       "Code, brotli kB": kilobytes,
       "Data, kB": total(sizes.data) / 1000,
     };
