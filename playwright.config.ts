@@ -6,8 +6,17 @@ const executablePath = findChromium();
 /** Compositing on an emulated GPU doubles the cost of a test of the page. WebGPU's canvas stays blank without it. */
 const PLAIN_COMPOSITING = "--disable-gpu-compositing";
 
+/** These take more than half of the time, so `npm test` leaves them to `npm test -- slow`. CI runs both. */
+const SLOW = [
+  "page-*",
+  ...["art-folders", "backends", "budgets", "compiling", "coordinates", "defaults", "edits", "geometry", "gpu-objects"],
+  ...["guest", "limits", "map-data", "published", "recovery", "walk-clock"],
+].map((name) => `**/${name}.spec.ts`);
+const PARTS = { quick: { testIgnore: SLOW }, slow: { testMatch: SLOW } };
+
 export default defineConfig<object, Options>({
   testDir: "tests/browser",
+  ...PARTS[process.env.FELLSCAPE_SPECS as keyof typeof PARTS],
   reporter: "list",
   retries: 0,
   // Rendering uses every core, but starting a page and compiling its shaders use one.

@@ -1,4 +1,4 @@
-// Every check that `npm test` runs, by name.
+// Every check that `npm test` can run, by name.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { aptInstall, ensureChromedriver, ensureChromium, WEBGL2_FLAGS, WEBGPU_FLAGS } from "./browsers.ts";
@@ -43,6 +43,18 @@ function runnerSettings(capabilities: object): Record<string, string> {
   return { WASM_BINDGEN_TEST_WEBDRIVER_JSON: file, WASM_BINDGEN_TEST_TIMEOUT: "300" };
 }
 
+const findGeckodriver = (): string | undefined =>
+  find("firefox", "firefox-esr") && (process.env.GECKODRIVER ?? find("geckodriver"));
+
+/** On Linux, Firefox and WebKit have no WebGL without a display. */
+async function runOnDisplay(words: string[], env?: Record<string, string | undefined>): Promise<void> {
+  // Firefox calls its maker's servers as it starts, so it gets a network of its own where that is allowed.
+  const loopbackOnly = ["-n", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
+  const isolation = output("unshare", [...loopbackOnly, "true"]) === undefined ? [] : ["unshare", ...loopbackOnly];
+  const [command = "", ...args] = [...isolation, ...(find("xvfb-run") ? ["xvfb-run", "-a"] : []), ...words];
+  await run(command, args, env);
+}
+
 async function wasm(): Promise<void> {
   for (const [backend, args] of Object.entries({ webgpu: WEBGPU_FLAGS, webgl2: WEBGL2_FLAGS })) {
     say(`On ${backend} in Chromium`);
@@ -54,26 +66,29 @@ async function wasm(): Promise<void> {
     });
   }
 
-  const geckodriver = process.env.GECKODRIVER ?? find("geckodriver");
-  if (!geckodriver || !find("firefox", "firefox-esr"))
-    return say("Skipped Firefox: it and geckodriver are not both installed");
+  const geckodriver = findGeckodriver();
+  if (!geckodriver) return say("Skipped Firefox: it and geckodriver are not both installed");
   say("On webgl2 in Firefox");
   const settings = runnerSettings({ "moz:firefoxOptions": { prefs: { "webgl.force-enabled": true } } });
-  // Firefox calls its maker's servers as it starts, so it gets a network of its own where that is allowed.
-  const loopbackOnly = ["-n", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
-  const isolation = output("unshare", [...loopbackOnly, "true"]) === undefined ? [] : ["unshare", ...loopbackOnly];
-  // On Linux it has no WebGL without a display.
-  const [command = "cargo", ...args] = [
-    ...isolation,
-    ...(find("xvfb-run") ? ["xvfb-run", "-a"] : []),
-    "cargo",
-    ...wasmTest("webgl2"),
-  ];
-  await run(command, args, { ...settings, GECKODRIVER: geckodriver, CHROMEDRIVER: undefined });
+  await runOnDisplay(["cargo", ...wasmTest("webgl2")], {
+    ...settings,
+    GECKODRIVER: geckodriver,
+    CHROMEDRIVER: undefined,
+  });
 }
 
-async function browser(): Promise<void> {
-  await runPackage("@playwright/test/cli.js", ["test"], { FELLSCAPE_CHROMIUM: await ensureChromium() });
+async function smoke(): Promise<void> {
+  for (const [name, driver] of Object.entries({ webkit: find("WebKitWebDriver"), firefox: findGeckodriver() })) {
+    if (driver) await runOnDisplay([process.execPath, "--import", "tsx", "tests/smoke/smoke.ts", name, driver]);
+    else say(`Skipped ${name}: it and its WebDriver are not both installed`);
+  }
+}
+
+async function browser(specs: "quick" | "slow"): Promise<void> {
+  await runPackage("@playwright/test/cli.js", ["test"], {
+    FELLSCAPE_CHROMIUM: await ensureChromium(),
+    FELLSCAPE_SPECS: specs,
+  });
 }
 
 export async function testPackage(projects: string[]): Promise<void> {
@@ -85,6 +100,8 @@ export const CHECKS: Record<string, [description: string, check: () => Promise<v
   lint: ["rustfmt, Biome, tsc and clippy", lint],
   rust: ["Rust unit and property tests", rust],
   wasm: ["The wasm boundary, on both back ends", () => ensureWasmTestRunner().then(wasm)],
-  browser: ["Playwright on WebGPU and WebGL2", browser],
+  browser: ["Playwright on WebGPU and WebGL2", () => browser("quick")],
+  smoke: ["The sample in WebKit and Firefox", smoke],
   package: ["The packed package, installed elsewhere", () => testPackage(["tarball"])],
+  slow: ["Playwright's slow specs, which run only if named", () => browser("slow")],
 };
