@@ -23,6 +23,9 @@ const LESS_INLINING = [
   "unroll-runtime=false",
 ];
 
+/** Even when it optimises for size, LLVM inlines large functions that are marked `#[inline]`, as Serde's are. */
+const LESS_HINTED_INLINING = "inlinehint-threshold=100";
+
 /** Each wasm file's name, its Cargo feature, the sources that cannot affect it, and its usual time to compile. */
 export const VARIANTS = [
   { name: "webgpu", feature: "webgpu", ignores: DECODING, seconds: { quick: 70, release: 90 } },
@@ -79,7 +82,7 @@ async function buildVariant({ name, feature, seconds }: Variant, profile: Profil
   // The long loops run in the decoders, on workers. A renderer is on the way to the first picture, so it is kept small.
   const flags = feature.startsWith("import")
     ? LESS_INLINING.map((option) => `-Cllvm-args=-${option}`)
-    : ["-Copt-level=s"];
+    : ["-Copt-level=s", `-Cllvm-args=-${LESS_HINTED_INLINING}`];
   const args = ["rustc", "--lib", "--locked", "--profile", profile, ...target, ...features, "--", ...flags];
   await run("cargo", args, { FELLSCAPE_MINIFY: String(profile === "release") });
   const compiled = join(process.env.CARGO_TARGET_DIR ?? "target", WASM_TARGET, profile, "fellscape.wasm");
