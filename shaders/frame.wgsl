@@ -75,6 +75,8 @@ struct Frame {
     // The level that the mirror was drawn for, and the share of its texture's sides that it fills.
     mirror_y: f32,
     mirror_scale: f32,
+    // The least and the greatest coordinates in that texture that were drawn.
+    mirror_bounds: vec4f,
     // From a position to the shadow map's u and v, and to its depth, which rises toward the sun.
     shadow_u: vec4f,
     shadow_v: vec4f,
@@ -91,6 +93,8 @@ struct Frame {
     model_shadow_depth: vec4f,
     // The x, z and radius of the nearest models on the ground. A radius of 0 ends the list.
     clearings: array<vec4f, 8>,
+    // From an x and z to each cascade of the polygons' mask, as an offset and a scale.
+    fill_cascades: array<vec4f, 4>,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

@@ -10,6 +10,7 @@
 #import lighting/sun
 #import lighting/water
 #import noise
+#import objects/fills
 #import terrain/patch_table
 #import terrain/tiles
 #import terrain/uniforms
@@ -69,8 +70,8 @@ fn vertex(in: PatchVertex) -> Varyings {
 fn mirror_texel(position: vec3f, ray: vec3f, rise: f32) -> vec3f {
     let source = position + vec3f(ray.x, -ray.y - rise, ray.z) * (SOURCE_DISTANCE_M + length(position));
     let clip = frame.clip_from_world * vec4f(source, 1.0);
-    let uv = clamp(clip.xy / max(clip.w, 1e-6) * 0.5 + 0.5, vec2f(0.0), vec2f(select(0.995, 1.0, frame.mirror_scale == 1.0)));
-    return textureSampleLevel(mirror, tile_sampler, uv * frame.mirror_scale, 0.0).rgb;
+    let uv = (clip.xy / max(clip.w, 1e-6) * 0.5 + 0.5) * frame.mirror_scale;
+    return textureSampleLevel(mirror, tile_sampler, clamp(uv, frame.mirror_bounds.xy, frame.mirror_bounds.zw), 0.0).rgb;
 }
 
 fn reflection(in: Varyings, water: WaterSurface) -> vec3f {
@@ -134,7 +135,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let wet = select(0.0, WET_DARKENING * cover * smoothstep(-WET_HEIGHT_M, 0.0, depth) * in.transmittance.g, LAKES);
     cover *= smoothstep(0.0, SHORE_FADE_DEPTH_M + 0.5 * fwidth(depth), depth);
     if cover <= 0.0 {
-        return vec4f(0.0, 0.0, 0.0, wet);
+        return with_fill(vec4f(0.0, 0.0, 0.0, wet), in.position);
     }
     let sun = sun_visibility(in.relief, 0.0);
     let surface_here = water_surface(in.position, waves);
@@ -142,5 +143,5 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let water = mix(clear, vec4f(FOAM_ALBEDO * water_light(sun), 1.0), surf(in.position, depth, waves));
     let color = output_color(water.rgb, Haze(in.transmittance, in.in_scatter), distance);
     let opacity = water.a * cover;
-    return vec4f(with_edge_fade(color, in.position, in.clip.xy) * opacity, mix(wet, 1.0, opacity));
+    return with_fill(vec4f(with_edge_fade(color, in.position, in.clip.xy) * opacity, mix(wet, 1.0, opacity)), in.position);
 }

@@ -54,6 +54,8 @@ pub struct AvatarVertex {
 pub struct AvatarMesh {
     pub vertices: Vec<AvatarVertex>,
     pub indices: Vec<u16>,
+    /// The body's come first, and then the shadow's.
+    pub body_indices: u32,
 }
 
 /// Builds in the avatar's own space, where it faces -Z.
@@ -162,6 +164,8 @@ impl Avatar {
             builder.part([elbow, elbow.lerp(hand, 0.8)], [0.049, 0.042], 1.0, JACKET);
             builder.part([hand, hand], [0.043; 2], 0.8, SKIN);
         }
+
+        builder.mesh.body_indices = builder.mesh.indices.len() as u32;
 
         // Each part's shadow is an ellipse between the points where the sun puts its ends, on level ground.
         let away = -to_sun.xz() / to_sun.y.max(MIN_SUN_SINE);

@@ -13,10 +13,18 @@ override MODEL_SHADOWS = false;
 // The map's say fades out over these shares of its range.
 const SHADOW_MAP_FADE = vec2f(0.7, 1.0);
 // Leaves let this much of the sun through.
-const LEAF_TRANSMISSION = 0.06;
+const LEAF_TRANSMISSION = 0.11;
+// The share of the canopy's shade that is left near the eye, and the distances over which the rest comes back.
+const ADAPTED_SHADE = 0.1;
+const ADAPTATION_M = vec2f(8.0, 50.0);
 
 fn shadow_map_share(distance: f32) -> f32 {
     return 1.0 - smooth_ramp(SHADOW_MAP_FADE, distance * frame.per_shadow_range);
+}
+
+// Eyes and cameras open up under a canopy, and the exposure does not. So the sky that trees hide counts for less nearby.
+fn adapted_skylight(share: f32, distance: f32) -> f32 {
+    return mix(mix(1.0, share, ADAPTED_SHADE), share, smooth_ramp(ADAPTATION_M, distance));
 }
 
 fn shadow_coords(position: vec3f) -> vec3f {

@@ -12,9 +12,10 @@
 #import terrain/tiles
 
 const CLOTH_ROUGHNESS = 0.8;
-const BLOB_OPACITY = 0.75;
-// Multiplies the blob's depth, which moves it toward the eye, so that the ground does not poke through it.
-const BLOB_DEPTH_BIAS = 1.04;
+// Several parts' blobs overlap at most points.
+const BLOB_OPACITY = 0.42;
+// Multiplies the blob's depth, which moves it toward the eye, so that it lies over the ground and the grass.
+const BLOB_DEPTH_BIAS = 1.5;
 
 struct AvatarVertex {
     @location(0) position: vec3f,

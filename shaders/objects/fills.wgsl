@@ -1,40 +1,33 @@
-// Lays the polygons' mask over the ground.
+// Lays the polygons' mask over a surface. The ground, and what covers it or grows on it, each call this last.
 
 #import frame
 #import lighting/output
-#import terrain/patch_table
 #import terrain/tiles
 
-// `host/list.rs` describes them. The last cascade holds all the polygons.
-@group(1) @binding(0) var<uniform> cascades: array<vec4f, 8>;
-@group(1) @binding(1) var mask: texture_2d_array<f32>;
+override FILLS = false;
+
+// Premultiplied sRGB. The last cascade holds all the polygons.
+@group(0) @binding(13) var fill_mask: texture_2d_array<f32>;
 
 // From a cascade's middle to where filtering would reach past its edge.
-const USABLE = 0.498;
+const USABLE_CASCADE = 0.498;
 
-struct Varyings {
-    @builtin(position) clip: vec4f,
-    @location(0) position: vec3f,
-    @location(1) hole: f32,
-}
-
-@vertex
-fn vertex(in: PatchVertex) -> Varyings {
-    let point = patch_point(in);
-    return Varyings(frame.clip_from_world * vec4f(point.position, 1.0), point.position, point.hole);
-}
-
-fn nearer(best: vec3f, place: vec2f, cascade: vec4f, layer: f32) -> vec3f {
+fn in_finer_cascade(best: vec3f, place: vec2f, cascade: vec4f, layer: f32) -> vec3f {
     let uv = (place + cascade.xy) * cascade.z;
-    return select(best, vec3f(uv + 0.5, layer), max(abs(uv.x), abs(uv.y)) < USABLE);
+    return select(best, vec3f(uv + 0.5, layer), max(abs(uv.x), abs(uv.y)) < USABLE_CASCADE);
 }
 
-@fragment
-fn fragment(in: Varyings) -> @location(0) vec4f {
-    var at = nearer(vec3f(0.0), in.position.xz, cascades[7], 3.0);
-    let is_inside = at.z > 0.0 && in.hole == 0.0;
-    at = nearer(at, in.position.xz, cascades[6], 2.0);
-    at = nearer(at, in.position.xz, cascades[5], 1.0);
-    at = nearer(at, in.position.xz, cascades[4], 0.0);
-    return textureSampleLevel(mask, tile_sampler, at.xy, i32(at.z), 0.0) * ((1.0 - fog_amount(length(in.position))) * f32(is_inside));
+// `color` is premultiplied sRGB.
+fn with_fill(color: vec4f, position: vec3f) -> vec4f {
+    if !FILLS {
+        return color;
+    }
+    var at = in_finer_cascade(vec3f(0.0), position.xz, frame.fill_cascades[3], 3.0);
+    let is_inside = at.z > 0.0;
+    at = in_finer_cascade(at, position.xz, frame.fill_cascades[2], 2.0);
+    at = in_finer_cascade(at, position.xz, frame.fill_cascades[1], 1.0);
+    at = in_finer_cascade(at, position.xz, frame.fill_cascades[0], 0.0);
+    let opacity = select(0.0, 1.0 - fog_amount(length(position)), is_inside);
+    let fill = textureSampleLevel(fill_mask, tile_sampler, at.xy, i32(at.z), 0.0) * opacity;
+    return vec4f(color.rgb * (1.0 - fill.a) + fill.rgb * color.a, color.a);
 }

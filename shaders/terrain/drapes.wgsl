@@ -9,6 +9,7 @@
 #import lighting/output
 #import lighting/shading
 #import lighting/sun
+#import objects/fills
 #import terrain/patch_table
 #import terrain/shading_point
 #import terrain/tiles
@@ -82,5 +83,5 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
         let line = contour_opacity((in.position.y + frame.eye_y) * surface.contours_per_metre, frame.line_scale);
         color = mix(color, with_fog(surface.contour_color, distance) * alpha, line * in.transmittance.g);
     }
-    return vec4f(color, alpha) * f32(in.hole == 0.0);
+    return with_fill(vec4f(color, alpha), in.position) * f32(in.hole == 0.0);
 }

@@ -3,6 +3,7 @@
 #import frame
 #import lighting/backdrop
 #import lighting/edge
+#import objects/fills
 #import terrain/patch_table
 
 struct Varyings {
@@ -23,5 +24,5 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     if fade <= 0.0 {
         return vec4f(0.0);
     }
-    return vec4f(backdrop(normalize(in.position), in.clip.xy), 1.0) * fade;
+    return with_fill(vec4f(backdrop(normalize(in.position), in.clip.xy), 1.0), in.position) * fade;
 }

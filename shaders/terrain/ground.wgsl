@@ -11,6 +11,7 @@
 #import lighting/shading
 #import lighting/sun
 #import lighting/shadow_map
+#import objects/fills
 #import terrain/patch_table
 #import terrain/patches
 #import terrain/shading_point
@@ -144,7 +145,7 @@ fn pixel(in: Varyings, material: Material) -> vec4f {
         let line = contour_opacity((in.position.y + frame.eye_y) * surface.contours_per_metre, frame.line_scale);
         color = mix(color, with_fog(surface.contour_color, length(in.position)), line * in.transmittance.g);
     }
-    return vec4f(color, 1.0) * select(1.0, in.opacity, FADES);
+    return with_fill(vec4f(color, 1.0), in.position) * select(1.0, in.opacity, FADES);
 }
 
 @fragment

@@ -67,8 +67,7 @@ struct Species {
     leaf_color: vec3f,
     height_m: f32,
     bark_color: vec3f,
-    // The share of an impostor's width that it can reach.
-    width: f32,
+    padding: f32,
 }
 
 struct Surface {

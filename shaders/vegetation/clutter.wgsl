@@ -7,6 +7,7 @@
 #import lighting/shading
 #import lighting/shadow_map
 #import noise
+#import objects/fills
 #import vegetation/instance
 #import vegetation/plant
 
@@ -78,5 +79,5 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let albedo = in.albedo * max(1.0 + MOTTLE_CONTRAST * mottle.y + SPECKLE_CONTRAST * speckle.y, 0.2);
     let material = Material(albedo, 1.0, normalize(normal + 0.15 * mottle + 0.2 * speckle), 0.0, in.sky);
     let radiance = shade(material, -in.position / distance, in.sun * object_shade(in.position, 0.0));
-    return vec4f(output_color(radiance, Haze(in.transmittance, in.in_scatter), distance), 1.0);
+    return with_fill(vec4f(output_color(radiance, Haze(in.transmittance, in.in_scatter), distance), 1.0), in.position);
 }

@@ -16,6 +16,8 @@ override TREES_END = 0;
 override GRASS_END = 0;
 override CLUTTER_END = 0;
 override MODELS_END = 0;
+// Some rule keeps to some heights or slopes.
+override PLANT_BOUNDS = false;
 // Each map's plane in a map tile, or -1.
 override SCATTER_MASKS_0 = -1;
 override SCATTER_MASKS_1 = -1;
@@ -103,7 +105,10 @@ fn forest_share(index: i32, habitat: Habitat, ground_suitability: f32) -> f32 {
 // The chance that a candidate here becomes a plant of this scatter rule.
 fn cover_of(index: i32, habitat: Habitat) -> f32 {
     let layer_suitability = surface.scatter_rules[index].layer_suitability;
-    var suitability = surface.scatter_rules[index].on_any + dot(habitat.mapped, surface.scatter_rules[index].on_map);
+    var suitability = surface.scatter_rules[index].on_any;
+    if COLOR_MAP >= 0 {
+        suitability += dot(habitat.mapped, surface.scatter_rules[index].on_map);
+    }
     suitability += dot(habitat.weights[0], layer_suitability[0]) + dot(habitat.weights[1], layer_suitability[1]);
     if GROUPS > 2 {
         suitability += dot(habitat.weights[2], layer_suitability[2]) + dot(habitat.weights[3], layer_suitability[3]);
@@ -112,17 +117,19 @@ fn cover_of(index: i32, habitat: Habitat) -> f32 {
     if index < TREES_END {
         cover = forest_share(index, habitat, suitability);
     }
-    let mask = surface.scatter_rules[index].mask;
-    if mask >= 0 {
-        cover *= dot(select(habitat.masks[0], habitat.masks[1], mask >= 4), one_hot(mask & 3));
+    if SCATTER_MASKS_0 >= 0 {
+        let mask = surface.scatter_rules[index].mask;
+        cover *= select(1.0, dot(select(habitat.masks[0], habitat.masks[1], mask >= 4), one_hot(mask & 3)), mask >= 0);
     }
-    let rule = surface.scatter_rules[index].rule;
     let facing = surface.scatter_rules[index].facing;
-    let softness = surface.rule_softness_m * facing.w;
+    if PLANT_BOUNDS {
+        let rule = surface.scatter_rules[index].rule;
+        let softness = surface.rule_softness_m * facing.w;
+        cover *= smooth_band(habitat.y + habitat.variation.fine.y * softness, rule.xy, softness)
+            * smooth_band(habitat.true_slope_rad, rule.zw, SLOPE_SOFTNESS_RAD * facing.w);
+    }
     let max_slope = surface.scatter_rules[index].max_slope;
     return cover
-        * smooth_band(habitat.y + habitat.variation.fine.y * softness, rule.xy, softness)
-        * smooth_band(habitat.true_slope_rad, rule.zw, SLOPE_SOFTNESS_RAD * facing.w)
         * aspect_cover(facing, habitat.relief.normal)
         * (1.0 - smoothstep(max_slope - 0.1, max_slope, habitat.drawn_slope_rad))
         * smoothstep(0.0, 1.0, habitat.above_water_m / surface.scatter_rules[index].shore_m - 0.5);
@@ -137,31 +144,58 @@ struct Forest {
     color: vec3f,
     // From 0 at the tree line to 1 well below it.
     vigour: f32,
+    // The scatter rule of each kind that has the most cover.
+    rules: vec2i,
+}
+
+// What the trees' rules so far come to. Each pair is for conifers and broadleaves.
+struct TreeRules {
+    cover: vec2f,
+    second: vec2f,
+    strongest: vec2i,
+    conifer_tint: vec3f,
+    broadleaf_tint: vec3f,
+    vigour: f32,
+}
+
+fn with_tree_rule(so_far: TreeRules, index: i32, habitat: Habitat) -> TreeRules {
+    let kind = select(vec2f(1.0, 0.0), vec2f(0.0, 1.0), surface.scatter_rules[index].is_second_kind != 0u);
+    let cover = cover_of(index, habitat) * kind;
+    let is_strongest = cover > so_far.cover;
+    let tint = surface.scatter_rules[index].tint;
+    return TreeRules(
+        max(so_far.cover, cover),
+        max(so_far.second, surface.scatter_rules[index].second_share * kind),
+        select(so_far.strongest, vec2i(index), is_strongest),
+        select(so_far.conifer_tint, tint, is_strongest.x),
+        select(so_far.broadleaf_tint, tint, is_strongest.y),
+        max(so_far.vigour, (surface.scatter_rules[index].tree_line_y - habitat.belt_y) * surface.scatter_rules[index].per_thinning),
+    );
 }
 
 // Where both kinds grow, the broadleaves take stands of their own.
 fn forest_at(habitat: Habitat) -> Forest {
-    var forest = vec2f(0.0);
-    var conifer_tint = vec3f(1.0);
-    var broadleaf_tint = vec3f(1.0);
-    var second = vec2f(0.0);
-    var vigour = 0.0;
-    for (var index = 0; index < TREES_END; index++) {
-        let kind = select(vec2f(1.0, 0.0), vec2f(0.0, 1.0), surface.scatter_rules[index].is_second_kind != 0u);
-        let cover = cover_of(index, habitat) * kind;
-        conifer_tint = select(conifer_tint, surface.scatter_rules[index].tint, cover.x > forest.x);
-        broadleaf_tint = select(broadleaf_tint, surface.scatter_rules[index].tint, cover.y > forest.y);
-        forest = max(forest, cover);
-        second = max(second, surface.scatter_rules[index].second_share * kind);
-        vigour = max(vigour, (surface.scatter_rules[index].tree_line_y - habitat.belt_y) * surface.scatter_rules[index].per_thinning);
+    var rules = TreeRules(vec2f(0.0), vec2f(0.0), vec2i(-1), vec3f(1.0), vec3f(1.0), 0.0);
+    // Most scenes have two rules. They are outside the loop, because a constant index reads uniforms much faster.
+    if TREES_END > 0 {
+        rules = with_tree_rule(rules, 0, habitat);
+    }
+    if TREES_END > 1 {
+        rules = with_tree_rule(rules, 1, habitat);
+    }
+    if TREES_END > 2 {
+        for (var index = 2; index < TREES_END; index++) {
+            rules = with_tree_rule(rules, index, habitat);
+        }
     }
     let broadleaf = smoothstep(-0.45, 0.55, habitat.variation.broad.z + 0.5 * habitat.variation.fine.x);
-    let shares = forest * vec2f(1.02 - broadleaf, 0.02 + broadleaf);
+    let shares = rules.cover * vec2f(1.02 - broadleaf, 0.02 + broadleaf);
     let parts = shares / max(shares.x + shares.y, 1e-6);
-    second = saturate(second * (1.0 + SPECIES_CLUMPING * vec2f(habitat.variation.fine.y, -habitat.variation.fine.y)));
-    let conifers = mix(surface.species[0].leaf_color, surface.species[1].leaf_color, second.x) * conifer_tint;
-    let broadleaves = mix(surface.species[2].leaf_color, surface.species[3].leaf_color, second.y) * broadleaf_tint;
-    return Forest(parts * max(forest.x, forest.y), second, conifers * parts.x + broadleaves * parts.y, smoothstep(-0.05, 0.3, vigour));
+    let second = saturate(rules.second * (1.0 + SPECIES_CLUMPING * vec2f(habitat.variation.fine.y, -habitat.variation.fine.y)));
+    let conifers = mix(surface.species[0].leaf_color, surface.species[1].leaf_color, second.x) * rules.conifer_tint;
+    let broadleaves = mix(surface.species[2].leaf_color, surface.species[3].leaf_color, second.y) * rules.broadleaf_tint;
+    let color = conifers * parts.x + broadleaves * parts.y;
+    return Forest(parts * max(rules.cover.x, rules.cover.y), second, color, smoothstep(-0.05, 0.3, rules.vigour), rules.strongest);
 }
 
 // Stands differ a little in colour.

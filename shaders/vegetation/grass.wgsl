@@ -3,6 +3,7 @@
 #import frame
 #import lighting/output
 #import lighting/shadow_map
+#import objects/fills
 #import vegetation/instance
 #import vegetation/plant
 
@@ -90,5 +91,5 @@ fn vertex(in: PlantVertex) -> Varyings {
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
-    return vec4f(mix(in.shaded, in.color, object_shade(in.position, 0.0)), 1.0);
+    return with_fill(vec4f(mix(in.shaded, in.color, object_shade(in.position, 0.0)), 1.0), in.position);
 }

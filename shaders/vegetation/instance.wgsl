@@ -5,6 +5,15 @@
 
 const SLOTS_ACROSS = 512;
 
+// Slots zigzag along pairs of rows, because a GPU shades 2 x 2 texels at once. `scatter.rs` has the same layout.
+fn slot_texel(slot: i32) -> vec2i {
+    return vec2i((slot >> 1u) % SLOTS_ACROSS, slot / (2 * SLOTS_ACROSS) * 2 + (slot & 1));
+}
+
+fn slot_at(texel: vec2i) -> i32 {
+    return 2 * ((texel.y >> 1u) * SLOTS_ACROSS + texel.x) + (texel.y & 1);
+}
+
 struct Plant {
     foot: vec3f,
     size: f32,

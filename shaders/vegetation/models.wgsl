@@ -8,7 +8,7 @@
 
 @vertex
 fn vertex(in: ModelVertex, @builtin(instance_index) slot: u32) -> Varyings {
-    let texel = vec2i(i32(slot) % SLOTS_ACROSS, i32(slot) / SLOTS_ACROSS);
+    let texel = slot_texel(i32(slot));
     let placement = textureLoad(plants, texel, 0, 0);
     let plant = unpack_plant(placement, textureLoad(plants, texel, 1, 0));
     var out: Varyings;

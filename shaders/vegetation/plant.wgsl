@@ -29,17 +29,13 @@ fn slot_of(in: PlantVertex) -> u32 {
     return in.batch * in.copy.y + in.copy.x;
 }
 
-fn slot_texel(slot: u32) -> vec2i {
-    return vec2i(i32(slot) % SLOTS_ACROSS, i32(slot) / SLOTS_ACROSS);
-}
-
 // Most slots are empty, so this half is read first.
 fn placement_in(slot: u32) -> vec4u {
-    return textureLoad(instances, slot_texel(slot), 0, 0);
+    return textureLoad(instances, slot_texel(i32(slot)), 0, 0);
 }
 
 fn plant_in(slot: u32, placement: vec4u) -> Plant {
-    return unpack_plant(placement, textureLoad(instances, slot_texel(slot), 1, 0));
+    return unpack_plant(placement, textureLoad(instances, slot_texel(i32(slot)), 1, 0));
 }
 
 // Round the vertical, by the plant's own angle.

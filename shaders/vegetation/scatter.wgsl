@@ -5,6 +5,7 @@
 #import lib/math
 #import lighting/atmosphere
 #import lighting/edge
+#import lighting/shadow_map
 #import lighting/sun
 #import noise
 #import terrain/patches
@@ -18,8 +19,9 @@
 #import vegetation/instance
 
 override SLOTS_DOWN = 1;
+// Trees have most of the slots and need no colour from the ground, so they have a pipeline of their own.
+override FOR_TREES = false;
 
-const TREES = 0;
 const GRASS = 1;
 const CLUTTER = 2;
 const MODELS = 3;
@@ -47,6 +49,8 @@ const TREE_BRIGHTNESS_RANGE = 0.28;
 const TREE_HUE_RANGE = vec3f(0.22, 0.06, -0.12);
 const MODEL_SCALES = vec2f(0.75, 1.25);
 const GRASS_HEIGHTS_M = vec2f(0.28, 0.62);
+// Grass is shorter near an eye that is down in it, which it would otherwise blind.
+const MAX_GRASS_PER_DISTANCE = 0.25;
 const MEADOW_PERIOD_M = 128.0;
 // Tall grass goes to straw, and lush grass is deeper green.
 const MEADOW_HUE_RANGE = vec3f(0.3, 0.12, 0.12);
@@ -71,7 +75,7 @@ const GUST_PERIOD_M = 64.0;
 // A trunk stands this far from a model, so that its crown is clear of it.
 const CROWN_M = 6.0;
 
-// The part of a cell of candidates whose slots are in one row.
+// The part of a cell of candidates whose slots are in one pair of rows.
 struct Span {
     // Its patch's transforms, for `tile_coords`.
     @location(4) relief: vec4f,
@@ -93,6 +97,7 @@ struct Varyings {
     @location(0) @interpolate(flat, either) grid_m: vec4f,
     @location(1) @interpolate(flat, either) extent: vec4f,
     @location(2) @interpolate(flat, either) morph: vec4f,
+    @location(3) @interpolate(flat, either) slots: vec2i,
     @location(4) @interpolate(flat, either) relief: vec4f,
     @location(5) @interpolate(flat, either) maps: vec4f,
     @location(6) @interpolate(flat, either) cell: vec4i,
@@ -103,10 +108,11 @@ struct Varyings {
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, ground: PatchShape, span: Span) -> Varyings {
-    let first = vec2f(vec2i(span.slots.x % SLOTS_ACROSS, span.slots.x / SLOTS_ACROSS));
-    let texel = first + quad_corner(index) * vec2f(f32(span.slots.y), 1.0);
+    let first = slot_texel(span.slots.x & ~1);
+    let end = slot_texel((span.slots.x + span.slots.y - 1) | 1) + 1;
+    let texel = mix(vec2f(first), vec2f(end), quad_corner(index));
     let clip = vec4f((texel / vec2f(f32(SLOTS_ACROSS), f32(SLOTS_DOWN)) - 0.5) * vec2f(2.0, -2.0), 0.0, 1.0);
-    return Varyings(clip, ground.grid_m, ground.extent, ground.morph, span.relief, span.maps, span.cell, span.ring, span.lattice_m, span.ranges_m);
+    return Varyings(clip, ground.grid_m, ground.extent, ground.morph, span.slots, span.relief, span.maps, span.cell, span.ring, span.lattice_m, span.ranges_m);
 }
 
 struct GroundPoint {
@@ -130,20 +136,11 @@ fn ground_at(in: Varyings, cell: vec2f) -> GroundPoint {
     return GroundPoint(y, normal * sign(normal.y), corner.hole + east.hole + south.hole == 0.0);
 }
 
-// The scatter rule that takes a candidate, or -1. `random` is the candidate's own, in 0..1.
-fn choose_rule(habitat: Habitat, group: i32, forest: vec2f, random: f32) -> i32 {
+// The scatter rule that takes a candidate that is no tree, or -1. `random` is the candidate's own, in 0..1.
+fn choose_rule(habitat: Habitat, group: i32, forest_cover: f32, random: f32) -> i32 {
     var chosen = -1;
-    if group == TREES {
-        for (var index = 0; index < TREES_END; index++) {
-            let is_its_kind = (surface.scatter_rules[index].is_second_kind != 0u) == (random >= forest.x);
-            if is_its_kind && random < forest.x + forest.y && cover_of(index, habitat) > 0.0 {
-                chosen = index;
-            }
-        }
-        return chosen;
-    }
     var remaining = random;
-    if group == MODELS {
+    if MODELS_END > CLUTTER_END && group == MODELS {
         for (var index = CLUTTER_END; index < MODELS_END; index++) {
             let cover = cover_of(index, habitat) / f32(max(MODELS_END - CLUTTER_END, 1));
             chosen = select(chosen, index, remaining >= 0.0 && remaining < cover);
@@ -155,7 +152,7 @@ fn choose_rule(habitat: Habitat, group: i32, forest: vec2f, random: f32) -> i32 
     for (var index = select(GRASS_END, TREES_END, is_grass); index < select(CLUTTER_END, GRASS_END, is_grass); index++) {
         // Stones and moss keep to separate clumps.
         let clump = select(0.5 - habitat.variation.fine.x, 2.0 * habitat.variation.fine.x - 0.5, surface.scatter_rules[index].is_second_kind != 0u);
-        let thinning = select(MAX_CLUTTER_COVER * smoothstep(-0.5, 0.5, clump), 1.0 - FOREST_GRASS_THINNING * (forest.x + forest.y), is_grass);
+        let thinning = select(MAX_CLUTTER_COVER * smoothstep(-0.5, 0.5, clump), 1.0 - FOREST_GRASS_THINNING * forest_cover, is_grass);
         let cover = cover_of(index, habitat) * thinning;
         chosen = select(chosen, index, remaining >= 0.0 && remaining < cover);
         remaining -= cover;
@@ -170,7 +167,12 @@ fn fragment(in: Varyings) -> PackedPlant {
     let spacing_m = in.lattice_m.z;
     let ring_end_m = in.ranges_m.y;
 
-    let number = i32(in.clip.y) * SLOTS_ACROSS + i32(in.clip.x) - in.cell.w;
+    let slot = slot_at(vec2i(in.clip.xy));
+    // The first and last columns may be shared with other spans.
+    if slot < in.slots.x || slot >= in.slots.x + in.slots.y {
+        discard;
+    }
+    let number = slot - in.cell.w;
     let candidate = vec2i(number % in.cell.z, number / in.cell.z);
     let seed = vec4u(bitcast<vec2u>(in.cell.xy + candidate), u32(in.ring.z), 0u);
     let randoms = hash(seed);
@@ -186,12 +188,12 @@ fn fragment(in: Varyings) -> PackedPlant {
         return empty;
     }
     for (var index = 0; index < 8 && group != GRASS && frame.clearings[index].z > 0.0; index++) {
-        if length(place - frame.clearings[index].xy) < frame.clearings[index].z + CROWN_M * f32(group == TREES) {
+        if length(place - frame.clearings[index].xy) < frame.clearings[index].z + CROWN_M * f32(FOR_TREES) {
             return empty;
         }
     }
 
-    let width = select(UNDERGROWTH_FOOTPRINT_M, TREE_FOOTPRINT_M, group == TREES || group == MODELS);
+    let width = select(UNDERGROWTH_FOOTPRINT_M, TREE_FOOTPRINT_M, FOR_TREES || group == MODELS);
     let footprint = Footprint(vec3f(width, 0.0, 0.0), vec3f(0.0, 0.0, width), width);
     let relief_coords = tile_coords(in.relief, cell);
     let given = ShadingPoint(foot, relief_at(relief_coords), tile_coords(in.maps, cell), footprint);
@@ -203,16 +205,19 @@ fn fragment(in: Varyings) -> PackedPlant {
     let habitat = habitat_at(point, layer_weights(point, variation), variation);
     let forest = forest_at(habitat);
     let cover = forest.cover.x + forest.cover.y;
-    let is_understory = group == TREES && (in.ring.y == UNDERSTORY_RING || in.ring.y == UNDERSTORY_MESH_RING);
+    let is_understory = FOR_TREES && (in.ring.y == UNDERSTORY_RING || in.ring.y == UNDERSTORY_MESH_RING);
     var chances = forest.cover;
     if is_understory {
         // It needs light, so it is thickest where the trees thin out.
         chances *= mix(UNDERSTORY_COVERS.x * 3.0 * (1.0 - cover), UNDERSTORY_COVERS.y, cover * cover * cover) * smoothstep(0.0, 0.1, cover);
     }
-    var rule = choose_rule(habitat, group, chances, randoms.z);
+    var rule = select(select(-1, forest.rules.y, randoms.z < chances.x + chances.y), forest.rules.x, randoms.z < chances.x);
+    if !FOR_TREES {
+        rule = choose_rule(habitat, group, cover, randoms.z);
+    }
     // Boulders and dead wood lie on ground that is too green for stones.
     let stones = GRASS_END;
-    let is_stray = group == CLUTTER && in.ring.y > 0 && rule < 0 && surface.scatter_rules[min(stones, 7)].on_map.y > 0.0
+    let is_stray = !FOR_TREES && group == CLUTTER && in.ring.y > 0 && rule < 0 && surface.scatter_rules[min(stones, 7)].on_map.y > 0.0
         && surface.scatter_rules[min(stones, 7)].is_second_kind == 0u && habitat.above_water_m > 0.0
         && 1.0 - randoms.z < mix(BOULDER_COVER * smoothstep(0.0, 0.6, variation.fine.x), LOG_COVER, cover) * surface.scatter_rules[min(stones, 7)].density;
     rule = select(rule, stones, is_stray);
@@ -226,18 +231,18 @@ fn fragment(in: Varyings) -> PackedPlant {
     plant.random = randoms.w;
     plant.ground_normal = ground.normal;
     plant.sun = sun_visibility(relief_coords, 0.0);
-    plant.sky = point.relief.sky_visibility * (1.0 - FOREST_OCCLUSION.x * cover * f32(group != TREES || is_understory));
+    plant.sky = point.relief.sky_visibility * adapted_skylight(1.0 - FOREST_OCCLUSION.x * cover * f32(!FOR_TREES || is_understory), distance);
     plant.haze = haze_toward(foot);
     plant.gust = 0.45 + 0.6 * fractal_noise(place + frame.noise_offset_m - frame.gust_drift, GUST_PERIOD_M, 2.0).x;
 
     // Random numbers for its range, size, colour and shape.
     let traits = hash(seed + vec4u(0u, 0u, 0u, 1u));
     // Each plant shrinks away at a distance of its own, so that the ring has no visible edge.
-    let end = select(ring_end_m * mix(0.45, 1.0, traits.x), in.ranges_m.w * mix(0.55, 1.0, traits.x), group == TREES);
+    let end = select(ring_end_m * mix(0.45, 1.0, traits.x), in.ranges_m.w * mix(0.55, 1.0, traits.x), FOR_TREES);
     let scale = surface.scatter_rules[rule].size;
     let tint = surface.scatter_rules[rule].tint;
     plant.size = scale * (1.0 - smoothstep(0.75, 1.0, distance / end));
-    if group == TREES {
+    if FOR_TREES {
         let more = hash(seed + vec4u(0u, 0u, 0u, 2u));
         let second = select(forest.second.x, forest.second.y, plant.is_second_kind);
         var species = 2 * i32(plant.is_second_kind) + i32(more.x < second);
@@ -270,6 +275,7 @@ fn fragment(in: Varyings) -> PackedPlant {
         let tussock = smoothstep(0.15, 0.6, clumps);
         let seeding = smoothstep(0.1, 0.7, -clumps);
         plant.size *= 1.0 + TUSSOCK_GROWTH * (tussock + 0.6 * seeding) * (1.0 - cover);
+        plant.size = min(plant.size, MAX_GRASS_PER_DISTANCE * distance);
         // What grows in a forest is green, although the floor is not.
         plant.color = mix(albedo, DARK_MOSS_COLOR, 0.7 * cover) * (1.0 + MEADOW_HUE_RANGE * (meadow.x + meadow.y));
         plant.color *= mix(vec3f(1.0), TUSSOCK_TINT, tussock) * mix(vec3f(1.0), SEED_TINT, seeding);

@@ -50,6 +50,11 @@ impl ViewContext<'_> {
     pub fn backdrop_constants(&self) -> Constants {
         self.constants().flag("SURROUNDINGS", self.world.fades_at_edge())
     }
+
+    /// That of `objects/fills.wgsl`, alone.
+    pub fn fill_constants(&self) -> Constants {
+        Constants::default().flag("FILLS", self.frame.objects.has_fills())
+    }
 }
 
 /// Views are submitted one after another, so a drawable can fill the same buffers again for each.

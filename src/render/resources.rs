@@ -1,8 +1,8 @@
 //! One world's resources on the GPU. The next world keeps whichever of them still hold.
 
-use super::gpu::{Binding, Buffer, Gpu, GroupLayout, Texture};
+use super::gpu::noise;
+use super::gpu::{Binding, Buffer, Gpu, GroupLayout, SharedGroups, Texture};
 use super::lighting::{EnvironmentTexture, IrradianceTexture};
-use super::noise;
 use super::settings::Settings;
 use super::terrain::{
     Capacity, Demand, LayerPlan, Layers, LocalOriginUniform, PageBaker, SurfaceUniform, TerrainCache,
@@ -16,17 +16,16 @@ use wgpu::AddressMode::{ClampToEdge, Repeat};
 /// The noise, the uniforms and the like.
 const FIXED_BYTES: u64 = 1 << 19;
 
-/// Bind group 0. It takes six of the eight textures that each stage may have.
-pub static FRAME_GROUP: GroupLayout = GroupLayout {
-    label: "frame",
-    bindings: &[
+/// Bind group 0. In a view, the heights are for the vertex stage alone, which leaves a texture unit for the fills.
+const fn frame_bindings(heights: Binding) -> [Binding; 14] {
+    [
         // frame.wgsl
         Binding::Uniform,
         // terrain/uniforms.wgsl
         Binding::Uniform,
         Binding::Uniform,
         // terrain/patches.wgsl
-        Binding::UnfilteredTexture,
+        heights,
         // terrain/tiles.wgsl
         Binding::TextureArray,
         Binding::Sampler,
@@ -42,7 +41,15 @@ pub static FRAME_GROUP: GroupLayout = GroupLayout {
         Binding::Texture,
         // lighting/shadow_map.wgsl
         Binding::FragmentTextureArray,
-    ],
+        // objects/fills.wgsl, which a bake leaves out
+        Binding::FragmentTextureArray,
+    ]
+}
+
+/// Each takes six of the eight textures that a stage may have.
+pub static FRAME_GROUPS: SharedGroups = SharedGroups {
+    view: GroupLayout { label: "view", bindings: &frame_bindings(Binding::VertexUnfilteredTexture) },
+    bake: GroupLayout { label: "bake", bindings: frame_bindings(Binding::UnfilteredTexture).split_at(13).0 },
 };
 
 /// The parts of bind group 0 that serve every world.
@@ -76,9 +83,9 @@ impl SharedBindings {
 pub struct Caches {
     pub terrain: TerrainCache,
     /// It has no shadow map, so that it can be bound while that is drawn.
-    pub frame_group: wgpu::BindGroup,
-    /// The same with a shadow map, and which one.
-    pub shadowed_group: Option<(wgpu::BindGroup, wgpu::TextureView)>,
+    pub bake_group: wgpu::BindGroup,
+    /// With the shadow map and the fills' mask that it has.
+    view_group: Option<(wgpu::BindGroup, [Option<wgpu::TextureView>; 2])>,
 }
 
 pub struct SceneResources {
@@ -145,12 +152,29 @@ impl SceneResources {
     }
 
     fn bind(&self, gpu: &Gpu, terrain: TerrainCache) -> Caches {
-        // Any array will do in place of a shadow map that is not read.
-        let frame_group = self.frame_group(gpu, &terrain, &terrain.tiles.texture.view);
-        Caches { terrain, frame_group, shadowed_group: None }
+        Caches {
+            bake_group: self.frame_group(gpu, &FRAME_GROUPS.bake, &terrain, &[None, None]),
+            terrain,
+            view_group: None,
+        }
     }
 
-    pub fn frame_group(&self, gpu: &Gpu, terrain: &TerrainCache, shadow_map: &wgpu::TextureView) -> wgpu::BindGroup {
+    /// `maps` are the shadow map and the fills' mask.
+    pub fn view_group(&self, gpu: &Gpu, caches: &mut Caches, maps: [Option<wgpu::TextureView>; 2]) -> wgpu::BindGroup {
+        caches.view_group.take_if(|(_, bound)| *bound != maps);
+        let new_group = || (self.frame_group(gpu, &FRAME_GROUPS.view, &caches.terrain, &maps), maps);
+        caches.view_group.get_or_insert_with(new_group).0.clone()
+    }
+
+    fn frame_group(
+        &self,
+        gpu: &Gpu,
+        layout: &GroupLayout,
+        terrain: &TerrainCache,
+        maps: &[Option<wgpu::TextureView>; 2],
+    ) -> wgpu::BindGroup {
+        // Any array will do in place of one that is not read.
+        let [shadow_map, fill_mask] = maps.each_ref().map(|map| map.as_ref().unwrap_or(&terrain.tiles.texture.view));
         let shared = &self.shared;
         let resources = [
             shared.frame.binding(),
@@ -166,7 +190,8 @@ impl SceneResources {
             terrain.instances.table.binding(),
             shared.irradiance.0.binding(),
             wgpu::BindingResource::TextureView(shadow_map),
+            wgpu::BindingResource::TextureView(fill_mask),
         ];
-        FRAME_GROUP.bind(gpu, &resources)
+        layout.bind(gpu, &resources[..layout.bindings.len()])
     }
 }

@@ -1,9 +1,10 @@
 //! What the GPU is told of one view: its matrix and near plane, and the light and atmosphere as its eye sees them.
 
 use super::frame::Frame;
+use super::gpu::noise;
 use super::gpu::uniform;
+use super::host::FILL_CASCADES;
 use super::lighting::shadow_map::ShadowVolume;
-use super::noise;
 use crate::color::linear_from_srgb;
 use crate::light::Air;
 use crate::scene::{Color, Water, given_or};
@@ -79,6 +80,7 @@ uniform! {
         waves: [f32; 2],
         mirror_y: f32,
         mirror_scale: f32,
+        mirror_bounds: Vec4,
         shadow_u: Vec4,
         shadow_v: Vec4,
         shadow_depth: Vec4,
@@ -90,6 +92,7 @@ uniform! {
         model_shadow_v: Vec4,
         model_shadow_depth: Vec4,
         clearings: [Vec4; 8],
+        fill_cascades: [Vec4; FILL_CASCADES],
     }
 }
 
@@ -214,6 +217,8 @@ impl FrameUniform {
         }
         // Water reflects the sky whatever is behind the terrain.
         self.background = Vec4::ZERO;
+        // The mask may not be drawn yet, so no point is inside it.
+        self.fill_cascades = [Vec4::new(FAR_BELOW as f32, 0.0, 1.0, 0.0); FILL_CASCADES];
     }
 
     pub fn set_shadow_volume(&mut self, volume: &ShadowVolume, eye: DVec3) {

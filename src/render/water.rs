@@ -28,8 +28,11 @@ impl Drawable for Water {
             // Dry land has the flood's pipeline too, so that adding water does not stall a frame.
             if has_water || (kind == WaterKind::Flood && !context.frame.is_preview()) {
                 let is_mapped = kind == WaterKind::Lakes || world.flood_level() != world.water_level();
-                let constants = (context.backdrop_constants().flag("LAKES", kind == WaterKind::Lakes))
-                    .integer("WATER_MAP", if is_mapped { plane } else { -1 });
+                let constants = (context
+                    .backdrop_constants()
+                    .and(context.fill_constants())
+                    .flag("LAKES", kind == WaterKind::Lakes))
+                .integer("WATER_MAP", if is_mapped { plane } else { -1 });
                 let pipeline = Pipeline {
                     depth: DEPTH,
                     own_group: Some(&MIRROR_GROUP),

@@ -2,17 +2,36 @@
 
 use super::foliage::{FOLIAGE_SIZE, FoliageImage};
 use super::mesh::Mesh;
-use crate::climate::Species;
 use glam::{Mat2, Vec2, Vec3, Vec4};
 
 /// From the side up to straight above, in equal steps.
 pub const IMPOSTOR_VIEWS: usize = 5;
 /// The picture's side in tree heights. It is centred half way up the tree. `trees.wgsl` has the same number.
 const SPAN: f32 = 1.1;
+/// Smaller levels of the picture spread beyond the tree by about this share of its side.
+const OUTLINE_MARGIN: f32 = 0.015;
 
-/// The share of the picture's width that a species can reach.
-pub fn impostor_width(species: &Species) -> f32 {
-    (2.0 * (1.35 * species.crown_radius + 0.06) / SPAN).min(1.0)
+/// The smallest upright trapezium that holds an impostor, since empty texels cost as much to draw as any.
+/// It is the v of its top and bottom, and then its half width at each.
+pub fn outline(picture: &FoliageImage) -> Vec4 {
+    let size = FOLIAGE_SIZE as f32;
+    let mut rows = Vec::new();
+    for (y, row) in picture.0.chunks_exact(FOLIAGE_SIZE).enumerate() {
+        let covered = (0..FOLIAGE_SIZE).filter(|&x| row[x].w > 0.0);
+        let reach = covered.map(|x| ((x as f32 + 0.5) / size - 0.5).abs()).reduce(f32::max);
+        rows.extend(reach.map(|reach| ((y as f32 + 0.5) / size, (reach + OUTLINE_MARGIN).min(0.5))));
+    }
+    let (Some((first, _)), Some((last, _))) = (rows.first(), rows.last()) else { return Vec4::ZERO };
+    let (top, bottom) = ((first - OUTLINE_MARGIN).max(0.0), (last + OUTLINE_MARGIN).min(1.0));
+    let mut best = Vec4::new(top, bottom, 0.5, 0.5);
+    for slope in (-10..=10).map(|step| 0.05 * step as f32) {
+        let at_top = rows.iter().map(|(v, reach)| reach - slope * (v - top)).fold(0.0, f32::max);
+        let at_bottom = at_top + slope * (bottom - top);
+        if at_top.max(at_bottom) <= 0.5 && at_bottom >= 0.0 && at_top + at_bottom < best.z + best.w {
+            best = Vec4::new(top, bottom, at_top, at_bottom);
+        }
+    }
+    best
 }
 
 /// `images` are the tree's spray and its bark.
@@ -49,4 +68,29 @@ pub fn impostor(tree: &Mesh, images: &[FoliageImage], view: usize) -> FoliageIma
         }
     }
     picture
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn painted(is_inside: impl Fn(Vec2) -> bool) -> FoliageImage {
+        let uv =
+            |at: usize| (Vec2::new((at % FOLIAGE_SIZE) as f32, (at / FOLIAGE_SIZE) as f32) + 0.5) / FOLIAGE_SIZE as f32;
+        FoliageImage((0..FOLIAGE_SIZE.pow(2)).map(|at| Vec4::splat(is_inside(uv(at)).into())).collect())
+    }
+
+    #[test]
+    fn a_cone_is_outlined_by_its_own_sides_and_the_margin() {
+        let cone = painted(|uv| uv.y < 0.9 && (uv.x - 0.5).abs() < 0.25 * (uv.y - 0.1));
+        let expected = Vec4::new(0.1, 0.9, 0.0, 0.2) + OUTLINE_MARGIN * Vec4::new(-1.0, 1.0, 0.75, 1.25);
+        assert!(outline(&cone).abs_diff_eq(expected, 3.0 / FOLIAGE_SIZE as f32), "{}", outline(&cone));
+    }
+
+    #[test]
+    fn an_outline_holds_a_lopsided_crown_and_stays_inside_the_picture() {
+        let [top, bottom, at_top, at_bottom] =
+            outline(&painted(|uv| uv.distance(Vec2::new(0.7, 0.3)) < 0.3)).to_array();
+        assert!(top == 0.0 && bottom >= 0.6 && at_top == 0.5 && at_bottom == 0.5);
+    }
 }

@@ -8,7 +8,7 @@ mod trees;
 mod undergrowth;
 
 pub use foliage::{FOLIAGE_LEVELS, FOLIAGE_SIZE, FoliageImage, bark, spray};
-pub use impostor::{IMPOSTOR_VIEWS, impostor, impostor_width};
+pub use impostor::{IMPOSTOR_VIEWS, impostor, outline};
 pub use mesh::{Mesh, Vertex};
 pub use rings::{Cell, CellFinder, LodRing, TreeRing, culling_padding, lod_rings};
 pub use trees::{TREE_QUADS, TREE_VARIANTS, tree};

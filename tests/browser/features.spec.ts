@@ -2,7 +2,7 @@
 import type { Features, Scene } from "../../www/lib/generated/scene.ts";
 import type { Vec3 } from "../../www/lib/types.ts";
 import { expect, test } from "./support/fixtures.ts";
-import { fromAbove, lit, plain, terrain } from "./support/inputs.ts";
+import { fromAbove, lit, plain, png, terrain } from "./support/inputs.ts";
 import { mean, range } from "./support/maths.ts";
 import { collection, feature, square } from "./support/objects.ts";
 import { gap, type Picture } from "./support/picture.ts";
@@ -144,6 +144,42 @@ test("a polygon is filled up to its outline, and not in its hole, from near and 
   const { gpuBytes } = await stage.stats();
   await stage.change({ features: null });
   expect(gpuBytes - (await stage.stats()).gpuBytes).toBeGreaterThanOrEqual(16 * 2 ** 20);
+});
+
+test("a fill shows once over water, a drape and a forest", async ({ stage }) => {
+  const features = {
+    a: { src: feature("Polygon", [square(-8, -8, 272)]), fill: "#ff00ff", fillOpacity: 0.5, width: 0 },
+  };
+  const covers: Partial<Scene>[] = [
+    { water: { level: 0.3 } },
+    { drapes: { grey: { src: png(4, () => 90), opacity: 0.7 } } },
+    { vegetation: [{ kind: "conifer", where: { height: [-1, 1] } }], wind: { speed: 0 }, sun: { shadows: false } },
+  ];
+  const camera = { position: [128, 120, 200], target: [128, 0, 128], fov: 30 } satisfies Scene["camera"];
+  for (const cover of covers) {
+    const flat = terrain(257, () => 0);
+    const [red, green, blue] = (await stage.show(lit(flat, { ...cover, camera }))).mean();
+    const filled = await stage.change({ features });
+    expect(filled.mean(), Object.keys(cover)[0]).toBeNear([(red + 255) / 2, green / 2, (blue + 255) / 2], 2);
+  }
+});
+
+test("lines of many thousands of strokes are all drawn, with no cracks at their joins", async ({ stage }) => {
+  const radii = range(7).map((at) => 4 + 4 * at);
+  const circle = (radius: number): number[][] =>
+    range(201).map((at) => [
+      32 + radius * Math.cos((at * Math.PI) / 100),
+      32 + radius * Math.sin((at * Math.PI) / 100),
+    ]);
+  // Each is there ten times, and the last that is drawn is the innermost.
+  const src = feature(
+    "MultiLineString",
+    radii.toReversed().flatMap((radius) => Array(10).fill(circle(radius))),
+  );
+  const picture = await stage.show(dark({ features: { a: { src, color: "#ff0000", width: 4 } } }));
+  const offLine = (x: number, y: number): number =>
+    Math.min(...radii.map((radius) => Math.abs(Math.hypot(x - 63.5, y - 63.5) - 2 * radius)));
+  expect(picture.map((color, x, y) => offLine(x, y) < 1 && !isRed(color)).filter(Boolean)).toEqual([]);
 });
 
 test("colour follows a property or the slope, and progress draws a part @once", async ({ stage }) => {

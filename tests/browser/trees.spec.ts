@@ -77,6 +77,15 @@ test("a tree's shadow ends where the sun says, from near and from far", async ({
   }
 });
 
+test("water mirrors a tree that is nearer than it is tall", async ({ stage }) => {
+  const [x, z] = await loneTree(stage);
+  const bank = terrain(257, (_, south) => (south > z + 4 ? 0 : 5));
+  const camera = { position: [x, 2, z + 10], target: [x, -10, z], fov: 20 } satisfies Scene["camera"];
+  const scene = { ...grove([x, z], 2), terrain: bank, water: { level: 1, waves: 0, clarity: 0.1 }, camera };
+  const [withTree, without] = [await stage.show(scene), await stage.change({ vegetation: [] })];
+  expect(withTree.mean()[2]).toBeLessThan(0.97 * without.mean()[2]);
+});
+
 test("the walker goes round a trunk", async ({ stage }) => {
   const top = await loneTree(stage);
   const base = async (axis: 0 | 1): Promise<number> => {

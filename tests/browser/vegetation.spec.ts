@@ -93,6 +93,8 @@ test("trunks touch the drawn ground, as meshes and as impostors", async ({ stage
       { kind: "broadleaf", mask: belt },
     ),
   );
+  // Bark is told by its colour, which the shade and the haze would nearly hide.
+  await stage.call("update", { sun: { azimuth: 180, elevation: 20, shadows: false } });
   for (const distance of [35, 220]) await expectTrunksOnGround(stage, 0.25, [128, 32.02, 12 + distance], distance);
 });
 

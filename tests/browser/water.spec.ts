@@ -67,6 +67,26 @@ for (const [name, level, floor, water] of BASINS) {
   });
 }
 
+test("a pond at one side of the picture mirrors what its rays meet", async ({ stage }) => {
+  const isPond = (x: number, z: number): boolean => x > 80 && x < 116 && z > 110 && z < 175;
+  const picture = await stage.show(
+    lit(
+      terrain(257, (x, z) => (z <= WALL_Z ? 10 + WALL_M : isPond(x, z) ? 0 : 11)),
+      {
+        layers: [{ color: "#801000", roughness: 1 }],
+        water: { level: 10, waves: 0, clarity: 0.1 },
+        sun: { azimuth: 180, elevation: 30 },
+        camera: { position: [128, 18, 200], target: [128, 10, WALL_Z], fov: 80 },
+      },
+    ),
+  );
+  const isRedAt = async (y: number): Promise<boolean> => {
+    const [red, , blue] = picture.at(...((await stage.call("project", [40, y, WALL_Z])) ?? [0, 0]));
+    return red > blue;
+  };
+  expect([await isRedAt(10 - 0.7 * WALL_M), await isRedAt(10 - 1.5 * WALL_M)]).toEqual([true, false]);
+});
+
 test("waves break the mirror, clarity shows the bed, and deep water has its colour", async ({ stage }) => {
   const from = { camera: fromAbove(64, 12, 5), layers: [{ color: "#00ff00" }] };
   const deep: Region = [100, 48, 16, 32];

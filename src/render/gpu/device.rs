@@ -207,6 +207,13 @@ impl Gpu {
         self.queue.write_buffer(&buffer.raw, 0, bytemuck::cast_slice(contents));
     }
 
+    /// For quads whose four corners are in the order of a triangle strip.
+    pub fn quad_indices(&self, label: &str, quads: u32) -> Buffer {
+        let indices: Vec<u16> =
+            (0..quads as u16).flat_map(|quad| [0, 1, 2, 1, 2, 3].map(|corner| 4 * quad + corner)).collect();
+        self.filled_buffer(label, &indices, wgpu::BufferUsages::INDEX)
+    }
+
     /// Writes rows of `width` texels at a column, row and layer.
     pub fn upload<T: bytemuck::Pod>(
         &self,

@@ -32,7 +32,7 @@ pub struct Pipeline {
     pub constants: Constants,
     pub fragment_entry: &'static str,
     pub vertex_buffers: &'static [Option<wgpu::VertexBufferLayout<'static>>],
-    /// The layout of bind group 1. Group 0 is the same for every pipeline.
+    /// The layout of bind group 1. Group 0 is one of `SharedGroups`.
     pub own_group: Option<&'static GroupLayout>,
     pub topology: wgpu::PrimitiveTopology,
     pub cull_mode: Option<wgpu::Face>,
@@ -73,8 +73,14 @@ struct Entry {
     compiled: Option<wgpu::RenderPipeline>,
 }
 
+/// The layouts of bind group 0.
+pub struct SharedGroups {
+    pub view: GroupLayout,
+    pub bake: GroupLayout,
+}
+
 pub struct PipelineCache {
-    shared_group: &'static GroupLayout,
+    shared_groups: &'static SharedGroups,
     /// Of every view.
     samples: u32,
     /// The most recently used is last.
@@ -82,8 +88,8 @@ pub struct PipelineCache {
 }
 
 impl PipelineCache {
-    pub fn new(shared_group: &'static GroupLayout, samples: u32) -> Self {
-        Self { shared_group, samples, entries: Vec::new() }
+    pub fn new(shared_groups: &'static SharedGroups, samples: u32) -> Self {
+        Self { shared_groups, samples, entries: Vec::new() }
     }
 
     /// Returns the entry's index.
@@ -113,7 +119,8 @@ impl PipelineCache {
         let Entry { module, compiled, .. } = &mut self.entries[index];
         compiled.get_or_insert_with(|| {
             let module = module.take().unwrap_or_else(|| create_module(gpu, description));
-            create_pipeline(gpu, description, &module, self.shared_group, target.map(|color| (color, self.samples)))
+            let shared_group = if target.is_some() { &self.shared_groups.view } else { &self.shared_groups.bake };
+            create_pipeline(gpu, description, &module, shared_group, target.map(|color| (color, self.samples)))
         })
     }
 

@@ -26,9 +26,11 @@ pub struct Header {
     pub shadow_planes: [[f32; 4]; 3],
     /// `frame.wgsl` describes them.
     pub clearings: [[f32; 4]; 8],
-    /// From an x and z to each cascade of the fill's mask, as an offset and a scale. The first four are for the
-    /// triangles' own coordinates, and the others for positions relative to the eye.
-    pub cascades: [[f32; 4]; 2 * FILL_CASCADES],
+    /// From an x and z to each cascade of the fill's mask, as an offset and a scale. These are for the
+    /// triangles' own coordinates.
+    pub mask_cascades: [[f32; 4]; FILL_CASCADES],
+    /// The same for positions relative to the eye.
+    pub view_cascades: [[f32; 4]; FILL_CASCADES],
 }
 
 /// `objects/strokes.wgsl` describes it.
@@ -80,6 +82,10 @@ impl<'a> ObjectList<'a> {
 
     pub fn has_models(&self) -> bool {
         !self.parts.is_empty()
+    }
+
+    pub fn has_fills(&self) -> bool {
+        self.header().fill_vertices > 0.0
     }
 
     pub fn shadow_planes(&self) -> [Vec4; 3] {

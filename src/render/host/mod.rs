@@ -3,5 +3,5 @@
 mod list;
 mod store;
 
-pub use list::{FILL_CASCADES, ObjectList, Part, Placement, Stroke};
+pub use list::{FILL_CASCADES, ObjectList, Part, Placement};
 pub use store::{ObjectStore, refill};

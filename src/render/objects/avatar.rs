@@ -3,7 +3,7 @@
 use crate::avatar::{AvatarMesh, AvatarVertex};
 use crate::render::drawable::{Drawable, ViewContext};
 use crate::render::frame::Frame;
-use crate::render::gpu::{Buffer, Draw, Phase, Pipeline, shaders};
+use crate::render::gpu::{Buffer, Depth, Draw, DrawPart, Phase, Pipeline, shaders};
 use crate::terrain::CullingPadding;
 use crate::view::View;
 use glam::Vec3Swizzles;
@@ -24,6 +24,8 @@ const VERTEX_BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[Some(wgpu::VertexB
 struct Buffers {
     vertices: Buffer,
     indices: Buffer,
+    /// The shadow, and the body.
+    parts: [[DrawPart; 1]; 2],
 }
 
 #[derive(Default)]
@@ -48,7 +50,7 @@ impl Drawable for AvatarRenderer {
         let feet = (avatar.feet - view.eye).as_vec3();
         let Some(tile) = context.terrain.instances.tile_coords_at(feet.xz()) else { return };
         avatar.build(&world.terrain, world.lighting.to_sun(), &mut self.mesh);
-        let AvatarMesh { vertices, indices } = &mut self.mesh;
+        let AvatarMesh { vertices, indices, body_indices } = &mut self.mesh;
         let feet_height_m = world.terrain.height_at(avatar.feet.xz()).map_or(0.0, |y| (avatar.feet.y - y) as f32);
         for vertex in vertices.iter_mut() {
             vertex.height_m = feet_height_m + vertex.position.y;
@@ -58,17 +60,21 @@ impl Drawable for AvatarRenderer {
         let buffers = self.buffers.get_or_insert_with(|| Buffers {
             vertices: gpu.buffer("avatar vertices", size_of_val(&vertices[..]), wgpu::BufferUsages::VERTEX),
             indices: gpu.filled_buffer("avatar indices", indices, wgpu::BufferUsages::INDEX),
+            parts: [*body_indices..indices.len() as u32, 0..*body_indices]
+                .map(|indices| [DrawPart { indices, instances: 0..1 }]),
         });
         gpu.write(&buffers.vertices, vertices);
-        let pipeline = Pipeline {
-            vertex_buffers: VERTEX_BUFFERS,
-            blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-            ..Pipeline::new("avatar", &shaders::OBJECTS_AVATAR, context.shadow_constants())
-        };
-        draws.push(Draw {
-            vertex_buffers: [Some(buffers.vertices.raw.slice(..)), None],
-            index_buffer: Some(&buffers.indices),
-            ..Draw::new(Phase::Blended, pipeline, indices.len() as u32)
-        });
+        for (depth, parts) in [Depth::READ, Depth::WRITE].into_iter().zip(&buffers.parts) {
+            let pipeline = Pipeline {
+                vertex_buffers: VERTEX_BUFFERS,
+                depth,
+                blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+                ..Pipeline::new("avatar", &shaders::OBJECTS_AVATAR, context.shadow_constants())
+            };
+            draws.push(Draw {
+                vertex_buffers: [Some(buffers.vertices.raw.slice(..)), None],
+                ..Draw::in_parts(Phase::Blended, pipeline, &buffers.indices, parts)
+            });
+        }
     }
 }

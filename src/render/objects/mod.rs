@@ -6,6 +6,6 @@ mod models;
 mod strokes;
 
 pub use avatar::AvatarRenderer;
-pub use fills::Fills;
+pub use fills::FillMask;
 pub use models::{Instances, Models, PartDraws};
 pub use strokes::Strokes;

@@ -10,7 +10,7 @@ use super::patches::{PatchInstances, PatchSources, Tolerances};
 use super::tiles::TileCache;
 use crate::render::frame::Frame;
 use crate::render::gpu::Gpu;
-use crate::render::lighting::mirror::mirror_level;
+use crate::render::lighting::mirror::largest_water;
 use crate::render::settings::Settings;
 use crate::scene::ViewMode;
 use crate::stream::{Requester, TileUpdate};
@@ -143,9 +143,10 @@ impl TerrainCache {
         &self.lods[view].selection
     }
 
-    /// The mirror comes after the views.
-    pub fn mirror_level(&self) -> Option<f64> {
-        self.lods.last()?.settings.mirror_level
+    /// Its level, and the part of the first view that it is in. The mirror's selection comes after the views'.
+    pub fn mirrored_water(&self) -> Option<(f64, &View)> {
+        let lod = self.lods.last()?;
+        Some((lod.settings.mirror_level?, &lod.view))
     }
 
     pub fn build_instances(&mut self, gpu: &Gpu, world: &World, view: usize) {
@@ -197,7 +198,7 @@ impl TerrainCache {
         let is_current = |(lod, view): (&ViewLod, &View)| {
             lod.view == *view && lod.settings == self.lod_settings(settings, world, view, padding)
         };
-        let view_count = self.lods.len() - usize::from(self.mirror_level().is_some());
+        let view_count = self.lods.len() - usize::from(self.mirrored_water().is_some());
         if !self.is_lod_stale && view_count == views.len() && self.lods.iter().zip(views).all(is_current) {
             return;
         }
@@ -233,14 +234,15 @@ impl TerrainCache {
     fn mirror_lod(&self, world: &World) -> Option<ViewLod> {
         let ViewLod { view, settings, selection } =
             self.lods.first().filter(|_| world.view_mode() == ViewMode::Shaded)?;
+        let (level, view) = largest_water(world, view, &selection.patches)?;
         let settings = LodSettings {
-            mirror_level: Some(mirror_level(world, view.eye, &selection.patches)?),
+            mirror_level: Some(level),
             error_px: MIRROR_ERROR_FACTOR * settings.error_px,
             max_patches: settings.max_patches.min(self.heights.meshes.capacity() - self.all_patches.len()),
             padding: CullingPadding { around_m: 0.0, ..settings.padding },
             ..*settings
         };
-        Some(ViewLod { view: *view, settings, selection: Selection::default() })
+        Some(ViewLod { view, settings, selection: Selection::default() })
     }
 
     /// Coarsens the view until its tiles fit beside those of the views before it.

@@ -2,7 +2,7 @@
 
 use crate::render::gpu::Constants;
 use crate::scene::ViewMode;
-use crate::world::{ScatterGroup, Weighting, World};
+use crate::world::{Bounds, ScatterGroup, Weighting, World};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum SurfaceDetail {
@@ -44,10 +44,13 @@ pub fn surface_constants(world: &World, detail: SurfaceDetail) -> Constants {
         .iter()
         .filter_map(|layer| if let Weighting::Rule(bounds) = layer.weighting { Some(bounds) } else { None });
     let plant_bounds = surface.scatter_rules.iter().map(|rule| rule.bounds);
+    let has_plant_bounds =
+        plant_bounds.clone().any(|own| (own.height, own.slope) != (Bounds::ALL.height, Bounds::ALL.slope));
     let mut constants = Constants::default()
         .flag("AUTOMATIC", surface.is_automatic)
         .flag("CLIMATE", surface.is_automatic && surface.climate.is_some())
         .flag("ASPECTS", layer_bounds.chain(plant_bounds).any(|bounds| bounds.aspect.is_some()))
+        .flag("PLANT_BOUNDS", has_plant_bounds)
         .flag("RULES", surface.layers.iter().any(|layer| layer.weighting != Weighting::Map))
         .flag("REROUTED", is_rerouted)
         .flag("VARIED", surface.is_automatic || surface.macro_variation > 0.0 || has_trees)

@@ -89,7 +89,10 @@ impl Drawable for Drapes {
         let Some(resources) = &self.resources else { return };
         let patches = &context.terrain.instances;
         for batch in patches.batches().filter(|batch| !batch.is_fading) {
-            let constants = context.constants().flag("SHADED", context.world.view_mode() == ViewMode::Shaded);
+            let constants = context
+                .constants()
+                .and(context.fill_constants())
+                .flag("SHADED", context.world.view_mode() == ViewMode::Shaded);
             let pipeline = Pipeline {
                 own_group: Some(&GROUP),
                 cull_mode: Some(wgpu::Face::Back),

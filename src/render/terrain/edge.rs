@@ -13,7 +13,11 @@ impl Drawable for EdgeFade {
                 cull_mode: Some(wgpu::Face::Back),
                 depth: Depth::DECAL,
                 blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-                ..Pipeline::new("edge", &shaders::TERRAIN_EDGE, context.backdrop_constants())
+                ..Pipeline::new(
+                    "edge",
+                    &shaders::TERRAIN_EDGE,
+                    context.backdrop_constants().and(context.fill_constants()),
+                )
             };
             draws.push(patches.draw(batch, Phase::Decals, pipeline));
         }

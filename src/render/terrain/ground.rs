@@ -19,6 +19,7 @@ fn pipeline(label: &'static str, context: &ViewContext, batch: Batch) -> Pipelin
         world.surface.layers.iter().any(|layer| layer.metalness > 0.0 || layer.roughness < GLOSSY_ROUGHNESS);
     let constants = context
         .shadow_constants()
+        .and(context.fill_constants())
         .flag("GLOSSY", is_glossy)
         // Also where nothing fades yet, so that the browser finds the fading pipeline's shader in its cache.
         .flag("FADES", !world.streams.is_empty())

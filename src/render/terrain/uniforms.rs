@@ -3,8 +3,8 @@
 use super::layers::LayerPlan;
 use crate::climate::{LocalClimate, PLAIN_ROW, SPECIES_SLOTS};
 use crate::light::direction;
+use crate::render::gpu::noise;
 use crate::render::gpu::uniform;
-use crate::render::noise;
 use crate::scene::defaults;
 use crate::scene::{MAX_LAYERS, MAX_VEGETATION, PlantKind};
 use crate::world::{Bounds, ScatterGroup, ScatterRule, Surface, SurfaceLayer, Weighting, World};
@@ -98,7 +98,7 @@ uniform! {
         leaf_color: Vec3,
         height_m: f32,
         bark_color: Vec3,
-        width: f32,
+        padding: f32,
     }
 }
 
@@ -317,7 +317,7 @@ impl SurfaceUniform {
                 leaf_color: species.leaf_color,
                 height_m: species.height_m,
                 bark_color: species.bark_color,
-                width: crate::vegetation::impostor_width(&species),
+                padding: 0.0,
             }),
             climate: ClimateUniform::new(world),
             layer_count: surface.layers.len() as i32,

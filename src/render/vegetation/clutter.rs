@@ -21,7 +21,11 @@ impl Clutter {
             let pipeline = Pipeline {
                 own_group: Some(&INSTANCE_GROUP),
                 cull_mode: Some(wgpu::Face::Back),
-                ..Pipeline::new("clutter", &shaders::VEGETATION_CLUTTER, context.shadow_constants())
+                ..Pipeline::new(
+                    "clutter",
+                    &shaders::VEGETATION_CLUTTER,
+                    context.shadow_constants().and(context.fill_constants()),
+                )
             };
             draws.push(self.mesh.draw(Phase::Occluders, pipeline, &scatter.group, slots));
         }

@@ -13,6 +13,8 @@ const LAYERS_PER_SPECIES: usize = 1 + TREE_VARIANTS * IMPOSTOR_VIEWS;
 const BARK_LAYER: usize = SPECIES_SLOTS * LAYERS_PER_SPECIES;
 /// A mesh has a column of the texture for each quad, and two rows for each of a quad's corners.
 const ROWS_PER_MESH: usize = 8;
+/// The row after the meshes has the outline of each layer's impostor.
+const OUTLINE_ROW: usize = SPECIES_SLOTS * TREE_VARIANTS * ROWS_PER_MESH;
 
 pub struct Foliage {
     pub textures: Texture,
@@ -27,7 +29,7 @@ fn shapes(settings: &Settings) -> [TextureShape; 2] {
     let size = settings.foliage_size;
     let levels = FOLIAGE_LEVELS - (FOLIAGE_SIZE as u32 / size).ilog2();
     let largest = TextureShape::sampled([size; 2], wgpu::TextureFormat::Rgba8Unorm);
-    let meshes = [TREE_QUADS, SPECIES_SLOTS * TREE_VARIANTS * ROWS_PER_MESH].map(|side| side as u32);
+    let meshes = [TREE_QUADS, OUTLINE_ROW + 1].map(|side| side as u32);
     [
         TextureShape { layers: Some(BARK_LAYER as u32 + 1), levels, ..largest },
         TextureShape::sampled(meshes, wgpu::TextureFormat::Rgba32Float),
@@ -93,7 +95,9 @@ impl Foliage {
                 let row = ((slot * TREE_VARIANTS + variant) * ROWS_PER_MESH) as u32;
                 gpu.upload(&self.meshes, 0, [0, row, 0], TREE_QUADS as u32, &mesh_texels(&tree.vertices));
             }
-            self.upload(gpu, slot * LAYERS_PER_SPECIES + layer, &vegetation::impostor(&tree, &self.images, view));
+            let (at, picture) = (slot * LAYERS_PER_SPECIES + layer, vegetation::impostor(&tree, &self.images, view));
+            self.upload(gpu, at, &picture);
+            gpu.upload(&self.meshes, 0, [at as u32, OUTLINE_ROW as u32, 0], 1, &[vegetation::outline(&picture)]);
         }
         self.slots[slot].1 += 1;
         true

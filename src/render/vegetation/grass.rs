@@ -24,9 +24,13 @@ impl Grass {
         for (ring, slots) in scatter.rings_of(ScatterGroup::Grass) {
             let pipeline = Pipeline {
                 own_group: Some(&INSTANCE_GROUP),
-                ..Pipeline::new("grass", &shaders::VEGETATION_GRASS, context.shadow_constants())
+                ..Pipeline::new(
+                    "grass",
+                    &shaders::VEGETATION_GRASS,
+                    context.shadow_constants().and(context.fill_constants()),
+                )
             };
-            let mesh = if ring == 0 { &self.near } else { &self.far };
+            let mesh = if ring.index == 0 { &self.near } else { &self.far };
             draws.push(mesh.draw(Phase::Occluders, pipeline, &scatter.group, slots));
         }
     }

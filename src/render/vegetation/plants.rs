@@ -157,7 +157,7 @@ impl Drawable for Vegetation {
             false => !ring.is(TreeRing::Casters) || self.next_shadows.is_some(),
         });
         scatter.assign_slots(context, &rings);
-        draws.extend(scatter.draw(context));
+        scatter.draw(context, draws);
         grass.draw(context, scatter, draws);
         clutter.draw(context, scatter, draws);
         if let Some(trees) = trees {

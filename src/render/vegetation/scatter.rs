@@ -11,9 +11,11 @@ use bytemuck::{Pod, Zeroable};
 use glam::{IVec2, Vec2, Vec3Swizzles};
 use std::ops::Range;
 
-/// `vegetation/instance.wgsl` has the same number.
-pub const SLOTS_ACROSS: u32 = 512;
-pub const SLOT_BYTES: u32 = size_of::<[u32; 4]>() as u32;
+/// `vegetation/instance.wgsl` has the same number, and says how slots are laid out.
+const SLOTS_ACROSS: u32 = 512;
+const SLOTS_PER_ROW_PAIR: u32 = 2 * SLOTS_ACROSS;
+const SLOT_BYTES: u32 = size_of::<[u32; 4]>() as u32;
+pub const ROW_BYTES: u32 = SLOTS_ACROSS * SLOT_BYTES;
 /// Each ring starts on a multiple of this, which is a multiple of every mesh batch's size.
 const RING_ALIGNMENT: u32 = 256;
 const FORMATS: [wgpu::TextureFormat; 2] = [wgpu::TextureFormat::Rgba32Uint; 2];
@@ -22,7 +24,7 @@ const MEAN_SLOTS_PER_SPAN: u32 = 24;
 pub static INSTANCE_GROUP: GroupLayout =
     GroupLayout { label: "plant instances", bindings: &[Binding::IntegerTextureArray] };
 
-/// The part of a cell whose slots are in one row. `vegetation/scatter.wgsl` describes the fields.
+/// The part of a cell whose slots are in one pair of rows. `vegetation/scatter.wgsl` describes the fields.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct Span {
@@ -53,7 +55,19 @@ const VERTEX_BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[Some(wgpu::VertexB
 
 /// Enough for a view half way round the horizon. Beyond that, the farthest trees are left out.
 pub fn slots_down(settings: &Settings) -> u32 {
-    (40.0 + 208.0 * (settings.plant_range * settings.max_detail).powi(2)) as u32
+    2 * (20.0 + 104.0 * (settings.plant_range * settings.max_detail).powi(2)) as u32
+}
+
+/// How many rows hold the slots up to this one.
+pub fn rows_for(slots: u32) -> u32 {
+    2 * slots.div_ceil(SLOTS_PER_ROW_PAIR)
+}
+
+/// A plant's foot and packed size, from rows that were read back.
+pub fn placement_in(rows: &[u8], slot: u32) -> [u32; 4] {
+    let row = slot / SLOTS_PER_ROW_PAIR * 2 + slot % 2;
+    let first = row * ROW_BYTES + slot / 2 % SLOTS_ACROSS * SLOT_BYTES;
+    bytemuck::pod_read_unaligned(&rows[first as usize..][..SLOT_BYTES as usize])
 }
 
 fn shape(settings: &Settings) -> TextureShape {
@@ -72,7 +86,9 @@ pub struct Scatter {
     pub group: wgpu::BindGroup,
     targets: [wgpu::TextureView; 2],
     span_buffer: Buffer,
+    /// The trees' are last.
     spans: Vec<Span>,
+    first_tree_span: usize,
     /// The rings that have any slots in this view.
     rings: Vec<(LodRing, Range<u32>)>,
 }
@@ -86,6 +102,7 @@ impl Scatter {
             instances,
             span_buffer: gpu.buffer("scatter", max_spans(settings) * size_of::<Span>(), wgpu::BufferUsages::VERTEX),
             spans: Vec::new(),
+            first_tree_span: 0,
             rings: Vec::new(),
         }
     }
@@ -118,7 +135,8 @@ impl Scatter {
                 finder.find(ring, patch, mesh, |Cell { first, size }| {
                     let cell_slots = next_slot..next_slot + size.element_product() as u32;
                     while next_slot < cell_slots.end.min(max_slots) && self.spans.len() < max_spans {
-                        let slots = (cell_slots.end - next_slot).min(SLOTS_ACROSS - next_slot % SLOTS_ACROSS);
+                        let slots =
+                            (cell_slots.end - next_slot).min(SLOTS_PER_ROW_PAIR - next_slot % SLOTS_PER_ROW_PAIR);
                         self.spans.push(Span {
                             patch: *geometry,
                             first_slot: next_slot as i32,
@@ -141,36 +159,50 @@ impl Scatter {
             }
             self.rings.extend((next_slot > ring_first_slot).then_some((*ring, ring_first_slot..next_slot)));
         }
+        self.first_tree_span = 0;
+        for at in 0..self.spans.len() {
+            if self.spans[at].group != ScatterGroup::Trees as i32 {
+                self.spans.swap(self.first_tree_span, at);
+                self.first_tree_span += 1;
+            }
+        }
         if !self.spans.is_empty() {
             gpu.write(&self.span_buffer, &self.spans);
         }
     }
 
-    pub fn draw<'a>(&'a self, context: &ViewContext<'a>) -> Option<Draw<'a>> {
-        if self.spans.is_empty() {
-            return None;
+    /// Both pipelines are compiled once any plant is in range, so that coming down to the grass does not stall a frame.
+    pub fn draw<'a>(&'a self, context: &ViewContext<'a>, draws: &mut Vec<Draw<'a>>) {
+        let surface = &context.world.surface;
+        let tree_rules = surface.group(ScatterGroup::Trees).len();
+        let (first_tree, end) = (self.first_tree_span as u32, self.spans.len() as u32);
+        let kinds =
+            [(false, surface.scatter_rules.len() - tree_rules, 0..first_tree), (true, tree_rules, first_tree..end)];
+        for (is_for_trees, _, instances) in kinds.into_iter().filter(|&(_, rules, _)| rules > 0 && end > 0) {
+            let constants =
+                (context.backdrop_constants().and(surface_constants(context.world, SurfaceDetail::Textures)))
+                    .flag("FOR_TREES", is_for_trees)
+                    .integer("SLOTS_DOWN", slots_down(context.settings) as i32);
+            let pipeline = Pipeline {
+                vertex_buffers: VERTEX_BUFFERS,
+                own_group: Some(&LAYER_GROUP),
+                topology: wgpu::PrimitiveTopology::TriangleStrip,
+                bake_formats: &FORMATS,
+                ..Pipeline::new("scatter", &shaders::VEGETATION_SCATTER, constants)
+            };
+            draws.push(Draw {
+                own_group: Some(&context.layers.group),
+                vertex_buffers: [Some(self.span_buffer.raw.slice(..)), None],
+                instances,
+                prepass_targets: &self.targets,
+                ..Draw::new(Phase::Prepass, pipeline, 4)
+            });
         }
-        let constants = (context.backdrop_constants().and(surface_constants(context.world, SurfaceDetail::Textures)))
-            .integer("SLOTS_DOWN", slots_down(context.settings) as i32);
-        let pipeline = Pipeline {
-            vertex_buffers: VERTEX_BUFFERS,
-            own_group: Some(&LAYER_GROUP),
-            topology: wgpu::PrimitiveTopology::TriangleStrip,
-            bake_formats: &FORMATS,
-            ..Pipeline::new("scatter", &shaders::VEGETATION_SCATTER, constants)
-        };
-        Some(Draw {
-            own_group: Some(&context.layers.group),
-            vertex_buffers: [Some(self.span_buffer.raw.slice(..)), None],
-            instances: 0..self.spans.len() as u32,
-            prepass_targets: &self.targets,
-            ..Draw::new(Phase::Prepass, pipeline, 4)
-        })
     }
 
-    /// A group's rings, nearest first: each one's index and slots.
-    pub fn rings_of(&self, group: ScatterGroup) -> impl Iterator<Item = (u32, &Range<u32>)> {
-        self.rings.iter().filter(move |(ring, _)| ring.group == group).map(|(ring, slots)| (ring.index, slots))
+    /// A group's rings, nearest first, each with its slots.
+    pub fn rings_of(&self, group: ScatterGroup) -> impl Iterator<Item = &(LodRing, Range<u32>)> {
+        self.rings.iter().filter(move |(ring, _)| ring.group == group)
     }
 
     pub fn slots_of(&self, wanted: TreeRing) -> Range<u32> {

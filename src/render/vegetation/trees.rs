@@ -5,7 +5,7 @@ use super::foliage::Foliage;
 use super::scatter::Scatter;
 use crate::render::drawable::ViewContext;
 use crate::render::gpu::{Binding, Buffer, Depth, Draw, Gpu, GroupLayout, Phase, Pipeline, shaders};
-use crate::render::lighting::shadow_map::{GREATEST, SHADOW_FORMAT};
+use crate::render::lighting::shadow_map::{CASTER_REACH, GREATEST, SHADOW_FORMAT};
 use crate::render::settings::Settings;
 use crate::vegetation::{IMPOSTOR_VIEWS, TREE_QUADS, TreeRing};
 use crate::world::ScatterGroup;
@@ -34,6 +34,8 @@ enum Form {
     Impostor,
     Silhouette,
     Caster,
+    /// An impostor that is beyond the meshes and the shadow map, and so is cheaper to shade.
+    Distant,
 }
 
 pub struct Trees {
@@ -45,7 +47,7 @@ pub struct Trees {
 
 fn pipeline(context: &ViewContext, form: Form) -> Pipeline {
     let is_multisampled = context.settings.samples > 1;
-    let constants = (context.shadow_constants().flag("MULTISAMPLED", is_multisampled))
+    let constants = (context.shadow_constants().and(context.fill_constants()).flag("MULTISAMPLED", is_multisampled))
         .integer("FORM", form as i32)
         .integer("IMPOSTOR_VIEWS", IMPOSTOR_VIEWS as i32);
     let common = Pipeline { own_group: Some(&GROUP), ..Pipeline::new("trees", &shaders::VEGETATION_TREES, constants) };
@@ -53,9 +55,11 @@ fn pipeline(context: &ViewContext, form: Form) -> Pipeline {
     // Foliage's alpha is only for alpha-to-coverage, and a shadow covers nothing, so none of them writes alpha.
     let common = Pipeline { write_mask: wgpu::ColorWrites::COLOR, ..common };
     match form {
-        Form::Mesh | Form::Impostor => Pipeline { alpha_to_coverage: is_multisampled, ..common },
+        Form::Mesh | Form::Impostor | Form::Distant => Pipeline { alpha_to_coverage: is_multisampled, ..common },
         Form::Silhouette => Pipeline { blend: multiply, depth: Depth::READ, ..common },
-        Form::Caster => Pipeline { blend: Some(GREATEST), bake_formats: &[SHADOW_FORMAT], ..common },
+        Form::Caster => {
+            Pipeline { fragment_entry: "cast_shadow", blend: Some(GREATEST), bake_formats: &[SHADOW_FORMAT], ..common }
+        }
     }
 }
 
@@ -69,13 +73,7 @@ impl Trees {
             wgpu::BindingResource::Sampler(&sampler),
             foliage.meshes.binding(),
         ];
-        let indices: Vec<u16> =
-            (0..TREE_QUADS as u16).flat_map(|quad| [0, 1, 2, 1, 2, 3].map(|corner| 4 * quad + corner)).collect();
-        Self {
-            group: GROUP.bind(gpu, &resources),
-            indices: gpu.filled_buffer("trees", &indices, wgpu::BufferUsages::INDEX),
-            foliage,
-        }
+        Self { group: GROUP.bind(gpu, &resources), indices: gpu.quad_indices("trees", TREE_QUADS as u32), foliage }
     }
 
     fn draw_as(&self, context: &ViewContext, form: Form, phase: Phase, slots: &Range<u32>) -> Draw<'_> {
@@ -96,14 +94,19 @@ impl Trees {
     }
 
     pub fn draw<'a>(&'a self, context: &ViewContext, scatter: &Scatter, draws: &mut Vec<Draw<'a>>) {
-        for (ring, slots) in scatter.rings_of(ScatterGroup::Trees).filter(|&(ring, _)| ring != TreeRing::Casters as u32)
-        {
-            let has_meshes = ring == TreeRing::Meshes as u32 || ring == TreeRing::UnderstoryMeshes as u32;
-            let form = if has_meshes { Form::Mesh } else { Form::Impostor };
-            draws.push(self.draw_as(context, form, Phase::AlphaTested, slots));
-            if ring == TreeRing::Near as u32 && !context.is_mirror {
-                let slots = if context.world.casts_shadows() { slots } else { &(0..0) };
-                draws.push(self.draw_as(context, Form::Silhouette, Phase::Decals, slots));
+        let near_m = context.shadow_volume.map_or(0.0, |volume| CASTER_REACH * volume.range_m);
+        for (ring, slots) in scatter.rings_of(ScatterGroup::Trees).filter(|(ring, _)| !ring.is(TreeRing::Casters)) {
+            let mut draw = |form, phase, slots| draws.push(self.draw_as(context, form, phase, slots));
+            if ring.has_meshes() {
+                draw(Form::Mesh, Phase::AlphaTested, slots);
+                continue;
+            }
+            if ring.range_m[0] < near_m {
+                draw(Form::Impostor, Phase::AlphaTested, slots);
+            }
+            draw(Form::Distant, Phase::AlphaTested, slots);
+            if ring.is(TreeRing::Near) && !context.is_mirror {
+                draw(Form::Silhouette, Phase::Decals, if context.world.casts_shadows() { slots } else { &(0..0) });
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Where the trunks round the eye stand, for a walker to go round. Only the GPU knows, so the ring of shadow casters is
 //! read back each time that it is scattered, once anything has asked.
 
-use super::scatter::{SLOT_BYTES, SLOTS_ACROSS};
+use super::scatter::{ROW_BYTES, placement_in, rows_for};
 use crate::climate::{SPECIES_SLOTS, Species};
 use crate::render::gpu::{Buffer, Gpu, Texture};
 use glam::{DVec2, DVec3, Vec3Swizzles};
@@ -10,8 +10,8 @@ use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// The casters come first in the instances, and this many rows hold the nearest of them.
-const ROWS: u32 = 8;
+/// The casters come first in the instances, and this many slots hold the nearest of them.
+const SLOTS: u32 = 4096;
 /// A thinner trunk bends aside.
 const MIN_RADIUS_M: f32 = 0.04;
 /// Past the end of the longest boom of a walker's camera.
@@ -41,12 +41,12 @@ impl Trunks {
     }
 
     pub fn start_reading(&mut self, gpu: &Gpu, instances: &Texture, slots: u32, eye: DVec3) {
-        let row_bytes = SLOTS_ACROSS * SLOT_BYTES;
-        let new_buffer = || gpu.buffer("trunks", (ROWS * row_bytes) as usize, wgpu::BufferUsages::MAP_READ);
+        let rows = rows_for(SLOTS);
+        let new_buffer = || gpu.buffer("trunks", (rows * ROW_BYTES) as usize, wgpu::BufferUsages::MAP_READ);
         let buffer = self.buffer.get_or_insert_with(new_buffer);
-        gpu.copy_rows(instances, ROWS, buffer, row_bytes);
+        gpu.copy_rows(instances, rows, buffer, ROW_BYTES);
         let is_ready = Arc::new(AtomicBool::new(false));
-        self.reading = Some(Reading { eye, slots: slots.min(ROWS * SLOTS_ACROSS), is_ready: is_ready.clone() });
+        self.reading = Some(Reading { eye, slots: slots.min(SLOTS), is_ready: is_ready.clone() });
         self.is_current = true;
         buffer.raw.map_async(wgpu::MapMode::Read, .., move |result| is_ready.store(result.is_ok(), Ordering::Relaxed));
     }
@@ -57,8 +57,7 @@ impl Trunks {
         self.found.clear();
         if let Ok(bytes) = buffer.raw.get_mapped_range(..) {
             // `vegetation/instance.wgsl` packs these.
-            for slot in bytes.chunks_exact(SLOT_BYTES as usize).take(slots as usize) {
-                let [x, _, z, packed]: [u32; 4] = bytemuck::pod_read_unaligned(slot);
+            for [x, _, z, packed] in (0..slots).map(|slot| placement_in(&bytes, slot)) {
                 let [height_m, slot] = [packed, packed >> 16].map(|bits| f16::from_bits(bits as u16).to_f32());
                 let radius_m = species.get(slot as usize).map_or(0.0, |species| species.trunk_radius * height_m.abs());
                 if radius_m >= MIN_RADIUS_M {

@@ -1,7 +1,7 @@
 //! Finds out whether a view has any plant for the wind to move, so that one without can stop drawing.
 //! Only the GPU knows which slots hold a plant, so they are read back, once, when the camera comes to rest.
 
-use super::scatter::{SLOT_BYTES, SLOTS_ACROSS, slots_down};
+use super::scatter::{ROW_BYTES, placement_in, rows_for, slots_down};
 use crate::render::gpu::{Buffer, Gpu, Texture};
 use crate::render::settings::Settings;
 use crate::view::View;
@@ -9,8 +9,8 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// The high byte of the plant's size, which is a half float. Its top bit is the sign.
-const SIZE_BYTE: usize = 13;
+/// The bits of a placement's last word that hold the plant's size, without its sign.
+const SIZE_BITS: u32 = 0x7fff;
 
 enum State {
     Unknown,
@@ -35,7 +35,7 @@ impl VisibilityReadback {
     }
 
     pub fn bytes(settings: &Settings) -> u64 {
-        u64::from(SLOTS_ACROSS * slots_down(settings) * SLOT_BYTES)
+        u64::from(slots_down(settings) * ROW_BYTES)
     }
 
     pub fn may_have_plants(&self) -> bool {
@@ -65,19 +65,17 @@ impl VisibilityReadback {
     }
 
     fn start_reading(&mut self, gpu: &Gpu, instances: &Texture, slots: Range<u32>) {
-        gpu.copy_rows(instances, slots.end.div_ceil(SLOTS_ACROSS), &self.buffer, SLOTS_ACROSS * SLOT_BYTES);
+        gpu.copy_rows(instances, rows_for(slots.end), &self.buffer, ROW_BYTES);
         let is_ready = Arc::new(AtomicBool::new(false));
         self.state = State::Reading { slots: slots.clone(), is_ready: is_ready.clone() };
-        self.buffer.raw.map_async(wgpu::MapMode::Read, ..u64::from(slots.end * SLOT_BYTES), move |result| {
+        self.buffer.raw.map_async(wgpu::MapMode::Read, ..u64::from(rows_for(slots.end) * ROW_BYTES), move |result| {
             is_ready.store(result.is_ok(), Ordering::Relaxed);
         });
     }
 
-    fn finish_reading(&self, slots: Range<u32>) -> bool {
-        let mapped = self.buffer.raw.get_mapped_range(..u64::from(slots.end * SLOT_BYTES));
-        let has_plant = |slot: &[u8]| slot[SIZE_BYTE] & 0x7f != 0;
-        let has_plants =
-            mapped.is_ok_and(|bytes| bytes.chunks_exact(SLOT_BYTES as usize).skip(slots.start as usize).any(has_plant));
+    fn finish_reading(&self, mut slots: Range<u32>) -> bool {
+        let mapped = self.buffer.raw.get_mapped_range(..u64::from(rows_for(slots.end) * ROW_BYTES));
+        let has_plants = mapped.is_ok_and(|rows| slots.any(|slot| placement_in(&rows, slot)[3] & SIZE_BITS != 0));
         self.buffer.raw.unmap();
         has_plants
     }

@@ -5,6 +5,9 @@ import { CAMERAS, nudged } from "../scene/cameras.ts";
 import { FEATURES_SLOWDOWN, LONGEST_TASK_MS } from "../targets.ts";
 
 const KINDS = { track: "a track of 100,000 points", polygons: "10,000 polygons" };
+/** A tenth is less than one frame differs from the next, so this part takes many more than the others. */
+const ROUNDS_FACTOR = 3;
+const FRAMES = 4;
 
 /** Runs in the page, and gives its longest task. Both kinds cover the terrain. */
 async function show(kind: string | null): Promise<number> {
@@ -37,13 +40,18 @@ export default async function (bench: Bench): Promise<void> {
   for (const side of bench.judged) {
     const tab = await bench.tab(side);
     await tab.time(CAMERAS.overview);
+    const times = async (): Promise<number[]> => {
+      const all = [];
+      for (let frame = 0; frame < FRAMES; frame++) all.push(await tab.time(nudged(CAMERAS.overview, frame)));
+      return all;
+    };
     for (const [kind, name] of Object.entries(KINDS)) {
       const [without, including, tasks]: number[][] = [[], [], []];
-      for (let round = 0; round < options.rounds; round++) {
+      for (let round = 0; round < ROUNDS_FACTOR * options.rounds; round++) {
         tasks?.push(await tab.page.evaluate(show, kind));
-        including?.push(await tab.time(nudged(CAMERAS.overview, round)));
+        including?.push(...(await times()));
         await tab.page.evaluate(show, null);
-        without?.push(await tab.time(nudged(CAMERAS.overview, round + 1)));
+        without?.push(...(await times()));
       }
       const [ratio, longest] = [median(including ?? []) / median(without ?? []), median(tasks ?? [])];
       rows.push({ Side: side.name, With: name, "Frame time, ratio": ratio, "Longest task, ms": longest });

@@ -1,6 +1,6 @@
 //! One small tiling texture of noise: three fractal channels, and a smooth one for the no-tile lookup.
 
-use super::gpu::{Gpu, Texture, TextureShape};
+use super::device::{Gpu, Texture, TextureShape};
 use crate::color::unorm;
 use crate::random::Random;
 use glam::{DVec2, DVec3, Vec3Swizzles, Vec4};
