@@ -91,6 +91,6 @@ test("a browser that is too old is told so, by the viewer and by the element @on
     const error = await createViewer(document.body).catch((error: unknown) => error);
     return [error.code, error.message, element.shadowRoot?.querySelector("[part=error]")?.textContent];
   });
-  const told = expect.stringMatching(/too old.*Chrome or Edge 103, Firefox 114, Safari 16\.4/);
+  const told = expect.stringMatching(/too old.*Chrome or Edge 110, Firefox 115, Safari 16\.4/);
   expect(messages).toEqual(["unsupported-device", told, told]);
 });

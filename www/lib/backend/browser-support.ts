@@ -4,10 +4,10 @@
 const SIMD_MODULE = [0, 97, 115, 109, 1, 0, 0, 0, 1, 4, 1, 96, 0, 0, 3, 2, 1, 0, 10, 6, 1, 4, 1, 1, 123, 11];
 
 export const OLD_BROWSER =
-  "This browser is too old to show the landscape, or has WebAssembly turned off. Use Chrome or Edge 103, Firefox 114, Safari 16.4, or later.";
+  "This browser is too old to show the landscape, or has WebAssembly turned off. Use Chrome or Edge 110, Firefox 115, Safari 16.4, or later.";
 
-/** Safari 16.4 brought SIMD, Chrome 103 the timeout, and Firefox 113 the streams, a month before its module workers. */
+/** Safari 16.4 brought SIMD, and Chrome 110 and Firefox 115 the array methods that copy. */
 export function isBrowserTooOld(): boolean {
   const hasSimd = globalThis.WebAssembly?.validate(Uint8Array.from(SIMD_MODULE));
-  return !(hasSimd && "timeout" in AbortSignal && "CompressionStream" in globalThis);
+  return !(hasSimd && "toReversed" in Array.prototype);
 }
