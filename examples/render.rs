@@ -16,8 +16,8 @@ mod native {
     use fellscape::import::{self, File};
     use fellscape::protocol::BUILT_IN_SCHEME;
     use fellscape::render::{Budget, DrawWhen, Frame, Gpu, OffscreenTarget, Options, RenderView, Renderer, Timer};
-    use fellscape::scene::{Camera, Source};
-    use fellscape::view::View;
+    use fellscape::scene::{CameraPoint, Source, defaults, given_or};
+    use fellscape::view::{Camera, View};
     use fellscape::world::{World, WorldBuilder};
     use glam::UVec2;
     use std::path::Path;
@@ -89,14 +89,20 @@ mod native {
         let started = Instant::now();
         let world = Rc::new(load(Path::new(scene))?);
         println!("decoding: {:.0?}", started.elapsed());
-        let camera = match rest.get(2) {
-            None => world.opening_camera(f64::from(size.x) / f64::from(size.y)),
+        let given = match rest.get(2) {
+            None => world.scene.camera.as_ref().map(|camera| (&camera.position, &camera.target, camera.fov)),
             Some(name) => {
                 let found = world.scene.viewpoints.iter().flatten().find(|viewpoint| viewpoint.name == *name);
-                found
-                    .map(|found| Camera { position: found.position, target: found.target, fov: found.fov })
-                    .ok_or("no such viewpoint")?
+                Some(found.map(|found| (&found.position, &found.target, found.fov)).ok_or("no such viewpoint")?)
             }
+        };
+        let camera = match given {
+            None => world.opening_camera(f64::from(size.x) / f64::from(size.y)),
+            Some((CameraPoint::Position(position), CameraPoint::Position(target), fov)) => {
+                let [position, target] = [position, target].map(|point| point.map(f64::from).into());
+                Camera::new(position, target, given_or(fov, defaults::FOV))
+            }
+            Some(_) => return Err("give the camera as x, y and z".into()),
         };
 
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());

@@ -1,7 +1,20 @@
 //! The mapping between pixels and rays that drawing, picking and projecting share.
 
-use crate::scene::{Camera, given_or};
 use glam::{DVec2, DVec3};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Camera {
+    pub position: DVec3,
+    pub target: DVec3,
+    /// Vertical, in degrees.
+    pub fov: f64,
+}
+
+impl Camera {
+    pub fn new(position: DVec3, target: DVec3, fov: f64) -> Self {
+        Self { position, target, fov }
+    }
+}
 
 /// A camera behind a picture of some size, or behind one rectangle of it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,11 +32,11 @@ pub struct View {
 
 impl View {
     pub fn new(camera: &Camera, size_px: DVec2) -> Self {
-        let eye = DVec3::from(camera.position.map(f64::from));
-        let forward = (DVec3::from(camera.target.map(f64::from)) - eye).normalize_or(DVec3::NEG_Z);
+        let eye = camera.position;
+        let forward = (camera.target - eye).normalize_or(DVec3::NEG_Z);
         // Straight down there is no heading, and north goes at the top.
         let right = forward.cross(DVec3::Y).normalize_or(DVec3::X);
-        let half_fov = given_or(camera.fov, Camera::DEFAULT_FOV).to_radians() / 2.0;
+        let half_fov = camera.fov.to_radians() / 2.0;
         let centre_px = size_px / 2.0;
         Self {
             eye,

@@ -20,7 +20,7 @@ mod reader;
 mod values;
 mod vegetation;
 
-pub use camera::Camera;
+pub use camera::*;
 pub use channels::*;
 pub use climate::*;
 pub use drape::{Drape, MAX_DRAPES};
@@ -344,14 +344,6 @@ scene_types! {
         /// Metres between lines, before exaggeration.
         pub interval: Positive,
         pub color: Option<Color>,
-    }
-
-    #[serde(expecting = "an object")]
-    pub struct Viewpoint {
-        pub name: String,
-        pub position: [Number; 3],
-        pub target: [Number; 3],
-        pub fov: Option<FieldOfView>,
     }
 
     #[derive(Copy, Eq)]

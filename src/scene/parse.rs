@@ -1,7 +1,7 @@
 //! A scene to and from JSON. Wrong values are errors with the key's path, and unknown keys are warnings.
 
 use super::reader::{ReadError, Reader, child_path};
-use super::{MAX_DRAPES, MAX_LAYERS, MAX_SPLATS, MAX_VEGETATION, MAX_VIEWPOINTS, VERSION};
+use super::{CameraPoint, MAX_DRAPES, MAX_LAYERS, MAX_SPLATS, MAX_VEGETATION, MAX_VIEWPOINTS, VERSION};
 use super::{MAX_FEATURE_SETS, MAX_PLACES, Number, OrFalse, PlantKind, Rule, Scene, Zoom, entries, given_or};
 use crate::error::{Code, Error, Result};
 use serde::{Deserialize, Serialize};
@@ -144,13 +144,23 @@ fn check_relations(scene: &Scene) -> Result<()> {
         let is_on_globe = sun.lon_lat.is_none_or(|[_, latitude]| latitude.0.abs() <= 90.0);
         require(is_on_globe, "sun.lonLat", LONGITUDE_FIRST)?;
     }
-    require(scene.camera.is_none_or(|camera| camera.position != camera.target), "camera.target", MUST_DIFFER)?;
+    if let Some(camera) = &scene.camera {
+        check_camera("camera", &camera.position, &camera.target)?;
+    }
     for (index, viewpoint) in scene.viewpoints.iter().flatten().enumerate() {
-        require(viewpoint.position != viewpoint.target, &format!("viewpoints[{index}].target"), MUST_DIFFER)?;
+        check_camera(&format!("viewpoints[{index}]"), &viewpoint.position, &viewpoint.target)?;
     }
     Ok(())
 }
 
+fn check_camera(key: &str, position: &CameraPoint, target: &CameraPoint) -> Result<()> {
+    for (name, point) in [("position", position), ("target", target)] {
+        if let CameraPoint::Place(place) = point {
+            check_place(&child_path(key, name), &None, &Some(place.lon_lat.clone()), 1)?;
+        }
+    }
+    require(position != target, &child_path(key, "target"), "must differ from the position.")
+}
+
 const LOWER_FIRST: &str = "put the lower value first.";
 const LONGITUDE_FIRST: &str = "give the longitude first, and then a latitude from -90 to 90.";
-const MUST_DIFFER: &str = "must differ from the position.";

@@ -222,7 +222,7 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
         visitor.visit_enum(name.into_deserializer())
     }
 
-    /// Only `OrFalse` and `Grey` ask for this.
+    /// Only `OrFalse`, `Grey` and `CameraPoint` ask for this.
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &str, visitor: V) -> Result<V::Value, ReadError> {
         match self.value {
             other if name == OBJECT_OR_OTHER && !other.is_object() => self.deserialize_any(visitor),

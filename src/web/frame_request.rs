@@ -2,8 +2,7 @@
 
 use crate::avatar::Avatar;
 use crate::render::DrawWhen;
-use crate::scene::Camera;
-use crate::view::View;
+use crate::view::{Camera, View};
 use glam::{DVec2, DVec3};
 use wasm_bindgen::prelude::*;
 

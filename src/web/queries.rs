@@ -2,7 +2,7 @@
 
 use super::engine::Engine;
 use super::frame_request::view_of;
-use crate::scene::{Camera, given_or};
+use crate::view::Camera;
 use glam::{DVec2, DVec3};
 use wasm_bindgen::prelude::*;
 
@@ -58,8 +58,7 @@ impl Engine {
     #[wasm_bindgen(js_name = openingCamera)]
     pub fn opening_camera(&self, aspect: f64) -> Option<Vec<f64>> {
         let Camera { position, target, fov } = self.world.as_ref()?.opening_camera(aspect);
-        let fov = given_or(fov, Camera::DEFAULT_FOV);
-        Some(position.into_iter().chain(target).map(f64::from).chain([fov]).collect())
+        Some([&position.to_array()[..], &target.to_array(), &[fov]].concat())
     }
 
     #[wasm_bindgen(js_name = heightAt)]

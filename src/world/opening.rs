@@ -2,7 +2,8 @@
 
 use super::{World, nature};
 use crate::light::direction;
-use crate::scene::Camera;
+use crate::scene::defaults::FOV;
+use crate::view::Camera;
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
 /// A block is seen from this angle above, in degrees.
@@ -33,7 +34,7 @@ const CLEARANCE: f64 = 0.25;
 /// How far behind `target` a camera must be, to show all of a box.
 fn distance_to_fit([low, high]: [DVec3; 2], target: DVec3, back: DVec3, aspect: f64) -> f64 {
     let right = DVec3::Y.cross(back).normalize();
-    let half_view = DVec2::new(aspect, 1.0) * (Camera::DEFAULT_FOV / 2.0).to_radians().tan();
+    let half_view = DVec2::new(aspect, 1.0) * (FOV / 2.0).to_radians().tan();
     let for_corner = |corner: u32| {
         let offset =
             DVec3::select(glam::BVec3::new(corner & 1 == 0, corner & 2 == 0, corner & 4 == 0), low, high) - target;
@@ -46,8 +47,7 @@ fn distance_to_fit([low, high]: [DVec3; 2], target: DVec3, back: DVec3, aspect: 
 impl World {
     /// For a picture of this shape.
     pub fn opening_camera(&self, aspect: f64) -> Camera {
-        let of_terrain = || if self.fades_at_edge() { self.relief_camera(aspect) } else { self.block_camera(aspect) };
-        self.scene.camera.unwrap_or_else(of_terrain)
+        if self.fades_at_edge() { self.relief_camera(aspect) } else { self.block_camera(aspect) }
     }
 
     /// All of the terrain, from the south.
@@ -56,7 +56,7 @@ impl World {
         let target = DVec3::Y * low + BLOCK_TARGET * DVec3::new(extent.x, high - low, extent.y);
         let back = direction(180.0, BLOCK_PITCH).as_dvec3();
         let distance = distance_to_fit([DVec3::Y * low, extent.extend(high).xzy()], target, back, aspect);
-        Camera::new(target + back * distance * BLOCK_MARGIN, target, Camera::DEFAULT_FOV)
+        Camera::new(target + back * distance * BLOCK_MARGIN, target, FOV)
     }
 
     /// The main relief, lit from the side.
@@ -87,6 +87,6 @@ impl World {
             let ground = terrain.height_at(eye.lerp(target, part).xz()).unwrap_or(low).min(high);
             eye.y = eye.y.max((ground + CLEARANCE * (high - low) - part * y) / (1.0 - part));
         }
-        Camera::new(eye, target, Camera::DEFAULT_FOV)
+        Camera::new(eye, target, FOV)
     }
 }

@@ -123,6 +123,24 @@ test.describe("features", { tag: "@once" }, () => {
     expect(along as number[]).toBeNear([24, 5, 10, 10], 0.01);
   });
 
+  test("a track is kept while only the sun moves, and measured again when the ground changes", async ({ reader }) => {
+    const src = feature("LineString", [
+      [0, 10],
+      [20, 10],
+    ]);
+    await reader.call("load", { terrain: terrain(65, (x) => x), view: "height", features: { walk: { src } } });
+    const [isKept, ...climbs] = await reader.viewer.evaluate(async (viewer) => {
+      const first = viewer.track("walk");
+      const before = first?.climb;
+      await viewer.update({ sun: { elevation: 20 } });
+      const isSame = viewer.track("walk") === first;
+      await viewer.edit("terrain.src", [20, 10], { data: Uint16Array.of(0.3 * 65535), columns: 1, rows: 1 });
+      return [isSame, before, viewer.track("walk")?.climb];
+    });
+    expect(isKept).toBe(true);
+    expect(climbs as number[]).toBeNear([20, 30], 0.01);
+  });
+
   test("a device's GPX gives the same as a clean one", async ({ reader }) => {
     const messy =
       `\ufeff\r\n${gpx([[], WALK.slice(0, 1), WALK.flatMap((point) => [point, point])], [["A &amp; B", [0, 0]]])}`
@@ -179,6 +197,12 @@ test.describe("features", { tag: "@once" }, () => {
       ["page.gpx", "<html><body>Sign in</body></html>", "format|network", /page\.gpx/],
       ["empty.gpx", gpx([]), "format", /no points, lines or polygons/],
       ["binary.fit", "\x0e\x10.FIT", "format", /not a file of features/],
+      [
+        "typed.geojson",
+        JSON.stringify(collection(feature("Point", [9, 47]), feature("linestring", WALK))),
+        "format",
+        /"linestring" is no GeoJSON geometry/,
+      ],
       ["many.geojson", tooMany, "too-large", /the limit is/],
       [
         "odd.geojson",

@@ -1,8 +1,10 @@
 // Tracks, labels, models and tours on the page.
-import { unzipSync } from "fflate";
+import { basename } from "node:path";
+import { unzipSync, zipSync } from "fflate";
 import { expect } from "./support/fixtures.ts";
-import { DEM, raster } from "./support/gdal.ts";
-import { boxModel, collection, feature, gpx, WALK } from "./support/objects.ts";
+import { DEM, raster, run } from "./support/gdal.ts";
+import { file } from "./support/inputs.ts";
+import { boxDocument, boxModel, collection, feature, gpx, modelWriter, WALK } from "./support/objects.ts";
 import { TileServer } from "./support/tile-server.ts";
 import { bytesAt, ramp, sceneIn, sceneUrl, test } from "./support/tool.ts";
 
@@ -60,6 +62,30 @@ test.describe("on the page", { tag: "@once" }, () => {
     for (const id of ["path", "label", "hut"]) await tool.press(`Remove ${id}`);
     const { features, labels, models } = sceneIn((await tool.download("Save scene")).buffer);
     expect([features, labels, models]).toEqual([undefined, undefined, undefined]);
+  });
+
+  test("a link to a zip that holds a loose Shapefile and a .gltf with its buffer opens with both", async ({
+    openTool,
+  }) => {
+    const line = file("line.geojson", JSON.stringify(feature("LineString", WALK)));
+    await run("ogr2ogr", ["loose.shp", basename(line)]);
+    const { json, resources } = await (await modelWriter()).writeJSON(boxDocument());
+    const zip = zipSync({
+      "dem.tif": bytesAt(await raster("dem.tif", DEM)),
+      ...Object.fromEntries(["shp", "shx", "dbf", "prj"].map((own) => [`loose.${own}`, bytesAt(`loose.${own}`)])),
+      "hut.gltf": Buffer.from(JSON.stringify(json)),
+      ...resources,
+    });
+    const tool = await openTool(file("loose.zip", zip), { permissions: ["clipboard-read", "clipboard-write"] });
+    await tool.tab("Keep");
+    await tool.press("Copy link");
+    const link = await tool.page.evaluate(() => navigator.clipboard.readText());
+    const options = new URL(tool.page.url()).search.replace(/&src=.*/, "");
+    await tool.page.goto("about:blank");
+    await tool.page.goto(link.replace("#", `${options}#`));
+    await tool.idle();
+    await expect(tool.page.locator("[part=profile]")).toContainText("1.4 km");
+    expect(Object.keys(sceneIn((await tool.download("Save scene")).buffer).models ?? {})).toEqual(["hut"]);
   });
 
   test("a track alone asks for terrain, and can then be played, recorded and published", async ({ openTool }) => {

@@ -1,7 +1,7 @@
 use crate::support::{seeded, without_nulls};
 use fellscape::error::Code;
-use fellscape::scene::{Camera, parse, to_json};
-use fellscape::view::View;
+use fellscape::scene::{parse, to_json};
+use fellscape::view::{Camera, View};
 use glam::{DVec2, DVec3};
 use proptest::prelude::*;
 use serde_json::{Value, json};

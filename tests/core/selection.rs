@@ -1,9 +1,8 @@
 use crate::support::{hills, noise, partial_terrain, seeded, terrain};
-use fellscape::scene::Camera;
 use fellscape::terrain::{
     CullingPadding, LodSettings, NODE_CELLS, Patch, PatchMesh, Selection, Terrain, VertexErrors, spacing,
 };
-use fellscape::view::View;
+use fellscape::view::{Camera, View};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use proptest::prelude::*;
 

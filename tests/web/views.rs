@@ -2,8 +2,7 @@
 
 use crate::support::{Picture, SIDE, canvas_renderer, engine_with, lit, until_called};
 use fellscape::render::{Budget, ColorFormat, Frame, OffscreenTarget, RenderView, Renderer};
-use fellscape::scene::Camera;
-use fellscape::view::View;
+use fellscape::view::{Camera, View};
 use glam::{DVec2, DVec3};
 use serde_json::json;
 use wasm_bindgen::JsValue;

@@ -27,6 +27,7 @@ export type {
 } from "./generated/scene.ts";
 export type {
   Backend,
+  CameraInput,
   DeepPartial,
   DeepReadonly,
   EditKey,
@@ -35,9 +36,11 @@ export type {
   FrameDetail,
   Limits,
   LoadOptions,
+  Place,
   Playback,
   RecordOptions,
   Samples,
+  SceneInput,
   ScreenshotOptions,
   Source,
   Stats,

@@ -2,6 +2,21 @@ import type { Camera, Layer, Scene, Tour } from "./generated/scene.ts";
 
 export type Vec3 = [number, number, number];
 
+/** A position, or a longitude and a latitude, perhaps with metres above the ground. */
+export type Place = Vec3 | { lonLat: [longitude: number, latitude: number, above?: number] };
+
+/** A camera as a viewer takes it. It gives back a `Camera`. */
+export interface CameraInput extends Omit<Camera, "position" | "target"> {
+  position: Place;
+  target: Place;
+}
+
+/** Likewise for a `Scene`. */
+export interface SceneInput extends Omit<Scene, "camera" | "viewpoints"> {
+  camera?: CameraInput;
+  viewpoints?: (CameraInput & { name: string })[];
+}
+
 /** Row by row from the north-west, with the channels of a sample together. Floats are metres, as heights. */
 export interface Samples {
   data: Float32Array | Uint16Array | Uint8Array | Uint8ClampedArray;
@@ -213,8 +228,8 @@ export interface Viewer extends EventTarget {
   readonly stats: Stats;
 
   /** A heightmap, a scene file, a zip, a set of files, or a scene. Replaces the whole scene; resolves at its first frame. */
-  load(what: Source | readonly File[] | DeepReadonly<Scene>, options?: LoadOptions): Promise<TerrainInfo>;
-  update(patch: DeepReadonly<DeepPartial<Scene>>): Promise<void>;
+  load(what: Source | readonly File[] | DeepReadonly<SceneInput>, options?: LoadOptions): Promise<TerrainInfo>;
+  update(patch: DeepReadonly<DeepPartial<SceneInput>>): Promise<void>;
   /** Replaces a rectangle of samples, from a column and a row on. Queries see it at once. Resolves when it is drawn. */
   edit(key: EditKey, at: readonly [column: number, row: number], data: Samples | ImageData): Promise<void>;
   /** The keys given, with absolute URLs or the same Blobs, and today's camera. Data from memory and edits are Files. */
@@ -222,9 +237,9 @@ export interface Viewer extends EventTarget {
   /** A scene, `toScene()` unless given, with its defaults filled in from the loaded data. Sources stay as they are. */
   withDefaults(scene?: DeepReadonly<Scene>): Scene;
   getCamera(): Required<Camera>;
-  setCamera(camera: DeepReadonly<Camera>): void;
+  setCamera(camera: DeepReadonly<CameraInput>): void;
   /** Also resolves if the user, or another move, interrupts it. */
-  flyTo(camera: DeepReadonly<Camera>, options?: { seconds?: number }): Promise<void>;
+  flyTo(camera: DeepReadonly<CameraInput>, options?: { seconds?: number }): Promise<void>;
   /** Sets `controls` to "walk", and stands the avatar at this point or the nearest that will do. Resolves on arrival. */
   walkFrom(x: number, z: number): Promise<void>;
 

@@ -17,17 +17,20 @@ import { pointIn } from "./frame/pointer.ts";
 import { type FrameState, RenderLoop } from "./frame/render-loop.ts";
 import { Viewport } from "./frame/viewport.ts";
 import type { Camera, Scene, Tour } from "./generated/scene.ts";
+import { FOV } from "./generated/scene-tables.ts";
 import type { OpenedScene } from "./load/types.ts";
 import type { Objects } from "./objects/index.ts";
 import { checkOptions } from "./options.ts";
 import { withDefaults } from "./scene/defaults.ts";
 import { dabOf } from "./scene/edits.ts";
+import { type Ground, isPlaced, placedCamera } from "./scene/places.ts";
 import { Queries } from "./scene/queries.ts";
 import { hasObjects } from "./scene/scene-data.ts";
-import { SceneStore } from "./scene/scene-store.ts";
+import { SceneStore, type ShownChange } from "./scene/scene-store.ts";
 import type { ShownScene } from "./scene/shown-scene.ts";
 import type {
   Backend,
+  CameraInput,
   DeepPartial,
   EditKey,
   FoundFeature,
@@ -105,6 +108,8 @@ export class HostedViewer extends EventTarget {
         liveInstance: () => this.#deviceManager.liveInstance(),
         adopt: (instance) => this.#deviceManager.adopt(instance),
         camera: () => this.getCamera(),
+        queries: () => this.#queries,
+        correctCamera: (rough, exact) => void this.#rig.correct(rough, exact, 0),
         onProgress: (fraction) => this.#emit("progress", { fraction }),
         willShow: (opened, isUpdate, change) => this.#willShow(opened, isUpdate, change),
         canShow: (scene) => this.#objects !== undefined || !hasObjects(scene),
@@ -112,7 +117,7 @@ export class HostedViewer extends EventTarget {
           if (!isUpdate) this.#tours.forgetScene();
           this.#objects?.commit(isUpdate);
         },
-        onShown: (movesCamera) => this.#onShown(movesCamera),
+        onShown: (change) => this.#onShown(change),
         viewport: this.#viewport,
         onDownload: (url, files) => this.#emit("download", { url, files }),
         valueUnder: async (drape, x, y) => {
@@ -244,8 +249,8 @@ export class HostedViewer extends EventTarget {
     return this.#objects.prepare(opened, isUpdate, signal);
   }
 
-  #onShown(movesCamera: boolean): void {
-    this.#objects?.setScene(this.#sceneStore.shown as ShownScene);
+  #onShown({ movesCamera, keepsGround }: ShownChange): void {
+    this.#objects?.setScene(this.#sceneStore.shown as ShownScene, keepsGround);
     this.#gestures.refresh();
     this.#renderLoop.invalidate();
     this.#rig.setScene(this.#sceneStore.shown as ShownScene, movesCamera ? this.#openingCamera() : undefined);
@@ -260,11 +265,12 @@ export class HostedViewer extends EventTarget {
   #openingCamera(): FullCamera {
     const aspect = this.#aspect;
     const { scene, info, yRange } = this.#sceneStore.shown as ShownScene;
-    const ofFeatures = !scene.camera && scene.features && this.#objects?.cameraFor(undefined, aspect);
+    if (scene.camera) return { ...scene.camera, fov: scene.camera.fov ?? FOV.default };
+    const ofFeatures = scene.features && this.#objects?.cameraFor(undefined, aspect);
     if (ofFeatures) return ofFeatures;
     const numbers = [...(this.#deviceManager.instance.call((engine) => engine.openingCamera(aspect)) ?? [])];
     // The default view frames the ground. Where all of that is flooded, it rises to frame the water.
-    const rise = scene.camera ? 0 : Math.max((info.waterLevel ?? yRange[1]) - yRange[1], 0);
+    const rise = Math.max((info.waterLevel ?? yRange[1]) - yRange[1], 0);
     const point = (at: number): Vec3 => add(numbers.slice(at, at + 3) as Vec3, [0, rise, 0]);
     return { position: point(0), target: point(3), fov: numbers[6] as number };
   }
@@ -351,7 +357,8 @@ export class HostedViewer extends EventTarget {
     this.#lastReported = undefined;
     try {
       await this.#despiteFallback(() => this.#sceneStore.load(what, options));
-      await amend?.((this.#sceneStore.shown as ShownScene).scene, (patch) => this.commit(patch));
+      const { shown, places } = this.#sceneStore;
+      await amend?.({ ...shown?.scene, ...places.given } as Scene, (patch) => this.commit(patch));
       const info = this.terrain as TerrainInfo;
       await this.#renderLoop.whenDrawn();
       this.#lifetime.signal.throwIfAborted();
@@ -400,14 +407,20 @@ export class HostedViewer extends EventTarget {
     return structuredClone(this.#rig.camera);
   }
 
-  setCamera(camera: Camera): void {
-    this.#rig.set(camera);
+  setCamera(camera: CameraInput): void {
+    this.#rig.set(this.#queries.onGround((ground) => placedCamera(camera, "camera", ground)));
   }
 
-  async flyTo(camera: Camera, { seconds = 2 }: { seconds?: number } = {}): Promise<void> {
+  async flyTo(given: CameraInput, { seconds = 2 }: { seconds?: number } = {}): Promise<void> {
     this.#lifetime.signal.throwIfAborted();
     this.#viewport.measure();
+    const place = (ground: Ground): Camera => placedCamera(given, "camera", ground);
+    const camera = this.#queries.onGround(place);
     await this.#rig.flyTo(camera, this.#deviceManager.fatal ? 0 : seconds);
+    if (isPlaced(given) && this.terrain?.streamed.length) {
+      const exact = await this.#queries.onFinestGround(place);
+      if (exact) await this.#rig.correct(camera, exact, seconds / 4);
+    }
     // A flight that takes no time has had no frame yet.
     this.#rig.reports.flush();
   }

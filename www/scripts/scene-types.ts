@@ -139,6 +139,9 @@ export async function writeSceneTypes(json: string, directory: string): Promise<
     description: "A file, or a GeoJSON object.",
     tsType: `Source | ${GEOJSON_TYPE}`,
   };
+  // A viewer gives back only positions. `SceneInput` in `types.ts` has the places that it also takes.
+  for (const { properties } of [forScripts.definitions.Camera, forScripts.definitions.Viewpoint])
+    for (const key of ["position", "target"]) properties[key] = properties[key].anyOf[0];
   const options = { additionalProperties: false, bannerComment: "", maxItems: 3, format: false };
   write("scene.ts", await compile(forScripts, "Scene", options));
 }

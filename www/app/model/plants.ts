@@ -18,8 +18,12 @@ export function withoutKind(scene: Scene, kind: Plants["kind"]): Scene {
   );
 }
 
+/** What a scene had before its first plants comes back when the last are switched off. */
+const readyForPlants = (scene: Scene): Scene =>
+  plantsOf(scene).length > 0 ? scene : withMemory(scene, { beforePlants: scene.vegetation });
+
 export function withKind(given: Scene, kind: Plants["kind"]): Scene {
-  const scene = plantsOf(given).length > 0 ? given : withMemory(given, { beforePlants: given.vegetation });
+  const scene = readyForPlants(given);
   const vegetation = [...plantsOf(scene)];
   const known = memoryOf(scene).vegetation?.filter((plants) => plants.kind === kind) ?? [];
   if (known.length === 0) return { ...scene, vegetation: [...vegetation, { kind }] };
@@ -32,8 +36,7 @@ export function withKind(given: Scene, kind: Plants["kind"]): Scene {
 }
 
 export function withScattered(given: Scene, { src, scale }: Partial<Model> = {}): Scene {
-  const plants = plantsOf(given);
-  const scene = plants.length > 0 ? given : withMemory(given, { beforePlants: given.vegetation });
+  const scene = readyForPlants(given);
   const size = scale && Math.min(Math.max(scale, 0.1), 3);
-  return { ...scene, vegetation: [...plants, { kind: "model", src, density: 0.3, ...(size && { size }) }] };
+  return { ...scene, vegetation: [...plantsOf(scene), { kind: "model", src, density: 0.3, ...(size && { size }) }] };
 }

@@ -5,7 +5,7 @@ import type { Camera, Scene } from "../generated/scene.ts";
 import { FOV } from "../generated/scene-tables.ts";
 import type { ShownScene } from "../scene/shown-scene.ts";
 import type { Vec3 } from "../types.ts";
-import { add, distance, mix, scale } from "../vector.ts";
+import { add, distance, mix, scale, subtract } from "../vector.ts";
 import { CameraReports, isSameCamera } from "./camera-reports.ts";
 import type { CharacterController, TerrainQueries } from "./character/index.ts";
 import { FlyToAnimation } from "./fly-to.ts";
@@ -206,6 +206,16 @@ export class CameraRig implements GestureTarget {
       this.#flyToAnimation = new FlyToAnimation(this.camera, to, seconds, resolve);
       this.#owner.onWillMove();
     });
+  }
+
+  /** Moves the view as far as its destination has moved, unless it has gone elsewhere since. */
+  async correct(rough: Camera, exact: Camera, seconds: number): Promise<void> {
+    const { position, target } = this.camera;
+    if (this.#flyToAnimation || this.playback || distance(target, rough.target) > 0) return;
+    await this.flyTo(
+      { position: add(position, subtract(exact.position, rough.position)), target: exact.target },
+      seconds,
+    );
   }
 
   advance(seconds: number): void {

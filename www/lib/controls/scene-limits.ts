@@ -3,7 +3,7 @@
 // They cut short the motion that is still to be applied, and not the camera itself. So the camera slows down into a
 // stop, never passes it, and leaves it as soon as the gesture turns back.
 import type { Scene } from "../generated/scene.ts";
-import type { ShownScene } from "../scene/shown-scene.ts";
+import { type ShownScene, terrainSize } from "../scene/shown-scene.ts";
 import type { Vec3 } from "../types.ts";
 import { add, clamp, distance, subtract } from "../vector.ts";
 import { aboveGround, MAX_PITCH, type OrbitLimits, type OrbitMotion, stoppedByGround } from "./orbit.ts";
@@ -47,7 +47,7 @@ export class SceneLimits {
     const isNew = JSON.stringify(orbit) !== JSON.stringify(this.#orbit);
     const [from, to] = orbit.azimuth ?? [0, 360];
     const half = ((((to - from) % 360) + 360) % 360) * (RADIANS / 2);
-    const [width, depth] = [(info.columns - 1) * info.cellSize[0], (info.rows - 1) * info.cellSize[1]];
+    const [width, depth] = terrainSize({ info });
     this.#orbit = orbit;
     // The camera can never be at its target, nor so far away that the terrain is lost.
     const [nearest, farthest] = this.#terrain.distanceLimits();

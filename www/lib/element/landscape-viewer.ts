@@ -2,7 +2,7 @@
 import { failure } from "../errors.ts";
 import { DEFAULT_LABEL } from "../frame/viewport.ts";
 import type { Scene } from "../generated/scene.ts";
-import type { DeepReadonly, Viewer, ViewerEvents, ViewerOptions } from "../types.ts";
+import type { DeepReadonly, SceneInput, Viewer, ViewerEvents, ViewerOptions } from "../types.ts";
 import { autoRotates, OWN_ATTRIBUTES, SCENE_ATTRIBUTES } from "./attributes.ts";
 import { HOTSPOT_ATTRIBUTES } from "./hotspots.ts";
 import { isEqual, normalised } from "./scene-values.ts";
@@ -90,7 +90,7 @@ export class LandscapeViewerElement extends Base {
   #isRefreshDue = false;
   /** Whether `src` has been set since the last refresh, even to the same value, or `scene` has changed. */
   #isSrcSet = false;
-  #givenScene: DeepReadonly<Scene> | null = null;
+  #givenScene: DeepReadonly<SceneInput> | null = null;
   /** A copy of that, which is replaced only by one that differs. */
   #scene: Scene | undefined;
 
@@ -113,11 +113,11 @@ export class LandscapeViewerElement extends Base {
   }
 
   /** What to show, in place of `src`. Only what differs from the last one is applied, so the camera stays. */
-  get scene(): DeepReadonly<Scene> | null {
+  get scene(): DeepReadonly<SceneInput> | null {
     return this.#givenScene;
   }
 
-  set scene(given: DeepReadonly<Scene> | null | undefined) {
+  set scene(given: DeepReadonly<SceneInput> | null | undefined) {
     const scene = given ? normalised(given) : undefined;
     this.#givenScene = given || null;
     if (isEqual(scene, this.#scene)) return;

@@ -1,8 +1,9 @@
 // Draws legends and the credit onto a picture. The page imports this file too, so it must hold no state.
+
 import type { Legend } from "../overlays/view-legend.ts";
+import type { Pair } from "../vector.ts";
 
 type Pen = CanvasRenderingContext2D;
-type Pair = [number, number];
 
 export const INK = "#ffffff";
 const CARD = "#1c2026e6";

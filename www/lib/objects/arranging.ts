@@ -1,10 +1,12 @@
 // Puts a scene's features, labels and models on its terrain. It runs at each change of the scene, which may be in every
 // frame, so it keeps whatever still holds.
+
 import type { Wasm } from "../backend/wasm-instance.ts";
 import type { Features, Scene } from "../generated/scene.ts";
 import { childKey } from "../scene/scene-data.ts";
 import type { ShownScene } from "../scene/shown-scene.ts";
 import type { TerrainInfo } from "../types.ts";
+import type { Pair } from "../vector.ts";
 import type { FeatureData } from "./features/data.ts";
 import { fillOf } from "./features/fills.ts";
 import { Geometry } from "./features/geometry.ts";
@@ -12,7 +14,7 @@ import { guessedReading, locate, type Reading } from "./features/locating.ts";
 import type { FeatureSet } from "./features/strokes.ts";
 import { SLOPE, styleOf } from "./features/style.ts";
 import type { ObjectFiles } from "./files.ts";
-import { factsOf, type Pair, placeOf, pointOf, type TerrainFacts } from "./ground.ts";
+import { factsOf, placeOf, pointOf, type TerrainFacts } from "./ground.ts";
 import { type Label, labelText } from "./labels.ts";
 import type { ModelData } from "./models/data.ts";
 import type { PlacedModel } from "./models/placements.ts";

@@ -1,11 +1,9 @@
 // What features, labels and models need to know of the terrain.
 import type { Wasm } from "../backend/wasm-instance.ts";
 import type { Label } from "../generated/scene.ts";
-import type { ShownScene } from "../scene/shown-scene.ts";
+import { type ShownScene, terrainSize } from "../scene/shown-scene.ts";
 import type { Vec3 } from "../types.ts";
-import { distance, subtract } from "../vector.ts";
-
-export type Pair = [number, number];
+import { distance, type Pair, subtract } from "../vector.ts";
 
 export interface TerrainFacts {
   /** East and south, in metres. */
@@ -18,9 +16,10 @@ export interface TerrainFacts {
   north: number;
 }
 
-export function factsOf({ info, scene, yRange }: ShownScene): TerrainFacts {
+export function factsOf(shown: ShownScene): TerrainFacts {
+  const { info, scene, yRange } = shown;
   return {
-    size: [(info.columns - 1) * info.cellSize[0], (info.rows - 1) * info.cellSize[1]],
+    size: terrainSize(shown),
     cellM: Math.min(...info.cellSize),
     yRange,
     exaggeration: scene.terrain.exaggeration ?? 1,

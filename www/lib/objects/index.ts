@@ -1,4 +1,5 @@
 // Features, labels and models in one viewer. This code is fetched only for a scene that has any.
+
 import type { Assets } from "../backend/assets.ts";
 import type { FrameSubject, Wasm, WasmInstance } from "../backend/wasm-instance.ts";
 import type { FullCamera } from "../controls/pose.ts";
@@ -9,6 +10,7 @@ import type { OpenedScene } from "../load/types.ts";
 import { withDefaults } from "../scene/defaults.ts";
 import type { ShownScene } from "../scene/shown-scene.ts";
 import type { FoundFeature, Track, ViewerEvents } from "../types.ts";
+import type { Pair } from "../vector.ts";
 import { Arranger } from "./arranging.ts";
 import { extentOf, lacksExtent } from "./extent.ts";
 import type { Piece } from "./features/pieces.ts";
@@ -16,7 +18,7 @@ import { type FeatureSet, featureNear, piecesOf } from "./features/strokes.ts";
 import { type TrackOwner, trackOf } from "./features/track.ts";
 import { noFiles, type ObjectFiles, readFiles } from "./files.ts";
 import { cameraShowing, spheresOf } from "./framing.ts";
-import { hitOf, type Pair, pointOf } from "./ground.ts";
+import { hitOf, pointOf } from "./ground.ts";
 import type { ShownLabel } from "./labels.ts";
 import { type Sphere, standing } from "./models/placements.ts";
 import { ShownObjects } from "./shown-objects.ts";
@@ -41,7 +43,7 @@ export class Objects {
   #files = noFiles();
   #nextFiles: ObjectFiles | undefined;
   #arranged: ShownObjects | undefined;
-  #tracks = new Map<string, Track | null>();
+  readonly #tracks = new Map<string, Track | null>();
   #shownLabels: ShownLabel[] = [];
   /** By a set's id, the metres along its track that are marked. */
   readonly #marks = new Map<string, number>();
@@ -101,14 +103,19 @@ export class Objects {
   }
 
   /** Call whenever the scene has changed. */
-  setScene(shown: ShownScene): void {
+  setScene(shown: ShownScene, keepsGround = false): void {
     const instance = this.#owner.instance();
     const before = this.#arranged?.contents.sets;
     const contents = this.#ask((engine) =>
       this.#arranger.arrange(engine, shown, this.#files, (scene) => withDefaults(instance, scene)),
     );
     this.#arranged = new ShownObjects({ ...contents, shownLabels: [] });
-    this.#tracks = new Map();
+    // A track remembers its heights, and whoever shows its profile samples them again for a new one.
+    for (const id of this.#tracks.keys()) {
+      const [old, now] = [before, contents.sets].map((sets) => sets?.find((set) => set.id === id));
+      if (!keepsGround || old?.geometry !== now?.geometry || old?.style.isAbsolute !== now?.style.isAbsolute)
+        this.#tracks.delete(id);
+    }
     this.#picked = undefined;
     const geometryOf = (sets?: FeatureSet[]): unknown => sets?.find(({ id }) => id === this.#hovered?.id)?.geometry;
     if (geometryOf(before) !== geometryOf(contents.sets)) this.#hovered = undefined;

@@ -1,8 +1,6 @@
 // Between points and pixels, as `src/view.rs` has it.
 import type { Vec3 } from "../types.ts";
-import { add, cross, dot, scale, subtract, unitOr } from "../vector.ts";
-
-type Pair = [number, number];
+import { add, cross, dot, type Pair, scale, subtract, unitOr } from "../vector.ts";
 
 export class View {
   readonly eye: Vec3;
@@ -62,6 +60,7 @@ export class View {
   /** Whether a sphere is wholly out of the picture. With 2 for `sides`, only its left and right count. */
   misses(x: number, y: number, z: number, radius: number, sides = 4): boolean {
     const offset: Vec3 = [x - this.eye[0], y - this.eye[1], z - this.eye[2]];
-    return this.#sides.some((side, at) => at < sides && dot(offset, side) < -radius);
+    for (let at = 0; at < sides; at++) if (dot(offset, this.#sides[at] as Vec3) < -radius) return true;
+    return false;
   }
 }

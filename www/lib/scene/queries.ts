@@ -7,6 +7,7 @@ import type { Point } from "../controls/gestures.ts";
 import type { OrbitLimits } from "../controls/orbit.ts";
 import { failure } from "../errors.ts";
 import type { Vec3 } from "../types.ts";
+import type { Ground, GroundQueries } from "./places.ts";
 import type { SceneStore } from "./scene-store.ts";
 
 /** About the height of a person's eyes, on terrain large enough to stand on. */
@@ -20,7 +21,7 @@ export function checkSampleCount(samples: number): void {
     throw failure("too-large", `profile: ${samples} samples are past the limit of ${MAX_SAMPLES}. Ask for fewer.`);
 }
 
-export class Queries implements OrbitLimits {
+export class Queries implements OrbitLimits, GroundQueries {
   readonly #deviceManager: DeviceManager;
   readonly #sceneStore: SceneStore;
 
@@ -57,6 +58,19 @@ export class Queries implements OrbitLimits {
   async sampleHeights(points: Point[]): Promise<(number | null)[]> {
     const read = ([x, z]: Point): number | null => this.heightAt(x, z);
     return this.#sceneStore.streaming?.sample(points, read) ?? points.map(read);
+  }
+
+  onGround<T>(place: (ground: Ground) => T, heightAt = this.heightAt.bind(this)): T {
+    const lowest = this.#sceneStore.shown?.yRange[0] ?? 0;
+    return place({ toWorld: this.toWorld.bind(this), heightAt: (x, z) => heightAt(x, z) ?? lowest });
+  }
+
+  /** A first call of `place` finds out where the heights are needed. */
+  async onFinestGround<T>(place: (ground: Ground) => T): Promise<T | undefined> {
+    const points: Point[] = [];
+    this.onGround(place, (x, z) => points.push([x, z]));
+    const heights = await this.sampleHeights(points).catch(() => undefined);
+    return heights && this.onGround(place, () => heights.shift() ?? null);
   }
 
   toWorld(longitude: number, latitude: number): Point | null {

@@ -13,6 +13,7 @@ import type { Streaming, StreamingOwner } from "../streaming/index.ts";
 import type { StreamSources } from "../streaming/stream-source.ts";
 import type { DeepPartial, LoadOptions, Source } from "../types.ts";
 import { type Dab, EditLog, patched } from "./edits.ts";
+import { type Cameras, type GroundQueries, Places, placedCameras } from "./places.ts";
 import {
   applyMigration,
   applyPatch,
@@ -51,6 +52,7 @@ interface ShowOptions {
   /** Whether this changes the present scene, rather than replacing it. */
   isUpdate: boolean;
   movesCamera: boolean;
+  setsViewpoints: boolean;
   /** A finer progressive source, to show from now on. */
   upgraded?: Source;
   displaced?: ShownScene["displaced"];
@@ -58,11 +60,20 @@ interface ShowOptions {
   onProgress?(fraction: number): void;
 }
 
+export interface ShownChange {
+  movesCamera?: boolean;
+  /** The heights are certainly as they were. */
+  keepsGround?: boolean;
+}
+
 export interface SceneOwner extends Omit<StreamingOwner, "upgrade"> {
   liveInstance(): Promise<WasmInstance>;
   /** Replaces the live instance. */
   adopt(instance: WasmInstance): void;
   camera(): Camera;
+  queries(): GroundQueries;
+  /** Finer heights have moved the place that the camera was sent to. */
+  correctCamera(rough: Camera, exact: Camera): void;
   onProgress(fraction: number): void;
   /** Called before a scene is decoded. If it fails, the present scene stays. */
   willShow(opened: OpenedScene, isUpdate: boolean, signal: AbortSignal): Promise<OpenedScene>;
@@ -70,7 +81,7 @@ export interface SceneOwner extends Omit<StreamingOwner, "upgrade"> {
   onCommit(isUpdate: boolean): void;
   /** False until `willShow` has fetched the code that a scene needs. */
   canShow(scene: Scene): boolean;
-  onShown(movesCamera: boolean): void;
+  onShown(change: ShownChange): void;
   onDownload(url: string, files: Blob[]): void;
 }
 
@@ -87,6 +98,7 @@ export class SceneStore {
   shown: ShownScene | undefined;
   /** Absent until a scene needs it. */
   streaming: Streaming | undefined;
+  readonly places = new Places();
   readonly #assets: Assets;
   readonly #owner: SceneOwner;
   readonly #lifetime: AbortSignal;
@@ -151,7 +163,7 @@ export class SceneStore {
     this.#enqueue((signal) => this.#update([], signal, source, fetched), callerSignal);
 
   async #show(opened: OpenedScene, signal: AbortSignal, options: ShowOptions): Promise<void> {
-    const { isUpdate, movesCamera, upgraded, displaced, onProgress, willCommit } = options;
+    const { isUpdate, movesCamera, setsViewpoints, upgraded, displaced, onProgress, willCommit } = options;
     const { scene, notes, fetched, alongside } = await this.#owner.willShow(opened, isUpdate, signal);
     // The overlays are fetched with the code for streaming.
     if (hasProgressiveSources(scene) || scene?.attribution || scene?.drapes) await this.#startStreaming();
@@ -161,6 +173,7 @@ export class SceneStore {
     const canReplace = (): boolean => !isUpdate && this.#snapshots.size === 0 && live.memoryBytes > MAX_KEPT_BYTES;
     const instance = canReplace() ? await WasmInstance.start(live.backend, this.#assets) : live;
     let mustRepeat = false;
+    let cameras: Cameras = {};
     signal.throwIfAborted();
     const onCommit: DecodeOptions["onCommit"] = (summary, streams, downloads) => {
       if (instance !== live) {
@@ -175,9 +188,14 @@ export class SceneStore {
       this.#edits.clear();
       const before = this.shown?.scene;
       const shown = { ...summary, scene: migrated(scene), resident: migrated(resident), notes, displaced };
+      cameras = this.places.replace({
+        ...(movesCamera && { camera: scene.camera }),
+        ...(setsViewpoints && { viewpoints: scene.viewpoints }),
+      });
       this.#setShown(instance, shown, streams);
+      this.#place(shown, cameras);
       if (before && isUpdate) this.#edits.followUnits(instance, before, shown, this.#onChanged);
-      this.#owner.onShown(movesCamera);
+      this.#owner.onShown({ movesCamera });
       for (const [url, files] of downloads) this.#owner.onDownload(url, files);
       for (const changes of isUpdate ? this.#overtaking : []) this.#tryNow(changes);
     };
@@ -195,6 +213,29 @@ export class SceneStore {
       },
     );
     if (mustRepeat) await this.#show({ scene, notes, fetched }, signal, options);
+    else await this.#placeExactly(cameras, signal);
+  }
+
+  /** `shown` has just become the present scene. */
+  #place(shown: ShownScene, cameras: Cameras): void {
+    if (!cameras.camera && !cameras.viewpoints) return;
+    const warnings: Places["warnings"] = [];
+    shown.scene = applyPatch(
+      shown.scene,
+      this.#owner.queries().onGround((ground) => placedCameras(cameras, ground, warnings)),
+    );
+    for (const list of [shown.info.warnings, this.places.warnings]) list.push(...warnings);
+  }
+
+  /** The heights of streamed terrain are known only roughly until their tiles have come. */
+  async #placeExactly(cameras: Cameras, signal: AbortSignal): Promise<void> {
+    if (!(cameras.camera || cameras.viewpoints) || this.#present.info.streamed.length === 0) return;
+    const rough = this.#present.scene.camera;
+    const exact = await this.#owner.queries().onFinestGround((ground) => placedCameras(cameras, ground));
+    signal.throwIfAborted();
+    this.shown = { ...this.#present, scene: applyPatch(this.#present.scene, exact ?? {}) };
+    this.#owner.onShown({ keepsGround: true });
+    if (rough && exact?.camera) this.#owner.correctCamera(rough, exact.camera as Camera);
   }
 
   async load(what: Source | File[] | Scene, { signal: callerSignal, terrain, confirm }: LoadOptions): Promise<void> {
@@ -223,7 +264,13 @@ export class SceneStore {
       const willCommit = (): void => {
         if (confirm?.() === false) throw aborted("The load was declined.");
       };
-      await this.#show(opened, signal, { isUpdate: false, movesCamera: true, onProgress, willCommit });
+      await this.#show(opened, signal, {
+        isUpdate: false,
+        movesCamera: true,
+        setsViewpoints: true,
+        onProgress,
+        willCommit,
+      });
     }, callerSignal).finally(() => this.#loads--);
   }
 
@@ -244,7 +291,7 @@ export class SceneStore {
       if (!this.#owner.canShow(next.scene)) return false;
       const json = toJson(next.withIds);
       const summary = this.#instance.call((engine) => engine.commit(engine.begin(json, true)));
-      this.#onChanged(next, summary);
+      this.#onChanged(next, summary, { keepsGround: true });
       return true;
     } catch {
       return false;
@@ -293,7 +340,15 @@ export class SceneStore {
       assumptions: before.assumptions.filter(({ key }) => !patches.some((patch) => isChangedBy(patch, key))),
     };
     const movesCamera = patches.some(({ camera }) => camera !== undefined);
-    await this.#show({ scene, notes, fetched }, signal, { isUpdate: true, movesCamera, upgraded, displaced });
+    const isSet = patches.some(({ viewpoints }) => viewpoints !== undefined);
+    // Viewpoints that were given by places follow the ground.
+    const viewpoints = !isSet && patches.some(({ terrain }) => terrain) && this.places.given.viewpoints;
+    const options = { isUpdate: true, movesCamera, setsViewpoints: isSet || Boolean(viewpoints), upgraded, displaced };
+    await this.#show(
+      { scene: { ...scene, ...(viewpoints && { viewpoints }) } as Scene, notes, fetched },
+      signal,
+      options,
+    );
   }
 
   async edit(dab: Dab): Promise<void> {
@@ -319,16 +374,17 @@ export class SceneStore {
   }
 
   /** For a change that needed no decoding. `summary` is the engine's answer to it. */
-  readonly #onChanged = (next: ShownScene, summary: string): ShownScene => {
+  readonly #onChanged = (next: ShownScene, summary: string, change: ShownChange = {}): ShownScene => {
     const shown = { ...next, ...readSummary(summary) };
     this.#setShown(this.#instance as WasmInstance, shown, undefined);
-    this.#owner.onShown(false);
+    this.#owner.onShown(change);
     return shown;
   };
 
   #setShown(instance: WasmInstance, shown: ShownScene, streams: StreamSources | undefined): void {
     shown.info.assumptions.unshift(...(shown.notes?.assumptions ?? []));
     shown.info.warnings.unshift(...(shown.notes?.warnings ?? []));
+    shown.info.warnings.push(...this.places.warnings);
     shown.info.streamed = [];
     shown.info.title = shown.notes?.title ?? null;
     this.shown = shown;

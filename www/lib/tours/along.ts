@@ -2,13 +2,12 @@
 import { shortestTurn } from "../controls/pose.ts";
 import { FOV } from "../generated/scene-tables.ts";
 import type { Track, Vec3 } from "../types.ts";
-import { clamp, distance, mix } from "../vector.ts";
+import { clamp, distance, mix, type Pair } from "../vector.ts";
 import {
   around,
   eased,
   floorsUnder,
   type Landscape,
-  type Pair,
   type Path,
   PEAK_SPEED,
   range,

@@ -1,13 +1,15 @@
 // From a tour to the camera, the track and the sun at each moment. This code is fetched when a tour is first asked for.
+
 import type { Plan } from "../controls/playback.ts";
 import { cameraOf, type FullCamera } from "../controls/pose.ts";
 import { failure } from "../errors.ts";
 import type { Scene, Tour } from "../generated/scene.ts";
 import { FOV } from "../generated/scene-tables.ts";
-import type { ShownScene } from "../scene/shown-scene.ts";
+import { type ShownScene, terrainSize } from "../scene/shown-scene.ts";
 import type { Track } from "../types.ts";
+import type { Pair } from "../vector.ts";
 import { pathAlong } from "./along.ts";
-import type { Landscape, Pair, Path } from "./path.ts";
+import type { Landscape, Path } from "./path.ts";
 import { sunBetween } from "./sun.ts";
 import { pathThrough } from "./through.ts";
 import { pathRound } from "./turntable.ts";
@@ -32,8 +34,9 @@ function tourNamed(name: string, { tours = {}, features = {} }: Scene): Tour {
   throw failure("scene", `tour: the scene has no tour "${name}". Give one of the ids in its tours or its features.`);
 }
 
-function landscapeOf({ shown: { info, yRange }, sampleHeights }: TourOwner, { vegetation }: Scene): Landscape {
-  const width = Math.max((info.columns - 1) * info.cellSize[0], (info.rows - 1) * info.cellSize[1]);
+function landscapeOf({ shown, sampleHeights }: TourOwner, { vegetation }: Scene): Landscape {
+  const { info, yRange } = shown;
+  const width = Math.max(...terrainSize(shown));
   const sizes = Array.isArray(vegetation) ? vegetation.map(({ size = 1 }) => Math.max(size, 1)) : vegetation ? [1] : [];
   const water = info.waterLevel ?? Number.NEGATIVE_INFINITY;
   return {
@@ -44,9 +47,10 @@ function landscapeOf({ shown: { info, yRange }, sampleHeights }: TourOwner, { ve
 }
 
 /** From the south, with nearly all of the terrain in the picture. */
-function overviewOf({ info, yRange: [low, high] }: ShownScene): FullCamera {
-  const [east, south] = [(info.columns - 1) * info.cellSize[0], (info.rows - 1) * info.cellSize[1]];
-  const y = Math.max(low + (high - low) / 3, info.waterLevel ?? low);
+function overviewOf(shown: ShownScene): FullCamera {
+  const [east, south] = terrainSize(shown);
+  const [low, high] = shown.yRange;
+  const y = Math.max(low + (high - low) / 3, shown.info.waterLevel ?? low);
   const distance = 0.8 * Math.max(east, south) + high - low;
   return cameraOf({ target: [east / 2, y, south / 2], heading: 0, pitch: 0.4, distance, fov: FOV.default });
 }

@@ -1,7 +1,7 @@
 // What the kinds of tour have in common.
-import type { FullCamera } from "../controls/pose.ts";
 
-export type Pair = [number, number];
+import type { FullCamera } from "../controls/pose.ts";
+import type { Pair } from "../vector.ts";
 
 /** What a path is worked out over. */
 export interface Landscape {

@@ -1,6 +1,8 @@
 // A camera that goes once round what another looks at, at one height.
+
 import { cameraOf, type FullCamera, poseOf } from "../controls/pose.ts";
-import { eased, type Landscape, type Pair, type Path, range } from "./path.ts";
+import type { Pair } from "../vector.ts";
+import { eased, type Landscape, type Path, range } from "./path.ts";
 
 const SAMPLES = 720;
 const DEFAULT_SECONDS = 24;

@@ -1,5 +1,7 @@
 // What walking and flying have in common: a state made of numbers, which fixed steps advance.
+
 import type { ShownScene } from "../../scene/shown-scene.ts";
+import { terrainSize } from "../../scene/shown-scene.ts";
 import type { Vec3 } from "../../types.ts";
 import { add, clamp, scale } from "../../vector.ts";
 import type { Point } from "../gestures.ts";
@@ -67,8 +69,8 @@ export function cameraAt(position: Vec3, orientation: Orientation, range: number
 
 /** The terrain's extent east and south, in metres. */
 export function sizeOf(terrain: TerrainQueries): Point {
-  const info = terrain.shown()?.info;
-  return info ? [(info.columns - 1) * info.cellSize[0], (info.rows - 1) * info.cellSize[1]] : [0, 0];
+  const shown = terrain.shown();
+  return shown ? terrainSize(shown) : [0, 0];
 }
 
 /** The ground or the water, whichever is higher. */

@@ -6,7 +6,7 @@ import { mapSources } from "../../scene/scene-data.ts";
 import type { Source } from "../../types.ts";
 import { hasSignature } from "../signatures.ts";
 import type { OpenedScene } from "../types.ts";
-import { type BundleEntry, baseName, folderOf, withForwardSlashes } from "./paths.ts";
+import { type BundleEntry, baseName, folderOf, stemOf, withForwardSlashes } from "./paths.ts";
 
 /** World files are named for their image: .tfw or .tifw for a TIFF, and so on. */
 const SIDECAR = /\.(prj|hdr|aux\.xml|wld|(t|p|j|w)[a-z]w|(tiff?|png|jpe?g|webp|bil|flt)w|[bf]lw)$/i;
@@ -14,8 +14,6 @@ const SIDECAR = /\.(prj|hdr|aux\.xml|wld|(t|p|j|w)[a-z]w|(tiff?|png|jpe?g|webp|b
 const MAX_SIDECAR_BYTES = 2 ** 22;
 
 export const isSidecarName = (path: string): boolean => SIDECAR.test(path) && !/\.(jaw|paw|taw|waw)$/i.test(path);
-
-const stemOf = (path: string): string => path.replace(/\.[^./]*$/, "");
 
 /** Finds the sidecars of a file: those with its name in its folder, with or without its extension. */
 function sidecarFinder<T>(sidecars: [path: string, sidecar: T][]): (path: string) => T[] {

@@ -3,7 +3,7 @@ import { zipSync } from "fflate";
 import type { Scene } from "../../generated/scene.ts";
 import { finderIn, selfContained } from "../../objects/models/packing.ts";
 import { freeId } from "../../scene/ids.ts";
-import { type BundleEntry, baseName, extensionOf } from "./paths.ts";
+import { type BundleEntry, baseName, extensionOf, stemOf } from "./paths.ts";
 
 const SHAPEFILE_PARTS = /^(shp|shx|dbf|prj|cpg|qmd|qix|sbn|sbx)$/;
 
@@ -13,8 +13,6 @@ export interface ObjectFiles {
   models: File[];
   rest: BundleEntry[];
 }
-
-const stemOf = (path: string): string => path.replace(/\.[^./]*$/, "");
 
 async function holdsFeatures({ path, file }: BundleEntry): Promise<boolean> {
   if (/^(gpx|kml|kmz|geojson)$/.test(extensionOf(path))) return true;

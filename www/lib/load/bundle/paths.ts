@@ -13,6 +13,7 @@ export interface BundleEntry {
 export const withForwardSlashes = (path: string): string => path.replaceAll("\\", "/");
 export const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 export const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/") + 1);
+export const stemOf = (path: string): string => path.replace(/\.[^./]*$/, "");
 export const extensionOf = (path: string): string => /\.([^./]+)$/.exec(path)?.[1]?.toLowerCase() ?? "";
 
 /** Numbers count as numbers, so that splat 10 follows splat 9. */

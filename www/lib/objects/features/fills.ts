@@ -1,5 +1,6 @@
 // The polygons' triangles, and the nested squares of the mask that they are drawn into.
-import { hitOf, type Pair } from "../ground.ts";
+import type { Pair } from "../../vector.ts";
+import { hitOf } from "../ground.ts";
 import type { GpuData } from "../uploads.ts";
 import type { Surroundings } from "./pieces.ts";
 import type { FeatureSet } from "./strokes.ts";

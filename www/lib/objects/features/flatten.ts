@@ -109,6 +109,12 @@ class Flattener {
         return;
       case "GeometryCollection":
         for (const own of geometry.geometries) this.#addGeometry(own, lineKind);
+        return;
+    }
+    const { type } = Object(geometry);
+    if (type) {
+      const known = "Point, LineString, Polygon, their Multi forms and GeometryCollection";
+      throw failure("format", `${this.#name}: ${JSON.stringify(type)} is no GeoJSON geometry. The types are ${known}.`);
     }
   }
 

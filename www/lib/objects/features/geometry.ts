@@ -1,6 +1,7 @@
 // One file's features on one terrain.
+
 import type { Wasm } from "../../backend/wasm-instance.ts";
-import type { Pair } from "../ground.ts";
+import type { Pair } from "../../vector.ts";
 import { type FeatureData, KINDS, PART_LENGTH } from "./data.ts";
 
 export interface Part {

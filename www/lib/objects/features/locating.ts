@@ -1,7 +1,8 @@
 // From a file's coordinates to the terrain's metres.
+
 import type { Wasm } from "../../backend/wasm-instance.ts";
 import type { CoordinateSystem } from "../../geo/system.ts";
-import type { Pair } from "../ground.ts";
+import type { Pair } from "../../vector.ts";
 import type { FeatureData } from "./data.ts";
 
 /** How a file's coordinates are read. "map" is the terrain's own system, and "world" its x and z. */

@@ -28,6 +28,9 @@ const TREE_RANGE_M = 2600;
 /** A slope is measured over at least this many cells. */
 const SLOPE_CELLS = 1.5;
 
+/** `Math.hypot` is several times slower. */
+const lengthOf = (x: number, y: number): number => Math.sqrt(x * x + y * y);
+
 export interface Piece {
   /** Pixels, and the depth to test. They are the same for a marker. */
   start: Vec3;
@@ -87,10 +90,11 @@ export class Cutter {
     const { engine, view, hasTrees } = this.#around;
     const distance = view.distanceTo(x, y, z);
     const step = (radius + GROUND_ERROR) * view.pixelRad * distance;
-    const slope = (east: number, south: number): number => (engine.surfaceAt(x + east, z + south) - y) / step || 0;
-    const [east, south] = this.#style.isAbsolute ? [0, 0] : [slope(step, 0), slope(0, step)];
+    const east = this.#style.isAbsolute ? 0 : (engine.surfaceAt(x + step, z) - y) / step || 0;
+    const south = this.#style.isAbsolute ? 0 : (engine.surfaceAt(x, z + step) - y) / step || 0;
     const above = view.eye[1] - y;
-    const facing = Math.abs(above - east * (view.eye[0] - x) - south * (view.eye[2] - z)) / Math.hypot(east, 1, south);
+    const facing =
+      Math.abs(above - east * (view.eye[0] - x) - south * (view.eye[2] - z)) / lengthOf(lengthOf(east, south), 1);
     const pastGround = step / Math.max(facing, MIN_GRAZING_SINE * distance);
     const pastTrees = hasTrees && distance < TREE_RANGE_M ? TREE_HEIGHT_M / Math.max(above, 0.3 * distance) : 0;
     return Math.min(Math.max(pastGround, pastTrees), MAX_PULL);
@@ -106,7 +110,7 @@ export class Cutter {
 
   #colorBetween(from: Vec3, to: Vec3): number {
     const { engine, terrain } = this.#around;
-    const length = Math.hypot(to[0] - from[0], to[2] - from[2]);
+    const length = lengthOf(to[0] - from[0], to[2] - from[2]);
     if (!this.#style.colorOfSlope || length === 0) return this.#style.colorOf(this.#feature);
     const reach = this.#style.isAbsolute ? 1 : Math.max((SLOPE_CELLS * terrain.cellM) / length, 1);
     const heightAt = (share: number): number => {
@@ -126,18 +130,21 @@ export class Cutter {
   /** The metres in a CSS pixel at the nearest point of a run. NaN if it cannot be seen. */
   #pixelMetres(from: Vec3, to: Vec3, reach: number): number {
     const { view, terrain } = this.#around;
-    const [x, z, [low, high]] = [(from[0] + to[0]) / 2, (from[2] + to[2]) / 2, terrain.yRange];
+    const x = (from[0] + to[0]) / 2;
+    const z = (from[2] + to[2]) / 2;
     const isOff = Math.min(x, z) < -reach || x - reach > terrain.size[0] || z - reach > terrain.size[1];
     if (isOff && !this.#style.isAbsolute) return Number.NaN;
-    const known = [from[1], to[1]].filter((y) => !Number.isNaN(y));
-    const y = known.length > 0 ? (Number(known[0]) + Number(known.at(-1))) / 2 : (low + high) / 2;
+    const relief = terrain.yRange[1] - terrain.yRange[0];
+    const known = Number.isNaN(from[1]) ? to[1] : Number.isNaN(to[1]) ? from[1] : (from[1] + to[1]) / 2;
+    const hasGround = !Number.isNaN(known);
+    const y = hasGround ? known : terrain.yRange[0] + relief / 2;
     const rise = Math.abs(to[1] - from[1]) / 2 || 0;
-    const span = this.#style.isAbsolute ? Number.POSITIVE_INFINITY : high - low;
-    const radius = Math.hypot(reach, known.length > 0 ? Math.min(MAX_RISE * reach, span) + rise : high - low);
+    const span = this.#style.isAbsolute ? Number.POSITIVE_INFINITY : relief;
+    const radius = lengthOf(reach, hasGround ? Math.min(MAX_RISE * reach, span) + rise : relief);
     const distance = view.distanceTo(x, y, z);
     if (view.misses(x, y, z, radius + 2 * this.#radius * view.pixelRad * distance)) return Number.NaN;
     // With no ground at either end, there is nothing to be exact about.
-    const nearest = known.length > 0 ? distance - radius : distance;
+    const nearest = hasGround ? distance - radius : distance;
     return Math.max(nearest * view.pixelRad, Math.min(MIN_PIECE_M, terrain.cellM / 2) / MAX_PIECE) * this.#coarseness;
   }
 
@@ -145,7 +152,7 @@ export class Cutter {
   #cut(from: Vec3, to: Vec3, first: number, last: number): void {
     const middle = (first + last) >> 1;
     const deviation = last - first > 1 ? (this.#geometry.deviations[middle] as number) : 0;
-    const length = Math.hypot(to[0] - from[0], to[2] - from[2]);
+    const length = lengthOf(to[0] - from[0], to[2] - from[2]);
     const pixel = this.#pixelMetres(from, to, length / 2 + deviation);
     if (Number.isNaN(pixel)) return;
     const endsOnGround = Number(!Number.isNaN(from[1])) + Number(!Number.isNaN(to[1]));

@@ -3,8 +3,8 @@ import type { Wasm } from "../../backend/wasm-instance.ts";
 import { failure } from "../../errors.ts";
 import { checkSampleCount } from "../../scene/queries.ts";
 import type { Track, Vec3 } from "../../types.ts";
-import { clamp } from "../../vector.ts";
-import type { Pair, TerrainFacts } from "../ground.ts";
+import { clamp, type Pair } from "../../vector.ts";
+import type { TerrainFacts } from "../ground.ts";
 import { distanceToSegment, type Geometry, nearestShare } from "./geometry.ts";
 
 /** The climb is added up over steps of a cell, or of more where there would be more steps than this. */
