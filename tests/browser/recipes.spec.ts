@@ -73,6 +73,16 @@ test.describe("the recipes", { tag: "@once" }, () => {
     await expect(page.getByRole("button", { name: "Pause the tour" })).toBeVisible();
   });
 
+  test("an aerial photograph colours the ground", async ({ openRecipe }) => {
+    const page = await openRecipe("An aerial photograph", (html) => unlit(html).replace('"height"', '"albedo"'));
+    const png = await page.locator("landscape-viewer:defined").evaluate(async (own: Landscape) => {
+      const viewer = await own.ready();
+      return [...new Uint8Array(await (await viewer.screenshot()).arrayBuffer())];
+    });
+    // The colour of every image that `visit` serves.
+    expect(new Picture(Buffer.from(png)).centre).toBeNear([128, 128, 255], 2);
+  });
+
   test("a scroll story follows the page", async ({ openRecipe }) => {
     const page = await openRecipe("A scroll story", unlit);
     const position = async (): Promise<Vec3> => (await cameraOn(page)).position;
