@@ -5,9 +5,8 @@ import { CAMERAS, nudged } from "../scene/cameras.ts";
 import { FEATURES_SLOWDOWN, LONGEST_TASK_MS } from "../targets.ts";
 
 const KINDS = { track: "a track of 100,000 points", polygons: "10,000 polygons" };
-/** A tenth is less than one frame differs from the next, so this part takes many more than the others. */
-const ROUNDS_FACTOR = 3;
-const FRAMES = 4;
+/** A tenth is less than one frame differs from the next, so this part times this many pairs of frames for each round. */
+const PAIRS = 8;
 
 /** Runs in the page, and gives its longest task. Both kinds cover the terrain. */
 async function show(kind: string | null): Promise<number> {
@@ -38,26 +37,24 @@ export default async function (bench: Bench): Promise<void> {
   const { report, options } = bench;
   const rows = [];
   for (const side of bench.judged) {
-    const tab = await bench.tab(side);
-    await tab.time(CAMERAS.overview);
-    const times = async (): Promise<number[]> => {
-      const all = [];
-      for (let frame = 0; frame < FRAMES; frame++) all.push(await tab.time(nudged(CAMERAS.overview, frame)));
-      return all;
-    };
+    const [plain, tab] = [await bench.tab(side), await bench.open(side)];
     for (const [kind, name] of Object.entries(KINDS)) {
-      const [without, including, tasks]: number[][] = [[], [], []];
-      for (let round = 0; round < ROUNDS_FACTOR * options.rounds; round++) {
-        tasks?.push(await tab.page.evaluate(show, kind));
-        including?.push(...(await times()));
+      const [ratios, tasks]: [number[], number[]] = [[], []];
+      for (let round = 0; round < options.rounds; round++) {
         await tab.page.evaluate(show, null);
-        without?.push(...(await times()));
+        tasks.push(await tab.page.evaluate(show, kind));
       }
-      const [ratio, longest] = [median(including ?? []) / median(without ?? []), median(tasks ?? [])];
+      // The first pair moves the camera a long way, and is not counted.
+      for (let pair = 0; pair <= PAIRS * options.rounds; pair++) {
+        const camera = nudged(CAMERAS.overview, pair);
+        ratios.push((await tab.time(camera)) / (await plain.time(camera)));
+      }
+      const [ratio, longest] = [median(ratios.slice(1)), median(tasks)];
       rows.push({ Side: side.name, With: name, "Frame time, ratio": ratio, "Longest task, ms": longest });
       report.target(`Frame time with ${name} / without`, side.name, ratio, "at most", FEATURES_SLOWDOWN);
       report.target(`Longest task with ${name}, ms`, side.name, longest, "at most", LONGEST_TASK_MS);
     }
+    await tab.close();
   }
   report.table("The cost of features", rows);
 }
