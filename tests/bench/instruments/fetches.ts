@@ -31,9 +31,10 @@ export function countFetches({ width, height }: Size): void {
   }
 
   const GL = WebGL2RenderingContext.prototype;
-  const { shaderSource } = GL;
+  // Fellscape replaces the context's own `getShaderParameter` while it makes a pipeline.
+  const { shaderSource, getShaderParameter } = GL;
   GL.shaderSource = function (shader, source): void {
-    const isFragment = this.getShaderParameter(shader, this.SHADER_TYPE) === this.FRAGMENT_SHADER;
+    const isFragment = getShaderParameter.call(this, shader, this.SHADER_TYPE) === this.FRAGMENT_SHADER;
     shaderSource.call(this, shader, isFragment ? instrumented(source) : source);
   };
   for (const name of ["drawArrays", "drawElements", "drawArraysInstanced", "drawElementsInstanced"] as const) {
